@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# A real llama-server with a small real model, for `scripts/test --real-model`.
+
+MODEL_NAME=SmolLM2-135M-Instruct
+MODEL_URL=https://huggingface.co/HuggingFaceTB/$MODEL_NAME/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac
+MODEL_CHECKSUMS="\
+8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a config.json
+9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c tokenizer.json
+4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df tokenizer_config.json
+5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c model.safetensors"
+MODEL_DIR=$TARGET_DIR/real-model
+MODEL_FILE=$MODEL_DIR/$MODEL_NAME.gguf
+MODEL_LOG=$MODEL_DIR/llama-server.log
+MODEL_START_SECONDS=120
+
+llama_server=
+model_server_pid=
+
+ensure_llama_server() {
+  local prefix=$MODEL_DIR/llama.cpp
+  if ! llama_server=$(command -v llama-server); then
+    llama_server=$prefix/bin/llama-server
+    # The marker tells a whole installation from an interrupted one.
+    if [[ ! -f $prefix/.complete ]]; then
+      have micromamba || die "The real-model tests need llama-server. Install one of these, then try again:" \
+        "  llama.cpp, with llama-server on PATH (with Homebrew: brew install llama.cpp)" \
+        "  micromamba, with which this script installs llama.cpp from conda-forge"
+      say "Installing llama.cpp from conda-forge in $prefix."
+      rm -rf "$prefix"
+      micromamba create --yes --quiet --root-prefix "$MODEL_DIR/micromamba" --prefix "$prefix" \
+        --override-channels --channel conda-forge 'llama.cpp=*=cpu*'
+      touch "$prefix/.complete"
+    fi
+  fi
+  say "Using $llama_server"
+}
+
+ensure_model() {
+  local converter=$ROOT/scripts/real-model/smollm_to_gguf.py
+  local requirements=$ROOT/scripts/real-model/requirements.txt
+  local downloads=$MODEL_DIR/$MODEL_NAME venv=$MODEL_DIR/venv checksum file
+  [[ $MODEL_FILE -nt $converter && $MODEL_FILE -nt $requirements ]] && return
+
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+    die "Converting the model needs Python 3.11 or newer as python3 (found: $(version_of python3))."
+  mkdir -p "$downloads"
+  while read -r checksum file; do
+    download_verified "$MODEL_URL/$file" "$downloads/$file" "$checksum"
+  done <<<"$MODEL_CHECKSUMS"
+
+  say "Converting $MODEL_NAME to GGUF."
+  python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --quiet --no-deps --requirement "$requirements"
+  "$venv/bin/python" "$converter" "$downloads" "$MODEL_FILE.partial"
+  mv "$MODEL_FILE.partial" "$MODEL_FILE"
+}
+
+free_port() {
+  python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
+model_server_is_running() {
+  kill -0 "$model_server_pid" 2>/dev/null
+}
+
+model_server_failed() {
+  tail -n 20 "$MODEL_LOG" >&2
+  die "llama-server $1. Its whole log is in $MODEL_LOG."
+}
+
+# The caller runs stop_model_server from its EXIT trap.
+start_model_server() {
+  local port deadline=$((SECONDS + MODEL_START_SECONDS))
+  port=$(free_port)
+  # One slot has the model's whole context. Replies are capped, as a model this small can ramble.
+  "$llama_server" --model "$MODEL_FILE" --alias "$MODEL_NAME" --host 127.0.0.1 --port "$port" \
+    --jinja --ctx-size 8192 --parallel 1 --n-predict 512 --temp 0 </dev/null >"$MODEL_LOG" 2>&1 &
+  model_server_pid=$!
+
+  until curl --fail --silent --noproxy '*' --max-time 2 --output /dev/null "http://127.0.0.1:$port/health"; do
+    model_server_is_running || model_server_failed "exited before it was ready"
+    ((SECONDS < deadline)) || model_server_failed "was not ready after $MODEL_START_SECONDS s"
+    sleep 0.2
+  done
+  export ERRAND_TEST_MODEL_URL=http://127.0.0.1:$port/v1
+  say "Serving $MODEL_NAME at $ERRAND_TEST_MODEL_URL"
+}
+
+stop_model_server() {
+  local deadline=$((SECONDS + 5))
+  [[ -n $model_server_pid ]] || return 0
+  if model_server_is_running; then kill "$model_server_pid"; fi
+  while model_server_is_running && ((SECONDS < deadline)); do sleep 0.1; done
+  if model_server_is_running; then kill -KILL "$model_server_pid"; fi
+  model_server_pid=
+}
