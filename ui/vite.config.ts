@@ -1,0 +1,12 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'vite';
+
+const address = { host: '127.0.0.1', port: 1420, strictPort: true };
+
+export default defineConfig({
+  plugins: [svelte()],
+  clearScreen: false,
+  server: address,
+  preview: address,
+  build: { target: ['safari16.4', 'chrome111'], modulePreload: { polyfill: false } },
+});
