@@ -1,0 +1,34 @@
+import { Channel, invoke } from '@tauri-apps/api/core';
+import type { Commands, Event, Problem } from './bindings';
+
+type Command = keyof Commands;
+type Arguments<C extends Command> = Commands[C]['args'];
+
+/** A command that takes nothing is called with nothing. */
+type Rest<C extends Command> =
+  Record<string, never> extends Arguments<C> ? [args?: Arguments<C>] : [args: Arguments<C>];
+
+/** Runs a command in Rust. Rejects with a `Problem`. */
+export function request<C extends Command>(command: C, ...[args]: Rest<C>): Promise<Commands[C]['result']> {
+  return invoke('request', { command, args: args ?? {} });
+}
+
+export function subscribe(listener: (event: Event) => void): Promise<void> {
+  const channel = new Channel<Event[]>((batch) => batch.forEach(listener));
+  return invoke('subscribe', { channel });
+}
+
+/** Whatever was thrown, in the one form that the window shows. */
+export function toProblem(error: unknown): Problem {
+  if (isProblem(error)) return error;
+  const cause = error instanceof Error ? error.message : String(error);
+  return {
+    code: 'internal',
+    message: `Something went wrong: ${cause}`,
+    fix: 'Try again, and report it if it repeats.',
+  };
+}
+
+function isProblem(value: unknown): value is Problem {
+  return typeof value === 'object' && value !== null && 'code' in value && 'message' in value && 'fix' in value;
+}

@@ -1,0 +1,161 @@
+<script lang="ts">
+  import { SvelteMap, SvelteSet } from 'svelte/reactivity';
+  import type { ApprovalRequest, Decision } from '../api/bindings';
+  import Badge from '../shared/Badge.svelte';
+  import Button from '../shared/Button.svelte';
+  import { count } from '../shared/format';
+  import { ShieldCheck } from '../shared/icons';
+  import Switch from '../shared/Switch.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Arguments from '../tools/Arguments.svelte';
+  import { toolIcon } from '../tools/describe';
+  import DiffView from '../tools/DiffView.svelte';
+  import DecisionButtons from './DecisionButtons.svelte';
+
+  interface Props {
+    calls: ApprovalRequest[];
+    /** Gets one decision for each call, in order. */
+    onanswer: (decisions: Decision[]) => Promise<unknown>;
+  }
+
+  const OUTCOMES: Record<Decision, string> = {
+    once: 'Allowed once',
+    chat: 'Allowed for this chat',
+    always: 'Always allowed',
+    server_read_only: 'Always allowed',
+    deny: 'Denied',
+  };
+
+  const { calls, onanswer }: Props = $props();
+  const task = new Task();
+  const decided = new SvelteMap<string, Decision>();
+  const trustedServers = new SvelteSet<string>();
+  let prompt: HTMLElement;
+
+  const batch = $derived(calls.length > 1);
+  const open = $derived(calls.filter(({ call }) => !decided.has(call)));
+  const readOnlyServers = $derived(
+    new Set(calls.flatMap(({ server, read_only }) => (read_only && server ? server : []))),
+  );
+  const restLabel = $derived(
+    decided.size === 0 ? `All ${calls.length} calls` : `The other ${count(open.length, 'call')}`,
+  );
+
+  function decideOne(request: ApprovalRequest, decision: Decision) {
+    if (open.length === 1) {
+      decideRest(decision);
+    } else {
+      decided.set(request.call, decision);
+      // The pressed button is about to go, and would take the keyboard's place with it.
+      prompt.focus({ preventScroll: true });
+    }
+  }
+
+  function decideRest(decision: Decision) {
+    const decisions = calls.map((request) => widen(request, decided.get(request.call) ?? decision));
+    void task.run(() => onanswer(decisions));
+  }
+
+  function widen({ server, read_only }: ApprovalRequest, decision: Decision): Decision {
+    const trusted = read_only && server !== null && trustedServers.has(server);
+    return trusted && decision !== 'deny' ? 'server_read_only' : decision;
+  }
+</script>
+
+<section bind:this={prompt} aria-label="Approval" tabindex="-1">
+  <h2 aria-live="polite">
+    <ShieldCheck />{batch ? `Allow these ${calls.length} tool calls?` : 'Allow this tool call?'}
+  </h2>
+
+  {#each calls as request, index (request.call)}
+    {@const ToolIcon = toolIcon(request)}
+    {@const decision = decided.get(request.call)}
+    <div class="call stack">
+      <div class="cluster" title={request.description}>
+        <ToolIcon size={15} />
+        <h3 class="truncate">{request.title}</h3>
+        {#if request.server !== null}<Badge>{request.server}</Badge>{/if}
+        {#if request.read_only}<Badge>Read-only</Badge>{/if}
+        {#if decision}
+          <span class="outcome hint">{OUTCOMES[decision]}</span>
+          <Button small variant="quiet" onclick={() => decided.delete(request.call)}>Change</Button>
+        {/if}
+      </div>
+      {#if !decision}
+        <Arguments args={request.arguments} />
+        {#if request.preview}<DiffView preview={request.preview} />{/if}
+        {#if batch}
+          <DecisionButtons
+            label="Call {index + 1}: {request.title}"
+            disabled={task.busy}
+            ondecide={(choice) => decideOne(request, choice)}
+          />
+        {/if}
+      {/if}
+    </div>
+  {/each}
+
+  <footer class="stack">
+    {#each readOnlyServers as server (server)}
+      {@const label = `Always allow the read-only tools of ${server}`}
+      <label>
+        <Switch
+          {label}
+          checked={trustedServers.has(server)}
+          onchange={(on) => (on ? trustedServers.add(server) : trustedServers.delete(server))}
+        />
+        {label}
+      </label>
+    {/each}
+    <TaskProblem {task} />
+    {#if batch}<h3>{restLabel}</h3>{/if}
+    <DecisionButtons main label={batch ? restLabel : 'Answer'} disabled={task.busy} ondecide={decideRest} />
+  </footer>
+</section>
+
+<style>
+  section {
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius-lg);
+    background: var(--raised);
+    box-shadow: var(--shadow-soft);
+    font-size: var(--text-sm);
+  }
+
+  h2 {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 14px 16px 0;
+    color: var(--accent-text);
+    font-size: var(--text-md);
+  }
+
+  .call,
+  footer {
+    gap: 8px;
+    padding: 12px 16px;
+  }
+
+  .call + .call,
+  footer {
+    border-top: 1px solid var(--line);
+  }
+
+  .call :global(.well) {
+    max-height: 22vh;
+  }
+
+  .outcome {
+    margin-left: auto;
+  }
+
+  label {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    margin-bottom: 4px;
+    overflow-wrap: anywhere;
+  }
+</style>

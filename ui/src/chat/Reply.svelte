@@ -1,0 +1,104 @@
+<script lang="ts">
+  import type { Message, MessageStatus } from '../api/bindings';
+  import Markdown from '../markdown/Markdown.svelte';
+  import Button from '../shared/Button.svelte';
+  import CopyButton from '../shared/CopyButton.svelte';
+  import { Paperclip } from '../shared/icons';
+  import Notice from '../shared/Notice.svelte';
+  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import ToolCallLine from '../tools/ToolCallLine.svelte';
+  import { messageText } from './message';
+  import ReasoningLine from './ReasoningLine.svelte';
+
+  interface Props {
+    message: Message;
+    /** Given to the chat's last reply alone, since no other can go on. */
+    onresume?: () => void;
+  }
+
+  const EARLY_ENDS: Partial<Record<MessageStatus, { title: string; detail?: string }>> = {
+    stopped: { title: 'You stopped this reply.' },
+    interrupted: { title: 'This reply was interrupted.', detail: 'Errand closed before it was finished.' },
+    round_limit: { title: 'This reply reached its limit of tool rounds.', detail: 'Continue to give it more.' },
+    output_limit: { title: 'The model reached its output limit.' },
+  };
+
+  const { message, onresume }: Props = $props();
+  const running = $derived(message.status === 'running');
+  const earlyEnd = $derived(EARLY_ENDS[message.status]);
+  const text = $derived(running ? '' : messageText(message).trim());
+
+  /** Nothing else on screen shows that the turn is alive. */
+  const awaitingModel = $derived(
+    running &&
+      message.parts.at(-1)?.type !== 'reasoning' &&
+      message.parts.every((part) => part.type !== 'tool_call' || part.result !== null),
+  );
+</script>
+
+<article aria-label="Errand" aria-busy={running}>
+  {#each message.parts as part, index (index)}
+    {@const streaming = running && index === message.parts.length - 1}
+    {#if part.type === 'text'}
+      {#if /\S/.test(part.text)}<div class="block"><Markdown text={part.text} {streaming} /></div>{/if}
+    {:else if part.type === 'reasoning'}
+      <ReasoningLine reasoning={part} {streaming} />
+    {:else if part.type === 'tool_call'}
+      <ToolCallLine call={part} />
+    {:else if part.type === 'attachment'}
+      <p class="cluster hint"><Paperclip size={15} />{part.name}</p>
+    {:else}
+      <div class="block"><ProblemNotice problem={part} onretry={onresume} /></div>
+    {/if}
+  {/each}
+
+  {#if earlyEnd}
+    <div class="block">
+      <Notice tone="info" {...earlyEnd}>
+        {#snippet actions()}
+          {#if onresume}<Button small onclick={onresume}>Continue</Button>{/if}
+        {/snippet}
+      </Notice>
+    </div>
+  {/if}
+
+  {#if awaitingModel}
+    <footer><span class="pulse" role="status" aria-label="Working"></span></footer>
+  {:else if text}
+    <footer>
+      <CopyButton {text} label="Copy reply" />
+      <span class="truncate">{message.model}</span>
+    </footer>
+  {/if}
+</article>
+
+<style>
+  .block {
+    margin-block: 8px;
+  }
+
+  footer {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    height: 28px;
+    margin: -2px 0 0 -6px;
+    color: var(--muted);
+    font-size: var(--text-xs);
+  }
+
+  .pulse {
+    width: 9px;
+    height: 9px;
+    margin-left: 9px;
+    border-radius: 50%;
+    background: var(--accent-text);
+    animation: pulse 900ms ease-in-out infinite alternate;
+  }
+
+  @keyframes pulse {
+    to {
+      opacity: 0.25;
+    }
+  }
+</style>

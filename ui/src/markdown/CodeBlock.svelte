@@ -1,0 +1,79 @@
+<script lang="ts">
+  import CopyButton from '../shared/CopyButton.svelte';
+  import { highlight, loadHighlighter } from './highlight.svelte';
+  import { sanitize } from './sanitize';
+
+  const { code, language }: { code: string; language: string } = $props();
+  const text = $derived(code.replace(/\n$/, ''));
+  const html = $derived(highlight(text, language));
+
+  $effect(() => {
+    if (language) loadHighlighter();
+  });
+
+  function draw(element: HTMLElement) {
+    element.replaceChildren(html ? sanitize(html) : text);
+  }
+</script>
+
+<figure>
+  <figcaption>
+    <span class="truncate">{language || 'text'}</span>
+    <CopyButton {text} label="Copy code" />
+  </figcaption>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what has focus) -->
+  <pre role="group" aria-label="Code" tabindex="0"><code {@attach draw}></code></pre>
+</figure>
+
+<style>
+  figure {
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-lg);
+    background: var(--panel);
+  }
+
+  figcaption {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    padding: 4px 6px 0 14px;
+    color: var(--muted);
+    font-size: var(--text-xs);
+  }
+
+  pre {
+    padding: 2px 14px 12px;
+    overflow-x: auto;
+    outline-offset: -2px;
+    font-size: var(--text-sm);
+    line-height: 1.6;
+    tab-size: 4;
+  }
+
+  code :global {
+    :is(.hljs-keyword, .hljs-selector-tag, .hljs-name, .hljs-doctag) {
+      color: var(--code-keyword);
+    }
+
+    :is(.hljs-string, .hljs-regexp, .hljs-addition) {
+      color: var(--code-string);
+    }
+
+    :is(.hljs-number, .hljs-literal, .hljs-symbol, .hljs-built_in, .hljs-type, .hljs-variable) {
+      color: var(--code-number);
+    }
+
+    :is(.hljs-title, .hljs-section, .hljs-attr, .hljs-attribute, .hljs-selector-class) {
+      color: var(--code-name);
+    }
+
+    :is(.hljs-comment, .hljs-quote, .hljs-meta) {
+      color: var(--muted);
+    }
+
+    .hljs-deletion {
+      color: var(--danger);
+    }
+  }
+</style>

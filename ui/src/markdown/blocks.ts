@@ -1,0 +1,60 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+
+/** A top-level piece of a text. Its HTML has not been through the sanitiser yet. */
+export type Block = { type: 'code'; language: string; code: string } | { type: 'html'; html: string };
+
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
+const { escapeHtml } = markdown.utils;
+
+// Without this, file names such as `notes.md` and `main.rs` become links to Moldova and Serbia.
+markdown.linkify.set({ fuzzyLink: false });
+
+// Loading an image would tell its host that the reply was read, and carry out whatever its address holds.
+markdown.renderer.rules.image = (tokens, index) => {
+  const image = tokens[index];
+  const address = escapeHtml(String(image?.attrGet('src') ?? ''));
+  return `<a href="${address}">Image: ${escapeHtml(image?.content || 'untitled')}</a>`;
+};
+
+/** Splits a text into blocks. While the text grows, only its end is parsed again. */
+export class BlockParser {
+  #settled: Block[] = [];
+  #settledText = '';
+
+  parse(source: string, growing: boolean): Block[] {
+    const text = source.replace(/\r\n?/g, '\n');
+    // A finished text is parsed whole, since a link may be defined far from where it is used.
+    if (!growing || !text.startsWith(this.#settledText)) {
+      this.#settled = [];
+      this.#settledText = '';
+    }
+    const tail = text.slice(this.#settledText.length);
+    const groups = topLevelGroups(markdown.parse(tail, {}));
+    const blocks = [...this.#settled, ...groups.map(toBlock)];
+
+    // The last block may yet join the one before it, as "2" does when it becomes a list's "2.".
+    const firstOpenLine = groups.at(-2)?.[0]?.map?.[0];
+    if (firstOpenLine) {
+      this.#settled = blocks.slice(0, -2);
+      this.#settledText += tail.split('\n', firstOpenLine).join('\n') + '\n';
+    }
+    return blocks;
+  }
+}
+
+function topLevelGroups(tokens: Token[]): Token[][] {
+  const groups: Token[][] = [];
+  for (const token of tokens) {
+    if (token.level === 0 && token.nesting >= 0) groups.push([]);
+    groups.at(-1)?.push(token);
+  }
+  return groups;
+}
+
+function toBlock(tokens: Token[]): Block {
+  const [first] = tokens;
+  if (first?.type === 'fence' || first?.type === 'code_block') {
+    return { type: 'code', language: first.info.trim().split(/\s/)[0] ?? '', code: first.content };
+  }
+  return { type: 'html', html: markdown.renderer.render(tokens, markdown.options, {}) };
+}

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { HTMLButtonAttributes } from 'svelte/elements';
+  import type { Icon } from './icons';
+
+  interface Props extends HTMLButtonAttributes {
+    icon: Icon;
+    label: string;
+  }
+
+  const { icon: Glyph, label, ...rest }: Props = $props();
+</script>
+
+<button type="button" {...rest} class="icon-button" aria-label={label} title={label}><Glyph size={15} /></button>
+
+<style>
+  .icon-button {
+    display: inline-grid;
+    flex: none;
+    place-items: center;
+    width: 28px;
+    height: 28px;
+    border-radius: var(--radius-sm);
+    color: var(--muted);
+  }
+
+  .icon-button:is(:enabled:hover, [aria-expanded='true']) {
+    background: var(--tint-strong);
+    color: var(--text);
+  }
+
+  .icon-button:disabled {
+    opacity: 0.45;
+  }
+</style>

@@ -1,0 +1,23 @@
+<script lang="ts" generics="T">
+  import type { Snippet } from 'svelte';
+  import Loading from './Loading.svelte';
+  import ProblemNotice from './ProblemNotice.svelte';
+  import type { Resource } from './task.svelte';
+
+  interface Props {
+    resource: Resource<T>;
+    /** Completes "Loading …". */
+    what: string;
+    children: Snippet<[T]>;
+  }
+
+  const { resource, what, children }: Props = $props();
+</script>
+
+{#if resource.problem && !resource.loading}
+  <ProblemNotice problem={resource.problem} onretry={resource.load} />
+{:else if resource.value === undefined}
+  <Loading label="Loading {what}…" />
+{:else}
+  {@render children(resource.value)}
+{/if}

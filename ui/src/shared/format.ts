@@ -1,0 +1,27 @@
+const DAY_MS = 86_400_000;
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString()} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.max(milliseconds, 1)} ms`;
+  if (milliseconds < 9950) return `${(milliseconds / 1000).toFixed(1)} s`;
+  const seconds = Math.round(milliseconds / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** The time for today, the weekday for the past week, and otherwise the date. */
+export function moment(timestamp: number, now: Date, locale?: string): string {
+  const date = new Date(timestamp);
+  const daysAgo = Math.round((midnight(now) - midnight(date)) / DAY_MS);
+  if (daysAgo === 0) return date.toLocaleTimeString(locale, { hour: 'numeric', minute: '2-digit' });
+  if (daysAgo === 1) return 'Yesterday';
+  if (daysAgo > 1 && daysAgo < 7) return date.toLocaleDateString(locale, { weekday: 'long' });
+  const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
+  return date.toLocaleDateString(locale, { day: 'numeric', month: 'short', year });
+}
+
+function midnight(date: Date): number {
+  return new Date(date).setHours(0, 0, 0, 0);
+}

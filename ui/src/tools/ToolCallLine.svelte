@@ -1,0 +1,95 @@
+<script lang="ts">
+  import type { CallState, ToolCall } from '../api/bindings';
+  import Badge from '../shared/Badge.svelte';
+  import Disclosure from '../shared/Disclosure.svelte';
+  import { duration } from '../shared/format';
+  import { Ban, Check, CircleAlert, CircleQuestionMark, CircleSlash, Clock, Hand, type Icon } from '../shared/icons';
+  import Spinner from '../shared/Spinner.svelte';
+  import Arguments from './Arguments.svelte';
+  import { callSubject, toolIcon } from './describe';
+  import DiffView from './DiffView.svelte';
+  import ToolResultView from './ToolResultView.svelte';
+
+  const STATES: Record<CallState, { label: string; icon?: Icon }> = {
+    proposed: { label: 'Queued', icon: Clock },
+    waiting: { label: 'Waiting for you', icon: Hand },
+    running: { label: 'Running' },
+    done: { label: 'Done', icon: Check },
+    failed: { label: 'Failed', icon: CircleAlert },
+    denied: { label: 'Denied', icon: Ban },
+    cancelled: { label: 'Cancelled', icon: CircleSlash },
+    unknown: { label: 'Outcome unknown', icon: CircleQuestionMark },
+  };
+
+  const { call }: { call: ToolCall } = $props();
+  const ToolIcon = $derived(toolIcon(call));
+  const state = $derived(STATES[call.state]);
+</script>
+
+<div class={{ nested: call.parent !== null }} role="group" aria-label={call.title}>
+  <Disclosure>
+    {#snippet summary()}
+      <ToolIcon size={15} />
+      <span class="title truncate">{call.title}</span>
+      {#if call.server !== null}<Badge>{call.server}</Badge>{/if}
+      <span class="truncate">{call.preview?.subject ?? callSubject(call.arguments)}</span>
+      <span class={['state', call.state]}>
+        {#if state.icon}<state.icon size={14} />{:else}<Spinner />{/if}
+        <span class={{ 'visually-hidden': call.state === 'done' }}>{state.label}</span>
+      </span>
+      {#if call.duration_ms !== null}<span class="time">{duration(call.duration_ms)}</span>{/if}
+    {/snippet}
+
+    <Arguments args={call.arguments} />
+    {#if call.preview}<DiffView preview={call.preview} />{/if}
+    {#if call.result}
+      <p class="caption">{call.result.is_error ? 'What went wrong' : 'Result'}</p>
+      <ToolResultView result={call.result} />
+    {/if}
+  </Disclosure>
+</div>
+
+<style>
+  .nested {
+    margin-left: 23px;
+  }
+
+  .title {
+    flex: none;
+    max-width: 220px;
+    color: var(--text);
+    font-weight: 500;
+  }
+
+  .state {
+    position: relative;
+    display: flex;
+    align-items: center;
+    gap: 4px;
+  }
+
+  .state,
+  .time,
+  .caption {
+    font-size: var(--text-xs);
+  }
+
+  .caption {
+    margin-bottom: -6px;
+    color: var(--muted);
+  }
+
+  .done {
+    margin-right: -4px;
+    color: var(--success);
+  }
+
+  .failed {
+    color: var(--danger);
+  }
+
+  .waiting,
+  .unknown {
+    color: var(--warning);
+  }
+</style>

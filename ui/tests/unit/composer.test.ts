@@ -1,0 +1,33 @@
+import { fireEvent, render, screen } from '@testing-library/svelte';
+import { expect, test, vi } from 'vitest';
+import Composer from '../../src/composer/Composer.svelte';
+
+function setUp(state: { draft?: string; running?: boolean; sending?: boolean } = {}) {
+  const onsend = vi.fn();
+  render(Composer, { draft: 'Hello', running: false, sending: false, onsend, onstop: vi.fn(), ...state });
+  const input = screen.getByRole('textbox', { name: 'Message' });
+  const enter = (init?: KeyboardEventInit) => fireEvent.keyDown(input, { key: 'Enter', keyCode: 13, ...init });
+  return { onsend, input, enter };
+}
+
+test('Shift+Enter is left to break the line', async () => {
+  const { onsend, enter } = setUp();
+  expect(await enter({ shiftKey: true })).toBe(true);
+  expect(onsend).not.toHaveBeenCalled();
+});
+
+test("the Enter that ends a composition doesn't send, in either browser's order, and the next one does", async () => {
+  const { onsend, input, enter } = setUp();
+  await enter({ isComposing: true });
+  await fireEvent.compositionEnd(input);
+  await enter({ isComposing: false, keyCode: 229 });
+  expect(onsend).not.toHaveBeenCalled();
+  await enter();
+  expect(onsend).toHaveBeenCalledOnce();
+});
+
+test.each([{ draft: ' \n' }, { running: true }, { sending: true }])('nothing is sent with %o', async (state) => {
+  const { onsend, enter } = setUp(state);
+  await enter();
+  expect(onsend).not.toHaveBeenCalled();
+});
