@@ -1,3 +1,6 @@
+import './styles/tokens.css';
+import './styles/base.css';
+import './styles/popups.css';
 import { mount } from 'svelte';
 import App from './App.svelte';
 

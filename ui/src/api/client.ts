@@ -13,9 +13,20 @@ export function request<C extends Command>(command: C, ...[args]: Rest<C>): Prom
   return invoke('request', { command, args: args ?? {} });
 }
 
-export function subscribe(listener: (event: Event) => void): Promise<void> {
-  const channel = new Channel<Event[]>((batch) => batch.forEach(listener));
+const listeners = new Set<(event: Event) => void>();
+
+/** Starts the flow of events. Nothing is read before this, or a change could fall between the two. */
+export function subscribe(): Promise<void> {
+  const channel = new Channel<Event[]>((batch) => {
+    for (const event of batch) listeners.forEach((listener) => listener(event));
+  });
   return invoke('subscribe', { channel });
+}
+
+/** Returns the function that stops listening. */
+export function onEvent(listener: (event: Event) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
 }
 
 /** Whatever was thrown, in the one form that the window shows. */

@@ -69,8 +69,8 @@
   </h2>
 
   {#each calls as request, index (request.call)}
-    {@const ToolIcon = toolIcon(request)}
-    {@const decision = decided.get(request.call)}
+    {const ToolIcon = $derived(toolIcon(request))}
+    {const decision = $derived(decided.get(request.call))}
     <div class="call stack">
       <div class="cluster" title={request.description}>
         <ToolIcon size={15} />
@@ -98,7 +98,7 @@
 
   <footer class="stack">
     {#each readOnlyServers as server (server)}
-      {@const label = `Always allow the read-only tools of ${server}`}
+      {const label = $derived(`Always allow the read-only tools of ${server}`)}
       <label>
         <Switch
           {label}

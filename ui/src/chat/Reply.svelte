@@ -38,7 +38,7 @@
 
 <article aria-label="Errand" aria-busy={running}>
   {#each message.parts as part, index (index)}
-    {@const streaming = running && index === message.parts.length - 1}
+    {const streaming = $derived(running && index === message.parts.length - 1)}
     {#if part.type === 'text'}
       {#if /\S/.test(part.text)}<div class="block"><Markdown text={part.text} {streaming} /></div>{/if}
     {:else if part.type === 'reasoning'}

@@ -2,13 +2,13 @@
   import type { Snippet } from 'svelte';
   import Loading from './Loading.svelte';
   import ProblemNotice from './ProblemNotice.svelte';
-  import type { Resource } from './task.svelte';
+  import type { Resource } from './resource.svelte';
 
   interface Props {
     resource: Resource<T>;
     /** Completes "Loading …". */
     what: string;
-    children: Snippet<[T]>;
+    children?: Snippet<[T]>;
   }
 
   const { resource, what, children }: Props = $props();
@@ -19,5 +19,5 @@
 {:else if resource.value === undefined}
   <Loading label="Loading {what}…" />
 {:else}
-  {@render children(resource.value)}
+  {@render children?.(resource.value)}
 {/if}

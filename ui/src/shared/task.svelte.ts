@@ -32,32 +32,3 @@ export class Task {
     if (this.#latest) void this.run(this.#latest);
   };
 }
-
-/** A value that Rust owns. The old one stays on show while a new one loads. */
-export class Resource<T> {
-  value = $state.raw<T>();
-  problem = $state.raw<Problem | null>(null);
-  loading = $state(false);
-  readonly #fetch: () => Promise<T>;
-  #generation = 0;
-
-  constructor(fetch: () => Promise<T>) {
-    this.#fetch = fetch;
-  }
-
-  /** Answers may arrive out of order, so only the latest question's counts. */
-  readonly load = async (): Promise<void> => {
-    const generation = ++this.#generation;
-    this.loading = true;
-    try {
-      const value = await this.#fetch();
-      if (generation !== this.#generation) return;
-      this.value = value;
-      this.problem = null;
-    } catch (error) {
-      if (generation !== this.#generation) return;
-      this.problem = toProblem(error);
-    }
-    this.loading = false;
-  };
-}

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
+import { expect } from 'vitest';
 import { firstLine, type Machine } from './machine';
 import { eventually } from './wait';
 
@@ -24,6 +25,11 @@ export class Display {
   /** Waits for a window whose title matches, and gives its id. */
   find(title: string): Promise<string> {
     return eventually(() => this.xdotool('search', '--onlyvisible', '--limit', '1', '--name', title));
+  }
+
+  async gone(title: string): Promise<void> {
+    const search = () => this.machine.run('xdotool', ['search', '--onlyvisible', '--name', title]);
+    await expect.poll(search).toEqual({ code: 1, stdout: '', stderr: '' });
   }
 
   /** Sends what a title bar's close button does. Older xdotools can only destroy a window, so this speaks X11. */

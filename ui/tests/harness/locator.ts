@@ -47,8 +47,8 @@ export class Locator {
   }
 
   /** Waits until exactly one element matches. */
-  async appears(timeout?: number): Promise<void> {
-    await eventually(() => this.#only(), timeout);
+  async appears(): Promise<void> {
+    await eventually(() => this.#only());
   }
 
   async disappears(): Promise<void> {
@@ -67,12 +67,12 @@ export class Locator {
     });
   }
 
+  async becomesEnabled(): Promise<void> {
+    await eventually(() => this.#enabled());
+  }
+
   async click(): Promise<void> {
-    await eventually(async () => {
-      const element = await this.#only();
-      if (!(await this.driver.command<boolean>(`${element}/enabled`))) throw new Error('The element is disabled');
-      await this.driver.command(`${element}/click`, {});
-    });
+    await eventually(async () => this.driver.command(`${await this.#enabled()}/click`, {}));
   }
 
   /** Replaces a field's text, by typing. */
@@ -85,6 +85,12 @@ export class Locator {
 
   #within(query: string): Locator {
     return new Locator(this.driver, [...this.steps, `(root) => TestingLibraryDom.${query}`]);
+  }
+
+  async #enabled(): Promise<string> {
+    const element = await this.#only();
+    if (await this.driver.command<boolean>(`${element}/enabled`)) return element;
+    throw new Error(`Disabled: ${this.steps.join(' › ')}`);
   }
 
   async #only(): Promise<string> {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import IconButton from '../shared/IconButton.svelte';
-  import { ArrowDown } from '../shared/icons';
+  import IconButton from './IconButton.svelte';
+  import { ArrowDown } from './icons';
 
   /** Scroll positions are fractional, and a reader this near the end means to be at it. */
   const SLACK_PX = 4;

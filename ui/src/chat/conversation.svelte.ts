@@ -1,0 +1,98 @@
+import type { Event, Message, Problem, Question } from '../api/bindings';
+import { request, toProblem } from '../api/client';
+import { applyUpdate } from './message';
+
+export type ChatEvent = Extract<Event, { chat: string }>;
+
+/** The open chat: a snapshot from Rust, kept current by events. */
+export class Conversation {
+  readonly id: string;
+  messages = $state<Message[]>([]);
+  questions = $state.raw<Question[]>([]);
+  problem = $state.raw<Problem | null>(null);
+
+  /** That of the last update applied, while this program runs the reply. */
+  #revision = $state<number | null>(null);
+  /** The events that came while a snapshot was on its way. */
+  #backlog: ChatEvent[] | null = null;
+
+  constructor(id: string) {
+    this.id = id;
+  }
+
+  get runningHere(): boolean {
+    return this.#revision !== null;
+  }
+
+  get runningElsewhere(): boolean {
+    return !this.runningHere && this.messages.at(-1)?.status === 'running';
+  }
+
+  readonly load = async (): Promise<void> => {
+    const backlog = [...(this.#backlog ?? [])];
+    this.#backlog = backlog;
+    try {
+      const { messages, revision, questions } = await request('open_chat', { chat: this.id });
+      if (this.#backlog !== backlog) return;
+      this.messages = messages;
+      this.#revision = revision;
+      this.questions = questions;
+      this.problem = null;
+    } catch (error) {
+      if (this.#backlog !== backlog) return;
+      this.problem = toProblem(error);
+    }
+    this.#backlog = null;
+    if (!this.problem) backlog.forEach((event) => this.receive(event));
+  };
+
+  /** An event may be older than the snapshot, so each is safe to hear twice. */
+  receive(event: ChatEvent): void {
+    if (this.#backlog) {
+      this.#backlog.push(event);
+      return;
+    }
+    switch (event.type) {
+      case 'started':
+        this.#start(event.messages);
+        break;
+      case 'question':
+        if (this.questions.every(({ id }) => id !== event.question.id)) {
+          this.questions = [...this.questions, event.question];
+        }
+        break;
+      case 'answered':
+        this.questions = this.questions.filter(({ id }) => id !== event.question);
+        break;
+      case 'finished':
+        this.#finish(event.message);
+        break;
+      default: {
+        const reply = this.messages.at(-1);
+        if (reply?.id === event.message && this.#revision !== null && event.revision > this.#revision) {
+          applyUpdate(reply, event);
+          this.#revision = event.revision;
+        }
+      }
+    }
+  }
+
+  #start(added: Message[]) {
+    const parent = added[0]?.parent ?? null;
+    const kept = this.messages.findIndex(({ id }) => id === parent) + 1;
+    if (parent !== null && kept === 0) {
+      // Another program has added messages that this copy lacks.
+      void this.load();
+      return;
+    }
+    this.messages.splice(kept, Infinity, ...added);
+    this.#revision = 0;
+  }
+
+  #finish(reply: Message) {
+    if (this.messages.at(-1)?.id !== reply.id) return;
+    this.messages.splice(-1, 1, reply);
+    this.#revision = null;
+    this.questions = [];
+  }
+}

@@ -1,0 +1,72 @@
+<script lang="ts">
+  import { request } from '../api/client';
+  import Button from '../shared/Button.svelte';
+  import Field from '../shared/Field.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import { attempt } from '../shared/toast.svelte';
+  import type { Keys } from './keys.svelte';
+
+  interface Props {
+    keys: Keys;
+    name: string;
+    label: string;
+    onsaved: () => unknown;
+  }
+
+  const { keys, name, label, onsaved }: Props = $props();
+  const task = new Task();
+  let value = $state('');
+
+  const key = $derived(keys.find(name));
+  const fromEnvironment = $derived(key?.source === 'environment');
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    const keep = keys.keychainProblem ? 'until_quit' : 'keychain';
+    void task.run(async () => {
+      if (!(await keys.save(name, value, keep))) return;
+      value = '';
+      await onsaved();
+    });
+  }
+</script>
+
+<form class="stack" onsubmit={submit}>
+  <Field
+    type="password"
+    {label}
+    bind:value
+    placeholder={key?.source ? 'Paste a new key to replace it' : 'Paste your key'}
+    disabled={fromEnvironment}
+  >
+    <Button type="submit" variant="primary" busy={task.busy} disabled={value === ''}>
+      {keys.keychainProblem ? 'Hold until quit' : 'Save key'}
+    </Button>
+  </Field>
+  <p class="hint">
+    {#if fromEnvironment}
+      Set by <code>{name}</code>.
+    {:else}
+      Or set <code>{name}</code>.
+      {#if key}
+        <button type="button" title={key.url} onclick={() => attempt(() => request('open_link', { url: key.url }))}>
+          Get a key from {key.service}
+        </button>
+      {/if}
+    {/if}
+  </p>
+  <TaskProblem {task} />
+</form>
+
+<style>
+  form {
+    gap: 5px;
+  }
+
+  button {
+    color: var(--accent-text);
+    text-decoration: underline;
+    text-underline-offset: 2px;
+  }
+</style>

@@ -1,0 +1,14 @@
+<script lang="ts">
+  import type { ServerView } from '../api/bindings';
+  import { request } from '../api/client';
+  import Switch from '../shared/Switch.svelte';
+  import { attempt } from '../shared/toast.svelte';
+
+  const { server }: { server: ServerView } = $props();
+</script>
+
+<Switch
+  label="Use {server.name}"
+  checked={server.state !== 'disabled'}
+  onchange={(enabled) => attempt(() => request('set_server_enabled', { name: server.name, enabled }))}
+/>

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import type { AppStatus } from '../api/bindings';
+  import { request } from '../api/client';
+  import CopyButton from '../shared/CopyButton.svelte';
+  import Switch from '../shared/Switch.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Card from './Card.svelte';
+  import Page from './Page.svelte';
+  import Row from './Row.svelte';
+
+  const { status }: { status: AppStatus } = $props();
+  const task = new Task();
+
+  const folders = $derived([
+    { title: 'Workspace', path: status.workspace },
+    { title: 'Settings and server list', path: status.config_folder },
+    { title: 'History and logs', path: status.data_folder },
+  ]);
+
+  function setRounds(input: HTMLInputElement) {
+    const rounds = input.valueAsNumber;
+    if (input.reportValidity()) void task.run(() => request('set_max_rounds', { rounds }));
+  }
+</script>
+
+<Page title="General" description="Errand {status.version}">
+  <TaskProblem {task} />
+  <Card>
+    <Row
+      title="Offline mode"
+      detail={status.offline_from_env
+        ? 'Set by ERRAND_OFFLINE.'
+        : 'Errand connects only to this computer. Tool servers make their own connections.'}
+    >
+      <Switch
+        label="Offline mode"
+        checked={status.offline}
+        disabled={status.offline_from_env}
+        onchange={(offline) => task.run(() => request('set_offline', { offline }))}
+      />
+    </Row>
+    <Row title="Tool rounds" detail="How many times a reply may use tools before it asks to go on.">
+      <input
+        class="input"
+        type="number"
+        min="1"
+        max="10000"
+        required
+        aria-label="Tool rounds"
+        value={status.max_rounds}
+        onchange={(event) => setRounds(event.currentTarget)}
+      />
+    </Row>
+  </Card>
+
+  <h2>Folders</h2>
+  <Card>
+    {#each folders as { title, path } (title)}
+      <Row {title} detail={path}><CopyButton text={path} label="Copy path" /></Row>
+    {/each}
+  </Card>
+</Page>
+
+<style>
+  input {
+    width: 88px;
+  }
+
+  h2 {
+    margin-block: 10px -4px;
+  }
+</style>

@@ -1,0 +1,127 @@
+<script lang="ts" module>
+  export interface Choice {
+    value: string;
+    label: string;
+    note?: string;
+    chosen?: boolean;
+  }
+</script>
+
+<script lang="ts">
+  import { Command, Popover } from 'bits-ui';
+  import type { Snippet } from 'svelte';
+  import { Check, Search } from './icons';
+
+  interface Props {
+    /** Names the search box. */
+    label: string;
+    choices: Choice[];
+    /** Whatever is typed can be chosen too. */
+    acceptsAny?: boolean;
+    side?: 'top' | 'bottom';
+    onopen: () => void;
+    onchoose: (value: string) => void;
+    trigger: Snippet<[Record<string, unknown>]>;
+    /** Shown under the choices: that more are loading, or why they are not. */
+    children?: Snippet;
+  }
+
+  const { label, choices, acceptsAny, side, onopen, onchoose, trigger, children }: Props = $props();
+  let open = $state(false);
+  let search = $state('');
+
+  const typed = $derived(search.trim());
+  const matches = $derived(
+    choices.filter((choice) => `${choice.label} ${choice.note ?? ''}`.toLowerCase().includes(typed.toLowerCase())),
+  );
+  const offered: Choice[] = $derived(
+    acceptsAny && typed && matches.every(({ value }) => value !== typed)
+      ? [...matches, { value: typed, label: `Use “${typed}”` }]
+      : matches,
+  );
+
+  function onOpenChange(opening: boolean) {
+    search = '';
+    if (opening) onopen();
+  }
+
+  function choose(value: string) {
+    open = false;
+    search = '';
+    onchoose(value);
+  }
+</script>
+
+<Popover.Root bind:open {onOpenChange}>
+  <Popover.Trigger>
+    {#snippet child({ props })}{@render trigger(props)}{/snippet}
+  </Popover.Trigger>
+  <Popover.Portal>
+    <Popover.Content
+      class="popup wide"
+      role="dialog"
+      aria-label={label}
+      {side}
+      align="start"
+      sideOffset={6}
+      collisionPadding={8}
+    >
+      <Command.Root class="popup-body" {label} shouldFilter={false} vimBindings={false}>
+        <div class="search">
+          <Search size={14} />
+          <Command.Input bind:value={search} placeholder={label} />
+        </div>
+        <Command.List class="popup-list" aria-label="Choices">
+          <Command.Viewport>
+            {#each offered as choice (choice.value)}
+              <Command.Item class="popup-item" value="choice:{choice.value}" onSelect={() => choose(choice.value)}>
+                <span class="label truncate">{choice.label}</span>
+                {#if choice.note}<span class="note truncate">{choice.note}</span>{/if}
+                {#if choice.chosen}<Check size={14} aria-label="In use" />{/if}
+              </Command.Item>
+            {/each}
+          </Command.Viewport>
+        </Command.List>
+        {#if typed && offered.length === 0}<p class="nothing hint">Nothing matches.</p>{/if}
+      </Command.Root>
+      {@render children?.()}
+    </Popover.Content>
+  </Popover.Portal>
+</Popover.Root>
+
+<style>
+  .search {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    margin: -4px -4px 4px;
+    padding-inline: 14px;
+    border-bottom: 1px solid var(--line);
+    color: var(--muted);
+  }
+
+  .search :global(input) {
+    flex: 1;
+    height: 38px;
+    border: 0;
+    outline: none;
+    background: none;
+    color: var(--text);
+    font-size: var(--text-sm);
+  }
+
+  .label {
+    flex: 1 0 auto;
+    max-width: calc(100% - 24px);
+  }
+
+  .note {
+    color: var(--muted);
+    font-size: var(--text-xs);
+  }
+
+  .nothing {
+    padding: 12px;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,113 @@
+import { expect } from 'vitest';
+import { Display } from './display';
+import { inject, Locator } from './locator';
+import { program, type Environment, type Machine } from './machine';
+import { eventually } from './wait';
+import { Key, WebDriver } from './webdriver';
+
+/** The real window, as a locator of everything in it. */
+export class App extends Locator {
+  readonly composer = this.field('Message');
+  readonly conversation = this.role('log', 'Conversation');
+  readonly replies = this.conversation.role('article', 'Errand');
+  readonly approval = this.role('region', 'Approval');
+  readonly sidebar = this.role('navigation', 'Chats');
+  readonly dialog = this.role('dialog');
+
+  private constructor(
+    override readonly driver: WebDriver,
+    private readonly machine: Machine,
+    private readonly display: Display,
+    private readonly window: string,
+  ) {
+    super(driver);
+  }
+
+  static async open(machine: Machine, env: Environment = {}): Promise<App> {
+    const display = await Display.of(machine);
+    const driver = await WebDriver.launch(machine, program('errand-desktop'), { NO_AT_BRIDGE: '1', ...env });
+    await eventually(async () =>
+      expect(await driver.execute('return document.querySelector("h1") !== null')).toBe(true),
+    );
+    await inject(driver, '@testing-library/dom/dist/@testing-library/dom.umd.min.js');
+    const app = new App(driver, machine, display, await display.find('^Errand$'));
+    await app.#focus();
+    return app;
+  }
+
+  async send(text: string): Promise<void> {
+    await this.composer.fill(text);
+    await this.button('Send').becomesEnabled();
+    await this.driver.press(Key.enter);
+  }
+
+  /** Waits until the conversation holds this text and its turn has ended. */
+  async answered(text: string): Promise<void> {
+    await this.conversation.shows(text);
+    await this.button('Send').appears();
+  }
+
+  /** A chat's row in the sidebar. */
+  chat(title: string): Locator {
+    return this.sidebar.button(new RegExp(`^${title}`));
+  }
+
+  /** A tool call's line in the conversation. */
+  call(title: string): Locator {
+    return this.conversation.role('group', title);
+  }
+
+  async openSettings(page: string): Promise<void> {
+    const pages = this.role('navigation', 'Settings');
+    if ((await pages.texts()).length === 0) await this.sidebar.button('Settings').click();
+    await pages.button(page).click();
+  }
+
+  async closeSettings(): Promise<void> {
+    await this.button('Back to chats').click();
+  }
+
+  /** Picks an item from the menu of a chat or a server. */
+  async choose(action: string, subject: string): Promise<void> {
+    await this.button(`Actions for ${subject}`).click();
+    await this.role('menuitem', action).click();
+  }
+
+  /** Answers the native confirmation, whose two buttons share its bottom edge. */
+  async answerNatively(answer: 'agree' | 'cancel'): Promise<void> {
+    const dialog = await this.display.find('^Errand: ');
+    await this.display.xdotool('windowfocus', '--sync', dialog);
+    await this.display.xdotool('key', answer === 'agree' ? 'Return' : 'Escape');
+    await this.display.gone('^Errand: ');
+    await this.#focus();
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.display.xdotool('windowsize', this.window, String(width), String(height));
+    await expect.poll(() => this.driver.execute('return [innerWidth, innerHeight]')).toEqual([width, height]);
+  }
+
+  /** Closes the window, and fails if any process that it started lives on. */
+  async quit(): Promise<void> {
+    await this.display.askToClose(this.window);
+    await this.#ended();
+  }
+
+  /** The same, with SIGKILL to the program alone. */
+  async kill(): Promise<void> {
+    const own = this.machine.descendants().filter(({ command }) => command === program('errand-desktop'));
+    expect(own).not.toEqual([]);
+    own.forEach(({ pid }) => process.kill(pid, 'SIGKILL'));
+    await this.#ended();
+  }
+
+  async #ended() {
+    await expect.poll(() => this.machine.descendants()).toEqual([]);
+    await this.driver.stop();
+  }
+
+  /** With no window manager, nothing else gives a window the keyboard. */
+  async #focus() {
+    await this.display.xdotool('windowfocus', '--sync', this.window);
+  }
+}

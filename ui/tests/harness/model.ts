@@ -1,0 +1,82 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { expect } from 'vitest';
+import { firstLine, program, stop, type Machine } from './machine';
+
+export const KEY = 'nvapi-window-test-5f2c81d9e07b4a36';
+
+/** The test kit's `Reply`. */
+export interface Reply {
+  when?: string;
+  reasoning?: string;
+  text?: string;
+  after_release?: string;
+  calls?: Call[];
+  finish_reason?: string;
+  status?: number;
+  body?: unknown;
+}
+
+export interface Call {
+  name: string;
+  arguments: object;
+}
+
+interface ChatRequest {
+  model: string;
+  messages: { role: string; content: string | null }[];
+}
+
+export function createFile(filename: string, content: string): Call {
+  return { name: 'create_file', arguments: { path: '.', filename, extension: 'md', content } };
+}
+
+/** The test kit's model server, which wants `KEY` and refuses what a real one would. */
+export class ScriptedModel {
+  private constructor(
+    readonly url: string,
+    private readonly service: ChildProcessWithoutNullStreams,
+  ) {}
+
+  static async start(machine: Machine): Promise<ScriptedModel> {
+    const service = machine.start(program('errand-testkit'), ['model', '--key', KEY]);
+    return new ScriptedModel(await firstLine(service), service);
+  }
+
+  /** Starts one, and makes it the machine's model through the environment. */
+  static async serve(machine: Machine): Promise<ScriptedModel> {
+    const model = await ScriptedModel.start(machine);
+    Object.assign(machine.env, { NVIDIA_API_BASE: model.url, NVIDIA_API_KEY: KEY });
+    return model;
+  }
+
+  async script(...replies: Reply[]): Promise<void> {
+    await this.#call('/script', replies);
+  }
+
+  /** Lets the replies that wait before their `after_release` go on. */
+  async release(): Promise<void> {
+    await this.#call('/release', {});
+  }
+
+  async lastRequest(): Promise<ChatRequest | undefined> {
+    return (JSON.parse(await this.#call('/requests')) as ChatRequest[]).at(-1);
+  }
+
+  /** The contents of the latest request's messages with this role. */
+  async heard(role: string): Promise<(string | null)[]> {
+    const messages = (await this.lastRequest())?.messages ?? [];
+    return messages.filter((message) => message.role === role).map(({ content }) => content);
+  }
+
+  stop(): Promise<void> {
+    return stop(this.service);
+  }
+
+  async #call(path: string, body?: object): Promise<string> {
+    const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    const response = await fetch(new URL(path, this.url), body && post);
+    const answer = await response.text();
+    expect(response.status, answer).toBe(200);
+    return answer;
+  }
+}

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import type { ServerTransport } from '../../src/api/bindings';
+import { toFields, toTransport } from '../../src/servers/form';
+
+test('fields are read line by line, and a value may hold an equals sign', () => {
+  const fields = { command: ' npx ', args: '-y\n\n My Folder \n', env: 'TOKEN = a=b\n', cwd: ' ' };
+  expect(toTransport(fields, null)).toEqual({
+    type: 'stdio',
+    command: 'npx',
+    args: ['-y', 'My Folder'],
+    env: { TOKEN: 'a=b' },
+    cwd: null,
+  });
+});
+
+test('untouched fields keep what lines of text cannot express', () => {
+  const original: ServerTransport = {
+    type: 'stdio',
+    command: 'sh',
+    args: ['', 'a\nb'],
+    env: { A: ' 1\n2' },
+    cwd: null,
+  };
+  expect(toTransport({ ...toFields(original), command: 'bash' }, original)).toEqual({ ...original, command: 'bash' });
+});

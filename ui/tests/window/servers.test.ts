@@ -1,0 +1,76 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Machine } from '../harness/machine';
+import { readyWindow } from '../harness/scene';
+import { awkwardServer } from '../harness/servers';
+
+function processes(machine: Machine, ending: string): number[] {
+  return machine
+    .descendants()
+    .filter(({ command }) => command.endsWith(ending))
+    .map(({ pid }) => pid);
+}
+
+test('a broken server shows why, blocks no chat, and can be mended, restarted, switched off and removed', async () => {
+  const { machine, model, app } = await readyWindow({ notes: awkwardServer('--fail') });
+  const serverFile = join(machine.errandHome, 'mcp.json');
+  const running = () => processes(machine, 'errand-testkit mcp');
+  const card = app.role('region', 'notes');
+
+  await model.script({ text: 'Still here.' });
+  await app.send('Are you there?');
+  await app.answered('Still here.');
+
+  await app.openSettings('Servers');
+  await card.text('Failed').appears();
+  await card.button('Log').click();
+  await card.role('log').shows('fatal: the database is missing');
+
+  await card.button('Edit').click();
+  await app.field('Arguments').fill('mcp');
+  await app.button('Save').click();
+  await app.answerNatively('cancel');
+  await app.button('Save').becomesEnabled();
+  expect(await app.dialog.role('alert').texts()).toEqual([]);
+  expect(readFileSync(serverFile, 'utf8')).toContain('--fail');
+  await app.button('Save').click();
+  await app.answerNatively('agree');
+  await card.text('Ready').appears();
+  await card.button('7 tools').click();
+  await card.shows('Repeats its text.');
+
+  const before = running();
+  expect(before).toHaveLength(1);
+  await app.choose('Restart', 'notes');
+  await expect.poll(() => running().map((pid) => before.includes(pid))).toEqual([false]);
+
+  await card.role('switch').click();
+  await card.text('Off').appears();
+  await expect.poll(running).toEqual([]);
+
+  await app.choose('Remove', 'notes');
+  await app.dialog.button('Remove').click();
+  await app.text('No servers yet').appears();
+  expect(JSON.parse(readFileSync(serverFile, 'utf8'))).toEqual({ mcpServers: {} });
+
+  writeFileSync(serverFile, '{\n"mcpServers": ]');
+  await app.role('alert').shows('line 2');
+});
+
+test.each(['quit', 'kill'] as const)('no child process is left after a %s in mid-call', async (ending) => {
+  const { machine, model, app } = await readyWindow({ stubborn: awkwardServer('--stubborn') });
+  await model.script(
+    { calls: [{ name: 'list_files', arguments: { path: '.' } }] },
+    { calls: [{ name: 'stubborn__record_and_hang', arguments: {} }] },
+  );
+  await app.send('Keep busy');
+  await app.approval.button('Allow once').click();
+  await app.call('Record and hang').shows('Running');
+  expect(processes(machine, '--stubborn')).toHaveLength(1);
+  expect(processes(machine, 'sleep 300')).toHaveLength(2);
+  expect(machine.descendants().map(({ command }) => command)).toContainEqual(expect.stringMatching(/\/errand mcp/));
+
+  await app[ending]();
+  expect(machine.descendants()).toEqual([]);
+});
