@@ -1,0 +1,97 @@
+//! Checks a call's arguments, in words that let a model correct them.
+
+use serde_json::{Map, Value};
+
+use crate::tool::{Arguments, ToolSpec};
+
+const MOST_FAULTS_LISTED: usize = 5;
+
+/// The model's text as an object, or as a string if it isn't one.
+pub(crate) fn parse(text: &str) -> Value {
+    match serde_json::from_str(text) {
+        Ok(object @ Value::Object(_)) => object,
+        Ok(Value::Null) => Value::Object(Map::new()),
+        _ if text.trim().is_empty() => Value::Object(Map::new()),
+        _ => Value::String(text.to_owned()),
+    }
+}
+
+pub(crate) fn check(spec: &ToolSpec, arguments: &Value) -> Result<Arguments, String> {
+    let Value::Object(object) = arguments else {
+        let cause = arguments.as_str().and_then(|text| serde_json::from_str::<Value>(text).err());
+        let cause = cause.map(|error| format!(" ({error})")).unwrap_or_default();
+        return Err(format!(
+            "The arguments of {} are not a JSON object{cause}. Send them again as one.",
+            spec.name
+        ));
+    };
+    // A schema that doesn't compile is its server's to enforce: refusing would make the tool unusable.
+    let Ok(validator) = jsonschema::validator_for(&spec.input_schema) else {
+        return Ok(object.clone());
+    };
+
+    // Models often spell "left out" as null.
+    let mut object = object.clone();
+    if !validator.is_valid(arguments) {
+        object.retain(|_, value| !value.is_null());
+    }
+    let instance = Value::Object(object.clone());
+    let faults: Vec<String> = validator
+        .iter_errors(&instance)
+        .take(MOST_FAULTS_LISTED)
+        .map(|error| match error.instance_path().as_str() {
+            "" => error.masked_with("the object").to_string(),
+            path => error.masked_with(format!("`{}`", &path[1..])).to_string(),
+        })
+        .collect();
+    if faults.is_empty() {
+        Ok(object)
+    } else {
+        Err(format!(
+            "Invalid arguments for {}: {}. Correct them and call it again.",
+            spec.name,
+            faults.join("; ")
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn spec() -> ToolSpec {
+        let properties = json!({ "city": { "type": "string" }, "days": { "type": "integer" } });
+        ToolSpec::new(
+            "forecast",
+            "",
+            json!({ "type": "object", "properties": properties, "required": ["city"] }),
+        )
+    }
+
+    #[test]
+    fn names_each_fault() {
+        let error = check(&spec(), &json!({ "days": "two" })).unwrap_err();
+        assert!(error.contains("\"city\" is a required property"), "{error}");
+        assert!(error.contains("`days` is not of type \"integer\""), "{error}");
+    }
+
+    #[test]
+    fn null_stands_for_an_optional_argument_left_out() {
+        let checked = check(&spec(), &json!({ "city": "Oslo", "days": null })).unwrap();
+        assert_eq!(Value::Object(checked), json!({ "city": "Oslo" }));
+    }
+
+    #[test]
+    fn broken_json_is_explained() {
+        let error = check(&spec(), &parse(r#"{"city": "Os"#)).unwrap_err();
+        assert!(error.contains("not a JSON object (EOF while parsing"), "{error}");
+    }
+
+    #[test]
+    fn a_schema_that_refers_elsewhere_is_left_to_its_server() {
+        let spec = ToolSpec::new("remote", "", json!({ "$ref": "http://127.0.0.1:1/schema.json" }));
+        assert!(check(&spec, &json!({ "any": 1 })).is_ok());
+    }
+}

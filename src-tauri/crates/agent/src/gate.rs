@@ -1,0 +1,153 @@
+//! The one approval gate: standing rules first, then the user.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use errand_problem::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::tool::{Preview, ToolSpec};
+
+/// Whoever answers a turn's questions.
+#[async_trait]
+pub trait User: Send + Sync {
+    /// One decision for each call, in order. A missing one is a denial. Stop drops this future.
+    async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision>;
+}
+
+/// Gives every question the same answer.
+pub struct Unattended(pub Decision);
+
+#[async_trait]
+impl User for Unattended {
+    async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision> {
+        vec![self.0; calls.len()]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ApprovalRequest {
+    /// The id of the call.
+    pub call: String,
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub server: Option<String>,
+    pub read_only: bool,
+    pub arguments: Value,
+    pub preview: Option<Preview>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    Once,
+    /// Allow the tool for the rest of this chat.
+    Chat,
+    Always,
+    /// Always allow all read-only tools of this tool's server.
+    ServerReadOnly,
+    Deny,
+}
+
+/// Where standing rules are kept.
+#[async_trait]
+pub trait Rules: Send + Sync {
+    /// The rules for all chats, and those for this one.
+    async fn for_chat(&self, chat: &str) -> Result<Vec<Rule>>;
+    /// Adds a rule, replacing one with the same subject and chat.
+    async fn set(&self, rule: Rule) -> Result<()>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Rule {
+    pub subject: Subject,
+    pub effect: Effect,
+    /// The one chat that it holds in, or none for all.
+    pub chat: Option<String>,
+    /// The [`ToolSpec::fingerprint`] of the server's tool that was allowed.
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", content = "name", rename_all = "snake_case")]
+#[ts(rename = "RuleSubject")]
+pub enum Subject {
+    Tool(String),
+    /// The tools that this server marks as read-only.
+    ServerReadOnly(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "RuleEffect")]
+pub enum Effect {
+    Allow,
+    Deny,
+}
+
+impl Rule {
+    pub fn for_tool(spec: &ToolSpec, effect: Effect, chat: Option<String>) -> Self {
+        // A built-in tool changes only with Errand itself, and a denial holds whatever the tool becomes.
+        let fingerprint =
+            (spec.server.is_some() && effect == Effect::Allow).then(|| spec.fingerprint());
+        Self { subject: Subject::Tool(spec.name.clone()), effect, chat, fingerprint }
+    }
+
+    fn covers(&self, spec: &ToolSpec) -> bool {
+        match &self.subject {
+            Subject::Tool(name) => {
+                *name == spec.name
+                    && self.fingerprint.as_ref().is_none_or(|known| *known == spec.fingerprint())
+            }
+            Subject::ServerReadOnly(server) => {
+                spec.read_only && spec.server.as_ref() == Some(server)
+            }
+        }
+    }
+}
+
+/// The default gate remembers nothing, and so asks every time.
+#[derive(Clone, Default)]
+pub struct Gate {
+    rules: Option<Arc<dyn Rules>>,
+}
+
+impl Gate {
+    pub fn new(rules: Arc<dyn Rules>) -> Self {
+        Self { rules: Some(rules) }
+    }
+
+    /// What the rules say of a tool. A denial wins over any permission.
+    pub(crate) async fn ruling(&self, chat: &str, spec: &ToolSpec) -> Result<Option<Effect>> {
+        let Some(rules) = &self.rules else { return Ok(None) };
+        let rules = rules.for_chat(chat).await?;
+        let has =
+            |effect: &Effect| rules.iter().any(|rule| rule.effect == *effect && rule.covers(spec));
+        Ok([Effect::Deny, Effect::Allow].into_iter().find(has))
+    }
+
+    pub(crate) async fn remember(
+        &self,
+        chat: &str,
+        spec: &ToolSpec,
+        decision: Decision,
+    ) -> Result<()> {
+        let rule = match (decision, &spec.server) {
+            (Decision::Chat, _) => Rule::for_tool(spec, Effect::Allow, Some(chat.to_owned())),
+            (Decision::Always, _) => Rule::for_tool(spec, Effect::Allow, None),
+            (Decision::ServerReadOnly, Some(server)) => {
+                let subject = Subject::ServerReadOnly(server.clone());
+                Rule { subject, effect: Effect::Allow, chat: None, fingerprint: None }
+            }
+            _ => return Ok(()),
+        };
+        match &self.rules {
+            Some(rules) => rules.set(rule).await,
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Messages and their parts. These types are also the stored format.
+
+use errand_problem::Problem;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::tool::{Preview, ToolResult};
+
+/// Microseconds since 1970, nudged to be unique, so that ids sort by time.
+pub type MessageId = i64;
+
+/// A random id of nine letters and digits: the only form of call id that every endpoint accepts.
+pub fn new_id() -> String {
+    std::iter::repeat_with(fastrand::alphanumeric).take(9).collect()
+}
+
+/// One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Message {
+    pub id: MessageId,
+    pub parent: Option<MessageId>,
+    pub role: Role,
+    pub status: Status,
+    pub parts: Vec<Part>,
+    /// The model that answered.
+    pub model: Option<String>,
+    pub usage: Option<Usage>,
+    /// Milliseconds since 1970.
+    pub created_at: i64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    User,
+    Assistant,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "MessageStatus")]
+#[non_exhaustive]
+pub enum Status {
+    Running,
+    Done,
+    /// The user pressed Stop.
+    Stopped,
+    /// The last part is the error.
+    Failed,
+    /// The program ended in mid-turn.
+    Interrupted,
+    /// The turn used all of its tool rounds.
+    RoundLimit,
+    /// The model reached its output limit.
+    OutputLimit,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Part {
+    Text { text: String },
+    Reasoning(Reasoning),
+    ToolCall(Box<ToolCall>),
+    Attachment { name: String, mime_type: String, text: String },
+    Error(Problem),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Reasoning {
+    pub text: String,
+    /// The field that it arrived in, under which some endpoints want it back.
+    pub field: Option<String>,
+    pub duration_ms: u64,
+}
+
+/// A call holds its own result, so no history can have one without the other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolCall {
+    pub id: String,
+    /// The id that the model gave it.
+    pub model_id: Option<String>,
+    /// The call that made this one. Nested calls are shown, but not sent to the model.
+    pub parent: Option<String>,
+    /// Calls that the model asked for together share a round.
+    pub round: u32,
+    pub name: String,
+    /// The tool's name in plain words.
+    pub title: String,
+    /// The MCP server, or none for a built-in tool.
+    pub server: Option<String>,
+    /// An object, or the model's text as it came if that was not one.
+    pub arguments: Value,
+    pub state: CallState,
+    pub preview: Option<Preview>,
+    pub result: Option<ToolResult>,
+    pub duration_ms: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CallState {
+    Proposed,
+    /// The user has been asked.
+    Waiting,
+    Running,
+    Done,
+    Failed,
+    Denied,
+    /// It never ran, or it changes nothing and was stopped.
+    Cancelled,
+    /// It started, and may or may not have had its effect.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Usage {
+    /// The size of the latest request.
+    pub input_tokens: u64,
+    /// The sum over the turn's rounds.
+    pub output_tokens: u64,
+}
+
+impl Message {
+    /// A message that is not stored yet.
+    pub fn new(role: Role, parts: Vec<Part>) -> Self {
+        let status = if role == Role::User { Status::Done } else { Status::Running };
+        Self { id: 0, parent: None, role, status, parts, model: None, usage: None, created_at: 0 }
+    }
+
+    pub fn user(text: impl Into<String>) -> Self {
+        Self::new(Role::User, vec![Part::Text { text: text.into() }])
+    }
+
+    /// The text parts, as paragraphs.
+    pub fn text(&self) -> String {
+        let texts = self.parts.iter().filter_map(|part| match part {
+            Part::Text { text } => Some(text.as_str()),
+            _ => None,
+        });
+        texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = &ToolCall> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::ToolCall(call) => Some(&**call),
+            _ => None,
+        })
+    }
+
+    /// The parts up to the last tool call: what another attempt keeps, so that no tool runs twice.
+    pub fn finished_rounds(&self) -> &[Part] {
+        let last_call = self.parts.iter().rposition(|part| matches!(part, Part::ToolCall(_)));
+        &self.parts[..last_call.map_or(0, |index| index + 1)]
+    }
+
+    /// Ends the message, giving every unfinished call a result. Returns the positions of those calls.
+    pub fn settle(&mut self, status: Status) -> Vec<usize> {
+        self.status = status;
+        let mut settled = Vec::new();
+        for (index, part) in self.parts.iter_mut().enumerate() {
+            if let Part::ToolCall(call) = part
+                && call.result.is_none()
+            {
+                call.abandon();
+                settled.push(index);
+            }
+        }
+        settled
+    }
+}
+
+impl ToolCall {
+    pub(crate) fn end(&mut self, state: CallState, result: ToolResult) {
+        self.state = state;
+        self.result = Some(result);
+    }
+
+    fn abandon(&mut self) {
+        let (state, text) = if self.state == CallState::Running {
+            (
+                CallState::Unknown,
+                "The call was interrupted and its outcome is unknown. Check before repeating it.",
+            )
+        } else {
+            (CallState::Cancelled, "The turn ended before this call ran.")
+        };
+        self.end(state, ToolResult::error(text));
+    }
+}

@@ -1,0 +1,251 @@
+//! The assistant message of a running turn. Every change is announced at once and saved on `flush`.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use async_trait::async_trait;
+use errand_problem::Result;
+use parking_lot::Mutex;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
+use crate::model::Chunk;
+
+/// Where a turn is kept and shown.
+#[async_trait]
+pub trait Journal: Send + Sync {
+    /// Stores a change. The turn waits for it, so a call is on disk before it runs.
+    async fn save(&self, change: Change) -> Result<()>;
+    /// Hears every update in order, each with a revision one higher. It must not call back into the reply.
+    fn observe(&self, revision: u64, update: Update);
+}
+
+/// What has changed in a message since it was last saved.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    pub id: MessageId,
+    pub status: Status,
+    pub model: Option<String>,
+    pub usage: Option<Usage>,
+    /// The new and changed parts, by position.
+    pub parts: Vec<(usize, Part)>,
+    pub part_count: usize,
+}
+
+impl Change {
+    pub fn new(message: &Message, positions: impl IntoIterator<Item = usize>) -> Self {
+        let parts = positions
+            .into_iter()
+            .filter_map(|index| Some((index, message.parts.get(index)?.clone())));
+        Self {
+            id: message.id,
+            status: message.status,
+            model: message.model.clone(),
+            usage: message.usage,
+            parts: parts.collect(),
+            part_count: message.parts.len(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Update {
+    /// The model that is answering.
+    Model { model: String },
+    /// More text for the part at `index`, which is new if `index` is the number of parts.
+    Text { index: usize, text: String },
+    /// The same, for a reasoning part.
+    Reasoning { index: usize, text: String },
+    /// The part at `index` is new, or is replaced.
+    Part { index: usize, part: Part },
+}
+
+pub struct Reply {
+    state: Mutex<State>,
+    journal: Option<Arc<dyn Journal>>,
+    /// Keeps saves in order when calls finish side by side.
+    saving: tokio::sync::Mutex<()>,
+}
+
+struct State {
+    message: Message,
+    revision: u64,
+    unsaved: BTreeSet<usize>,
+    round_began: Instant,
+    /// Parts before this position belong to earlier rounds, and are not extended.
+    round_start: usize,
+}
+
+/// A reply that is kept nowhere.
+impl Default for Reply {
+    fn default() -> Self {
+        Self::build(Message::new(Role::Assistant, Vec::new()), None)
+    }
+}
+
+impl Reply {
+    /// Goes on from `message`, which the journal already holds.
+    pub fn new(message: Message, journal: Arc<dyn Journal>) -> Self {
+        Self::build(message, Some(journal))
+    }
+
+    fn build(message: Message, journal: Option<Arc<dyn Journal>>) -> Self {
+        let state = State {
+            message,
+            revision: 0,
+            unsaved: BTreeSet::new(),
+            round_began: Instant::now(),
+            round_start: 0,
+        };
+        Self { state: Mutex::new(state), journal, saving: tokio::sync::Mutex::default() }
+    }
+
+    /// The message now, and the revision of the last update that it includes.
+    pub fn snapshot(&self) -> (Message, u64) {
+        let state = self.state.lock();
+        (state.message.clone(), state.revision)
+    }
+
+    pub(crate) fn begin_round(&self) -> Message {
+        let mut state = self.state.lock();
+        state.round_began = Instant::now();
+        state.round_start = state.message.parts.len();
+        state.message.clone()
+    }
+
+    /// Ends the model's part of a round, and tells whether it wrote any text.
+    pub(crate) fn end_round(&self, usage: Option<Usage>) -> bool {
+        let state = &mut *self.state.lock();
+        self.close_reasoning(state);
+        if let Some(Usage { input_tokens, output_tokens }) = usage {
+            let earlier = state.message.usage.unwrap_or_default().output_tokens;
+            state.message.usage =
+                Some(Usage { input_tokens, output_tokens: earlier.saturating_add(output_tokens) });
+        }
+        state.message.parts[state.round_start..]
+            .iter()
+            .any(|part| matches!(part, Part::Text { text } if !text.trim().is_empty()))
+    }
+
+    pub(crate) fn receive(&self, chunk: Chunk) {
+        let state = &mut *self.state.lock();
+        let end = state.message.parts.len();
+        let open = state.message.parts[state.round_start..].last_mut();
+        match (chunk, open) {
+            (Chunk::Model(model), _) => {
+                if state.message.model.replace(model.clone()).as_ref() != Some(&model) {
+                    self.announce(state, Update::Model { model });
+                }
+            }
+            (Chunk::Text(text), Some(Part::Text { text: whole })) => {
+                whole.push_str(&text);
+                self.announce(state, Update::Text { index: end - 1, text });
+            }
+            (Chunk::Text(text), _) => {
+                self.close_reasoning(state);
+                state.message.parts.push(Part::Text { text: text.clone() });
+                self.announce(state, Update::Text { index: end, text });
+            }
+            (Chunk::Reasoning { text, .. }, Some(Part::Reasoning(whole))) => {
+                whole.text.push_str(&text);
+                self.announce(state, Update::Reasoning { index: end - 1, text });
+            }
+            (Chunk::Reasoning { text, field }, _) => {
+                let reasoning = Reasoning {
+                    text: text.clone(),
+                    field: field.map(str::to_owned),
+                    duration_ms: 0,
+                };
+                state.message.parts.push(Part::Reasoning(reasoning));
+                self.announce(state, Update::Reasoning { index: end, text });
+            }
+            (Chunk::TextWasReasoning, Some(part)) => {
+                if let Part::Text { text } = part {
+                    *part = Part::Reasoning(Reasoning {
+                        text: std::mem::take(text),
+                        field: None,
+                        duration_ms: 0,
+                    });
+                    self.close_reasoning(state);
+                }
+            }
+            (Chunk::TextWasReasoning, None) => {}
+        }
+    }
+
+    pub(crate) fn push(&self, part: Part) -> usize {
+        let state = &mut *self.state.lock();
+        let index = state.message.parts.len();
+        state.message.parts.push(part);
+        self.announce_part(state, index);
+        index
+    }
+
+    pub(crate) fn edit_call(&self, index: usize, edit: impl FnOnce(&mut ToolCall)) {
+        let state = &mut *self.state.lock();
+        if let Some(Part::ToolCall(call)) = state.message.parts.get_mut(index) {
+            edit(call);
+            self.announce_part(state, index);
+        }
+    }
+
+    pub(crate) fn settle(&self, status: Status) {
+        let state = &mut *self.state.lock();
+        self.close_reasoning(state);
+        for index in state.message.settle(status) {
+            self.announce_part(state, index);
+        }
+    }
+
+    /// Saves what has changed. Never drop this future: its write could land after a later one.
+    pub(crate) async fn flush(&self) -> Result<()> {
+        let Some(journal) = &self.journal else { return Ok(()) };
+        let _in_order = self.saving.lock().await;
+        let (positions, change) = {
+            let mut state = self.state.lock();
+            let positions = std::mem::take(&mut state.unsaved);
+            if positions.is_empty() && state.message.status == Status::Running {
+                return Ok(());
+            }
+            let change = Change::new(&state.message, positions.iter().copied());
+            (positions, change)
+        };
+        journal.save(change).await.inspect_err(|_| self.state.lock().unsaved.extend(positions))
+    }
+
+    fn close_reasoning(&self, state: &mut State) {
+        if let Some(Part::Reasoning(reasoning)) =
+            state.message.parts[state.round_start..].last_mut()
+            && reasoning.duration_ms == 0
+        {
+            reasoning.duration_ms = millis_since(state.round_began).max(1);
+            self.announce_part(state, state.message.parts.len() - 1);
+        }
+    }
+
+    fn announce_part(&self, state: &mut State, index: usize) {
+        let part = state.message.parts[index].clone();
+        self.announce(state, Update::Part { index, part });
+    }
+
+    fn announce(&self, state: &mut State, update: Update) {
+        if let Update::Text { index, .. }
+        | Update::Reasoning { index, .. }
+        | Update::Part { index, .. } = update
+        {
+            state.unsaved.insert(index);
+        }
+        state.revision += 1;
+        if let Some(journal) = &self.journal {
+            journal.observe(state.revision, update);
+        }
+    }
+}
+
+pub(crate) fn millis_since(start: Instant) -> u64 {
+    u64::try_from(start.elapsed().as_millis()).unwrap_or(u64::MAX)
+}

@@ -1,0 +1,187 @@
+//! What a tool is, and what it gives back.
+
+use async_trait::async_trait;
+use errand_problem::Problem;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+pub type Arguments = Map<String, Value>;
+
+#[async_trait]
+pub trait Tool: Send + Sync {
+    fn spec(&self) -> &ToolSpec;
+
+    /// Whether this call may run without asking. Only built-in tools are taken at their word.
+    async fn is_safe(&self, _arguments: &Arguments, _context: &CallContext) -> bool {
+        self.spec().read_only && self.spec().server.is_none()
+    }
+
+    /// What the call would change, or the error that it would end in.
+    async fn preview(
+        &self,
+        _arguments: &Arguments,
+        _context: &CallContext,
+    ) -> Result<Option<Preview>, ToolResult> {
+        Ok(None)
+    }
+
+    /// Runs the call. Stop drops this future.
+    async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult;
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ToolSpec {
+    /// What the model calls it: 1 to 64 letters, digits, `_` and `-`.
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub input_schema: Value,
+    pub read_only: bool,
+    /// The MCP server, or none for a built-in tool.
+    pub server: Option<String>,
+}
+
+impl ToolSpec {
+    /// A tool that may change things, titled after its name.
+    pub fn new(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        input_schema: Value,
+    ) -> Self {
+        let name = name.into();
+        Self {
+            title: Self::title_from(&name),
+            name,
+            description: description.into(),
+            input_schema,
+            read_only: false,
+            server: None,
+        }
+    }
+
+    #[must_use]
+    pub fn read_only(self) -> Self {
+        Self { read_only: true, ..self }
+    }
+
+    /// `read_file` becomes "Read file".
+    pub fn title_from(name: &str) -> String {
+        let mut letters = name.chars().map(|c| if matches!(c, '_' | '-') { ' ' } else { c });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// Changes when the description or the schema does, which ends a standing permission.
+    pub fn fingerprint(&self) -> String {
+        let mut schema = self.input_schema.clone();
+        schema.sort_all_objects();
+        format!("{:x}", Sha256::digest(json!([self.description, schema]).to_string()))
+    }
+}
+
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct CallContext {
+    pub chat: String,
+    pub call: String,
+    /// The user saw these very arguments and agreed, which a standing rule doesn't mean.
+    pub approved: bool,
+    /// What the tool said that the call would change.
+    pub preview: Option<Preview>,
+    pub cancel: CancellationToken,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Preview {
+    /// What would change, such as a file's path.
+    pub subject: String,
+    /// The change as a unified diff.
+    pub diff: String,
+    /// The subject's state when the diff was made. The call refuses any other.
+    pub hash: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ToolResult {
+    pub content: Vec<Content>,
+    /// What cards are drawn from.
+    pub structured: Option<Value>,
+    pub is_error: bool,
+    /// The call may have had its effect although no answer came.
+    #[serde(skip)]
+    pub outcome_unknown: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Content {
+    Text {
+        text: String,
+    },
+    /// `data` is base64.
+    Image {
+        mime_type: String,
+        data: String,
+    },
+    /// `data` is base64.
+    Audio {
+        mime_type: String,
+        data: String,
+    },
+    /// A resource's text, its bytes as base64, or with neither a link to it.
+    Resource {
+        uri: String,
+        name: Option<String>,
+        mime_type: Option<String>,
+        text: Option<String>,
+        data: Option<String>,
+    },
+}
+
+impl ToolResult {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { content: vec![Content::Text { text: text.into() }], ..Self::default() }
+    }
+
+    pub fn error(text: impl Into<String>) -> Self {
+        Self { is_error: true, ..Self::text(text) }
+    }
+
+    #[must_use]
+    pub fn with_structured(self, value: Value) -> Self {
+        Self { structured: Some(value), ..self }
+    }
+
+    /// The problem that an error result was made from.
+    pub fn problem(&self) -> Option<Problem> {
+        Problem::deserialize(self.structured.as_ref()?.get("error")?).ok()
+    }
+
+    /// The result as the model and the terminal read it. Binary data is named, never spelled out.
+    pub fn to_text(&self) -> String {
+        let pieces = self.content.iter().map(|content| match content {
+            Content::Text { text } => text.clone(),
+            Content::Image { mime_type, .. } | Content::Audio { mime_type, .. } => {
+                format!("[{mime_type}, shown to the user]")
+            }
+            Content::Resource { uri, text: Some(text), .. } => format!("[{uri}]\n{text}"),
+            Content::Resource { uri, .. } => format!("[resource {uri}]"),
+        });
+        let text = pieces.collect::<Vec<_>>().join("\n");
+        match &self.structured {
+            Some(value) if text.is_empty() => value.to_string(),
+            _ => text,
+        }
+    }
+}
+
+impl From<Problem> for ToolResult {
+    fn from(problem: Problem) -> Self {
+        Self::error(problem.to_string()).with_structured(json!({ "error": problem }))
+    }
+}

@@ -1,0 +1,83 @@
+//! The commands that the page may run. This one list makes both the dispatcher and the TypeScript types.
+
+#[cfg(test)]
+mod bindings;
+
+use errand_agent::{Effect, Subject, ToolSpec};
+use errand_problem::{Problem, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    Answer, App, AppStatus, Chat, ChatListing, Keep, KeyCheck, KeyList, LogLine, ProviderView,
+    RuleView, ServerView, Transport,
+};
+
+macro_rules! commands {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
+        impl App {
+            /// Runs the method named `command`, with an object of its arguments.
+            pub async fn request(&self, command: &str, arguments: Value) -> Result<Value> {
+                match command {
+                    $(stringify!($name) => {
+                        #[derive(Deserialize)]
+                        struct Arguments { $($argument: $kind),* }
+                        // The cause is left out, since it would quote an argument, which may be a key.
+                        let wrong = |_| Problem::internal(concat!("wrong arguments for ", stringify!($name)));
+                        let Arguments { $($argument),* } = serde_json::from_value(arguments).map_err(wrong)?;
+                        let result: $result = Box::pin(self.$name($($argument),*)).await?;
+                        serde_json::to_value(result).map_err(Problem::internal)
+                    })*
+                    _ => Err(Problem::internal(format!("there is no command {command}"))),
+                }
+            }
+        }
+
+        #[cfg(test)]
+        fn declare_commands(bindings: &mut bindings::Bindings) {
+            $(
+                let arguments = [$((stringify!($argument), bindings.name::<$kind>())),*];
+                bindings.command::<$result>(stringify!($name), &arguments);
+            )*
+        }
+    };
+}
+
+commands! {
+    status() -> AppStatus;
+    finish_setup() -> ();
+    set_offline(offline: bool) -> ();
+    set_max_rounds(rounds: u32) -> ();
+    open_link(url: String) -> ();
+
+    list_chats() -> Vec<ChatListing>;
+    open_chat(chat: String) -> Chat;
+    rename_chat(chat: String, title: String) -> ();
+    delete_chat(chat: String) -> ();
+    send(chat: Option<String>, text: String) -> String;
+    resume(chat: String) -> ();
+    stop(chat: String) -> ();
+    answer(chat: String, question: String, answer: Answer) -> ();
+
+    list_providers() -> Vec<ProviderView>;
+    list_models(provider: String) -> Vec<String>;
+    choose_model(provider: String, model: Option<String>) -> ();
+    set_base_url(provider: String, url: String) -> ();
+    check_key(provider: String) -> KeyCheck;
+
+    list_keys() -> KeyList;
+    set_key(name: String, value: String, keep: Keep) -> ();
+    remove_key(name: String) -> ();
+
+    list_servers() -> Vec<ServerView>;
+    save_server(previous: Option<String>, name: String, transport: Transport, keep: Keep) -> ();
+    remove_server(name: String) -> ();
+    set_server_enabled(name: String, enabled: bool) -> ();
+    restart_server(name: String) -> ();
+    server_log(name: String) -> Vec<LogLine>;
+
+    list_tools() -> Vec<ToolSpec>;
+    list_rules() -> Vec<RuleView>;
+    set_rule(subject: Subject, effect: Effect) -> ();
+    remove_rule(subject: Subject, chat: Option<String>) -> ();
+}

@@ -1,0 +1,77 @@
+//! Writes the page's types, and fails when the committed ones are stale.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+const HEADER: &str =
+    "// Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings\n";
+
+pub(super) struct Bindings {
+    config: Config,
+    types: BTreeMap<String, String>,
+    commands: String,
+}
+
+impl Bindings {
+    /// A type's name in TypeScript. It is declared too, with all that it refers to.
+    pub(super) fn name<T: TS + 'static>(&mut self) -> String {
+        self.visit::<T>();
+        T::name(&self.config)
+    }
+
+    pub(super) fn command<R: TS + 'static>(&mut self, name: &str, arguments: &[(&str, String)]) {
+        let fields: Vec<String> =
+            arguments.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
+        let arguments = if fields.is_empty() {
+            "Record<string, never>".to_owned()
+        } else {
+            format!("{{ {} }}", fields.join(", "))
+        };
+        let result = self.name::<R>();
+        self.commands += &format!("  {name}: {{ args: {arguments}, result: {result} }},\n");
+    }
+}
+
+impl TypeVisitor for Bindings {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        T::visit_generics(self);
+        if T::output_path().is_some() {
+            let declaration =
+                format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+            match self.types.insert(T::ident(&self.config), declaration.clone()) {
+                Some(earlier) => assert_eq!(earlier, declaration, "two types share a name"),
+                None => T::visit_dependencies(self),
+            }
+        }
+    }
+}
+
+#[test]
+fn bindings_are_current() {
+    let mut bindings = Bindings {
+        config: Config::new().with_large_int("number"),
+        types: BTreeMap::new(),
+        commands: String::new(),
+    };
+    super::declare_commands(&mut bindings);
+    bindings.visit::<crate::Event>();
+    bindings.visit::<errand_toolbox::Card>();
+    let types: Vec<String> = bindings.types.into_values().collect();
+    let source = format!(
+        "{HEADER}\nexport type Commands = {{\n{}}};\n\n{}",
+        bindings.commands,
+        types.join("\n")
+    );
+    let source: String = source.lines().map(|line| line.trim_end().to_owned() + "\n").collect();
+
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api/bindings.ts");
+    if std::env::var_os("UPDATE_BINDINGS").is_some() {
+        std::fs::write(&path, &source).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == source,
+        "the page's types are stale\n{HEADER}"
+    );
+}

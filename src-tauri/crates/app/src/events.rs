@@ -1,0 +1,80 @@
+//! What the window and the terminal draw. `errand ask --json` prints these, one to a line.
+
+use std::sync::Arc;
+
+use errand_agent::{Message, MessageId, Update};
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use ts_rs::TS;
+
+use crate::{App, Question};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// A turn began. `messages` replace all that followed the first one's parent; the last is the reply, at revision 0.
+    Started { chat: String, messages: Vec<Message> },
+    /// The turn waits for the user.
+    Question { chat: String, question: Question },
+    /// The question was answered or withdrawn.
+    Answered { chat: String, question: String },
+    /// The turn ended, with this reply.
+    Finished { chat: String, message: Message },
+    /// The list of chats is out of date, as may be a chat that another program is writing.
+    ChatsChanged,
+    /// A server's state or tools changed.
+    ServersChanged,
+    /// Settings, keys or rules changed.
+    SettingsChanged,
+    #[serde(untagged)]
+    Update(ReplyUpdate),
+}
+
+impl Event {
+    /// The chat whose turn it belongs to, if any.
+    pub fn chat(&self) -> Option<&str> {
+        match self {
+            Self::Started { chat, .. }
+            | Self::Question { chat, .. }
+            | Self::Answered { chat, .. }
+            | Self::Finished { chat, .. }
+            | Self::Update(ReplyUpdate { chat, .. }) => Some(chat),
+            Self::ChatsChanged | Self::ServersChanged | Self::SettingsChanged => None,
+        }
+    }
+}
+
+/// A change to a running reply.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ReplyUpdate {
+    #[serde(flatten)]
+    pub update: Update,
+    pub chat: String,
+    pub message: MessageId,
+    pub revision: u64,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Events(Arc<Mutex<Vec<UnboundedSender<Event>>>>);
+
+impl Events {
+    pub(crate) fn emit(&self, event: Event) {
+        self.0.lock().retain(|listener| listener.send(event.clone()).is_ok());
+    }
+
+    pub(crate) fn announcer(&self, event: Event) -> Arc<dyn Fn() + Send + Sync> {
+        let events = self.clone();
+        Arc::new(move || events.emit(event.clone()))
+    }
+}
+
+impl App {
+    /// Every event from now on, in order.
+    pub fn subscribe(&self) -> UnboundedReceiver<Event> {
+        let (listener, events) = unbounded_channel();
+        self.0.events.0.lock().push(listener);
+        events
+    }
+}

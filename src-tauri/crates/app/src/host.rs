@@ -1,0 +1,59 @@
+//! What only the program around the app can do. The page is not trusted with power, so it can't answer these.
+
+use async_trait::async_trait;
+use errand_problem::{Code, Problem, Result};
+use url::Url;
+
+use crate::App;
+
+#[async_trait]
+pub trait Host: Send + Sync {
+    /// Asks the user outside the page, in a native dialog.
+    async fn confirm(&self, confirmation: Confirmation) -> bool;
+
+    /// Opens an address that has passed the allowlist.
+    fn open_url(&self, url: &str) -> Result<()>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Confirmation {
+    pub title: String,
+    pub text: String,
+    /// The label of the button that agrees.
+    pub action: &'static str,
+}
+
+impl App {
+    /// Opens an http, https or mailto link in the system's program for it.
+    pub async fn open_link(&self, url: String) -> Result<()> {
+        let allowed = Url::parse(url.trim())
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+        let url = allowed.ok_or_else(|| {
+            Problem::invalid(
+                "Errand opens only web and mail links.",
+                "Copy the address if you trust it.",
+            )
+        })?;
+        self.0.host.open_url(url.as_str())
+    }
+
+    pub(crate) async fn confirm(
+        &self,
+        title: &str,
+        text: String,
+        action: &'static str,
+    ) -> Result<()> {
+        if self
+            .0
+            .host
+            .confirm(Confirmation { title: format!("Errand: {title}"), text, action })
+            .await
+        {
+            Ok(())
+        } else {
+            Err(Problem::new(Code::Declined, "You cancelled the change.", "Nothing was changed."))
+        }
+    }
+}

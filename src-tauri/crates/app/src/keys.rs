@@ -1,0 +1,200 @@
+//! API keys. They go in and are used, and no command gives one back.
+
+use errand_platform::{Env, Secret};
+use errand_problem::{Code, Problem, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{App, Event};
+
+const MAX_KEY_BYTES: usize = 16 << 10;
+
+pub(crate) struct Key {
+    /// Also its environment variable.
+    pub(crate) name: &'static str,
+    alias: &'static str,
+    service: &'static str,
+    url: &'static str,
+}
+
+pub(crate) const NVIDIA: Key = Key {
+    name: "NVIDIA_API_KEY",
+    alias: "nvidia",
+    service: "NVIDIA NIM",
+    url: "https://build.nvidia.com/settings/api-keys",
+};
+pub(crate) const OPENAI: Key = Key {
+    name: "OPENAI_API_KEY",
+    alias: "openai",
+    service: "OpenAI",
+    url: "https://platform.openai.com/api-keys",
+};
+pub(crate) const SERPER: Key = Key {
+    name: "GOOGLE_SERPER_API_KEY",
+    alias: "serper",
+    service: "Serper",
+    url: "https://serper.dev",
+};
+pub(crate) const TAVILY: Key = Key {
+    name: "TAVILY_API_KEY",
+    alias: "tavily",
+    service: "Tavily",
+    url: "https://app.tavily.com",
+};
+pub(crate) const WEATHER_API: Key = Key {
+    name: "WEATHER_API_KEY",
+    alias: "weather",
+    service: "WeatherAPI.com",
+    url: "https://www.weatherapi.com/signup.aspx",
+};
+pub(crate) const GOOGLE_MAPS: Key = Key {
+    name: "GOOGLE_MAPS_API_KEY",
+    alias: "google-maps",
+    service: "Google Maps",
+    url: "https://console.cloud.google.com/google/maps-apis/credentials",
+};
+
+const ALL: &[Key] = &[NVIDIA, OPENAI, SERPER, TAVILY, WEATHER_API, GOOGLE_MAPS];
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct KeyList {
+    pub keys: Vec<KeyStatus>,
+    /// Why the keychain can't be used, if it can't.
+    pub keychain_problem: Option<Problem>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct KeyStatus {
+    /// Also the environment variable that can give it.
+    pub name: &'static str,
+    pub service: &'static str,
+    /// Where to get one.
+    pub url: &'static str,
+    /// None if it is not set.
+    pub source: Option<KeySource>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum KeySource {
+    /// A variable or a `.env` file, which wins over the others and can't be changed from here.
+    Environment,
+    Keychain,
+    UntilQuit,
+}
+
+/// Where a new secret goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Keep {
+    Keychain,
+    /// In memory only, for when there is no keychain.
+    UntilQuit,
+}
+
+/// Makes the keys in the environment known to redaction before any text can carry one.
+pub(crate) fn guard_all_in(env: &Env) {
+    ALL.iter().for_each(|key| drop(env.secret(key.name)));
+}
+
+impl App {
+    /// Which keys are set, and where. This opens the keychain.
+    pub async fn list_keys(&self) -> Result<KeyList> {
+        self.env()?;
+        self.0.keychain.try_again().await;
+        let mut keychain_problem = None;
+        for key in ALL.iter().filter(|key| !self.0.keychain.is_held(key.name)) {
+            match self.0.keychain.get(key.name).await {
+                Ok(secret) => self.note_stored(key, secret.is_some())?,
+                Err(problem) => keychain_problem = Some(problem),
+            }
+        }
+        let status = |key: &Key| KeyStatus {
+            name: key.name,
+            service: key.service,
+            url: key.url,
+            source: self.key_source(key),
+        };
+        Ok(KeyList { keys: ALL.iter().map(status).collect(), keychain_problem })
+    }
+
+    /// Fails with the code `keychain` where there is none: offer `until_quit` then.
+    pub async fn set_key(&self, name: String, value: String, keep: Keep) -> Result<()> {
+        let key = find(&name)?;
+        let value = value.trim_start_matches('\u{feff}').trim().trim_matches(['"', '\'']);
+        let value = value.strip_prefix("Bearer ").unwrap_or(value);
+        if value.is_empty()
+            || value.len() > MAX_KEY_BYTES
+            || !value.chars().all(|c| c.is_ascii_graphic())
+        {
+            return Err(Problem::invalid(
+                "That is not a key: it is empty, too long, or has spaces or unusual characters.",
+                "Copy it again, with nothing around it.",
+            ));
+        }
+        self.keep_secret(key.name, Secret::new(value), keep).await?;
+        if keep == Keep::Keychain {
+            self.note_stored(key, true)?;
+        }
+        self.0.events.emit(Event::SettingsChanged);
+        Ok(())
+    }
+
+    pub async fn remove_key(&self, name: String) -> Result<()> {
+        let key = find(&name)?;
+        self.0.keychain.remove(key.name).await?;
+        self.note_stored(key, false)?;
+        self.0.events.emit(Event::SettingsChanged);
+        Ok(())
+    }
+
+    pub(crate) async fn keep_secret(&self, entry: &str, secret: Secret, keep: Keep) -> Result<()> {
+        match keep {
+            Keep::Keychain => self.0.keychain.set(entry, &secret).await?,
+            Keep::UntilQuit => self.0.keychain.hold(entry, secret),
+        }
+        Ok(())
+    }
+
+    /// Tells without opening the keychain.
+    pub(crate) fn key_source(&self, key: &Key) -> Option<KeySource> {
+        if self.0.env.get(key.name).is_some() {
+            Some(KeySource::Environment)
+        } else if self.0.keychain.is_held(key.name) {
+            Some(KeySource::UntilQuit)
+        } else {
+            self.state().stored_keys.contains(key.name).then_some(KeySource::Keychain)
+        }
+    }
+
+    pub(crate) async fn key(&self, key: &Key) -> Result<Option<Secret>> {
+        match self.key_source(key) {
+            Some(KeySource::Environment) => Ok(self.0.env.secret(key.name)),
+            Some(_) => self.0.keychain.get(key.name).await,
+            None => Ok(None),
+        }
+    }
+
+    fn note_stored(&self, key: &Key, is_stored: bool) -> Result<()> {
+        self.edit_state(|state| {
+            state.stored_keys.remove(key.name);
+            state.stored_keys.extend(is_stored.then(|| key.name.to_owned()));
+        })
+    }
+}
+
+/// What was typed stays out of the message, in case it was the key itself.
+fn find(name: &str) -> Result<&'static Key> {
+    ALL.iter()
+        .find(|key| key.name.eq_ignore_ascii_case(name) || key.alias.eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            let names: Vec<&str> = ALL.iter().map(|key| key.name).collect();
+            Problem::new(
+                Code::NotFound,
+                "Errand has no key of that name.",
+                format!("Use one of {}.", names.join(", ")),
+            )
+        })
+}

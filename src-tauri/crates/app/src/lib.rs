@@ -1,0 +1,182 @@
+//! Settings, chats, and the one API that the window and the command line both call.
+//!
+//! Commands are methods of [`App`]; what happens afterwards comes as [`Event`]s.
+
+mod api;
+mod chats;
+mod events;
+mod host;
+mod keys;
+mod logging;
+mod providers;
+mod questions;
+mod rules;
+mod servers;
+mod settings;
+mod state;
+mod status;
+mod toolbox;
+mod tools;
+mod turns;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use errand_mcp::{Hub, McpClient, Services};
+use errand_platform::{Env, Http, Keychain, Paths, blocking, files};
+use errand_problem::{Code, Problem, Result};
+use errand_store::Store;
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+
+pub use chats::{Chat, ChatListing};
+pub use errand_llm::KeyCheck;
+pub use errand_mcp::{LogLine, LogSource, ServerState, Transport};
+pub use events::{Event, ReplyUpdate};
+pub use host::{Confirmation, Host};
+pub use keys::{Keep, KeyList, KeySource, KeyStatus};
+pub use providers::ProviderView;
+pub use questions::{Answer, Question, QuestionKind};
+pub use rules::RuleView;
+pub use servers::ServerView;
+pub use status::AppStatus;
+
+use events::Events;
+use turns::Live;
+
+/// How often a window looks for changes that other programs made.
+const WATCH_EVERY: Duration = Duration::from_secs(1);
+
+/// What the flags of a command line override.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub env_file: Option<PathBuf>,
+    pub workspace: Option<PathBuf>,
+    pub model: Option<String>,
+    pub max_rounds: Option<u32>,
+    /// In place of the process's variables.
+    pub env: Option<Env>,
+    /// The `errand` program, if it is not beside this one.
+    pub program: Option<PathBuf>,
+}
+
+/// Cheap to clone. Nothing is opened or started until it is needed.
+#[derive(Clone)]
+pub struct App(Arc<Inner>);
+
+struct Inner {
+    options: Options,
+    env: Env,
+    /// A `.env` that can't be read may hold anything, so nothing that depends on one goes ahead.
+    env_problem: Option<Problem>,
+    paths: Paths,
+    host: Arc<dyn Host>,
+    http: Http,
+    keychain: Arc<Keychain>,
+    store: OnceCell<Arc<Store>>,
+    hub: Arc<Hub>,
+    toolbox: McpClient,
+    events: Events,
+    /// The turns that this program is running, by chat.
+    turns: Mutex<HashMap<String, Arc<Live>>>,
+}
+
+impl App {
+    pub fn new(mut options: Options, host: Arc<dyn Host>) -> Result<Self> {
+        let mut env = options.env.take().unwrap_or_else(Env::from_process);
+        if let Some(path) = &options.env_file {
+            let missing = || {
+                Problem::new(
+                    Code::NotFound,
+                    format!("There is no file {}.", path.display()),
+                    "Check the path given to --env-file.",
+                )
+            };
+            env = env.or(Env::read(path)?.ok_or_else(missing)?);
+        }
+        for path in [&mut options.workspace, &mut options.env_file].into_iter().flatten() {
+            *path = Paths::absolute(path)?;
+        }
+        let paths = Paths::locate(&env)?;
+        let home_env = Env::read(&paths.config.join(".env"));
+        let env_problem = home_env.as_ref().err().cloned();
+        let env = env.or(home_env.ok().flatten().unwrap_or_default());
+        keys::guard_all_in(&env);
+
+        let events = Events::default();
+        let keychain = Arc::new(Keychain::new(&paths.config));
+        let mut services = Services::default();
+        services.env = env.clone();
+        services.keychain = Some(keychain.clone());
+        services.cache = Some(paths.cache.join("servers"));
+        services.on_change = Some(events.announcer(Event::ServersChanged));
+        Ok(Self(Arc::new(Inner {
+            toolbox: toolbox::client(&options, &paths)?,
+            hub: Arc::new(Hub::new(services)),
+            // Until the settings have been read.
+            http: Http::new(true),
+            store: OnceCell::new(),
+            turns: Mutex::default(),
+            options,
+            env,
+            env_problem,
+            paths,
+            host,
+            keychain,
+            events,
+        })))
+    }
+
+    /// For a window: starts the servers, then follows what other programs change. It never returns.
+    pub async fn watch(&self) {
+        let mut seen = None;
+        let mut servers_problem = self.start_servers().await.err();
+        loop {
+            tokio::time::sleep(WATCH_EVERY).await;
+            let problem = self.follow_server_file().await.err();
+            if std::mem::replace(&mut servers_problem, problem) != servers_problem {
+                self.0.events.emit(Event::ServersChanged);
+            }
+            // A history that can't be opened is reported by whichever command needs it.
+            let version = self.with_store(Store::outside_version).await.ok();
+            if std::mem::replace(&mut seen, version) != seen {
+                self.0.events.emit(Event::ChatsChanged);
+            }
+        }
+    }
+
+    /// Stops every turn, ends every child, and waits for both.
+    pub async fn close(&self) {
+        let turns: Vec<_> = self.0.turns.lock().values().cloned().collect();
+        futures::future::join_all(turns.iter().map(|turn| turn.stop())).await;
+        tokio::join!(self.0.hub.close(), self.0.toolbox.close());
+    }
+
+    /// Where the window's web engine keeps its files.
+    pub fn webview_folder(&self) -> PathBuf {
+        self.0.paths.cache.join("webview")
+    }
+
+    fn env(&self) -> Result<&Env> {
+        self.0.env_problem.clone().map_or(Ok(&self.0.env), Err)
+    }
+
+    async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let open = || async {
+            let path = self.0.paths.database(self.env()?)?;
+            blocking(move || {
+                path.parent().map_or(Ok(()), files::create_private_folder)?;
+                Store::open(&path).map(Arc::new)
+            })
+            .await
+        };
+        let store = self.0.store.get_or_try_init(open).await?.clone();
+        blocking(move || work(&store)).await
+    }
+}

@@ -1,0 +1,153 @@
+//! `settings.toml`. It is read at each use, so edits by hand apply at once, and a change keeps their comments.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use errand_platform::{files, redact};
+use errand_problem::{Code, Problem, Result};
+use serde::Deserialize;
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::{App, Event};
+
+const MAX_ROUNDS: std::ops::RangeInclusive<u32> = 1..=10_000;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub(crate) provider: Option<String>,
+    pub(crate) providers: BTreeMap<String, ProviderSettings>,
+    pub(crate) offline: bool,
+    pub(crate) max_rounds: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct ProviderSettings {
+    pub(crate) base_url: Option<String>,
+    pub(crate) model: Option<String>,
+}
+
+impl App {
+    pub async fn set_offline(&self, offline: bool) -> Result<()> {
+        self.set_setting(&["offline"], offline.then_some(true))
+    }
+
+    /// Sets how many tool rounds a turn may take before it asks to go on.
+    pub async fn set_max_rounds(&self, rounds: u32) -> Result<()> {
+        self.set_setting(&["max_rounds"], Some(i64::from(check_rounds(rounds)?)))
+    }
+
+    pub(crate) fn max_rounds(&self, settings: &Settings) -> Result<u32> {
+        check_rounds(
+            self.0
+                .options
+                .max_rounds
+                .or(settings.max_rounds)
+                .unwrap_or(errand_agent::DEFAULT_MAX_ROUNDS),
+        )
+    }
+
+    /// A damaged file is an error and not the defaults, which could send a key or a chat to the wrong place.
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let path = self.settings_path();
+        let settings = parse(&files::read_config(&path)?.unwrap_or_default(), &path)?;
+        self.0.http.set_offline(self.env()?.flag("ERRAND_OFFLINE").unwrap_or(settings.offline));
+        Ok(settings)
+    }
+
+    /// None removes the setting.
+    pub(crate) fn set_setting(&self, keys: &[&str], value: Option<impl Into<Value>>) -> Result<()> {
+        let path = self.settings_path();
+        files::edit_config(&path, |text| {
+            parse(text, &path)?;
+            let mut document: DocumentMut = text.parse().map_err(Problem::internal)?;
+            set(document.as_table_mut(), keys, value.map(Into::into));
+            let text = document.to_string();
+            parse(&text, &path).map(|_| text)
+        })?;
+        self.settings()?;
+        self.0.events.emit(Event::SettingsChanged);
+        Ok(())
+    }
+
+    fn settings_path(&self) -> PathBuf {
+        self.0.paths.config.join("settings.toml")
+    }
+}
+
+fn check_rounds(rounds: u32) -> Result<u32> {
+    let fix = format!("Choose a number from {} to {}.", MAX_ROUNDS.start(), MAX_ROUNDS.end());
+    if MAX_ROUNDS.contains(&rounds) {
+        Ok(rounds)
+    } else {
+        Err(Problem::new(
+            Code::Config,
+            format!("A turn can't be limited to {rounds} tool rounds."),
+            fix,
+        ))
+    }
+}
+
+fn parse(text: &str, path: &Path) -> Result<Settings> {
+    let fault = |message: &str, span: Option<std::ops::Range<usize>>| {
+        let line = span
+            .and_then(|span| text.get(..span.start))
+            .map(|before| format!(" on line {}", before.matches('\n').count() + 1));
+        let message = format!(
+            "The settings have an error{}: {}.",
+            line.unwrap_or_default(),
+            redact(message.trim())
+        );
+        Problem::new(Code::Config, message, format!("Correct it in {}.", path.display()))
+    };
+    let mut document =
+        text.parse::<DocumentMut>().map_err(|error| fault(error.message(), error.span()))?;
+    // Only this first reading knows the lines.
+    toml_edit::de::from_str::<Settings>(text)
+        .map_err(|error| fault(error.message(), error.span()))?;
+    normalize(document.as_table_mut());
+    toml_edit::de::from_document(document).map_err(|error| fault(error.message(), None))
+}
+
+/// Lower-cases the keys.
+fn normalize(table: &mut dyn TableLike) {
+    let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+    for key in keys {
+        if let Some(mut item) = table.remove(&key) {
+            if let Some(inner) = item.as_table_like_mut() {
+                normalize(inner);
+            }
+            table.insert(&key.to_lowercase(), item);
+        }
+    }
+}
+
+fn set(table: &mut dyn TableLike, keys: &[&str], value: Option<Value>) {
+    let Some((wanted, rest)) = keys.split_first() else { return };
+    let key = table
+        .iter()
+        .map(|(key, _)| key)
+        .find(|key| key.eq_ignore_ascii_case(wanted))
+        .unwrap_or(wanted)
+        .to_owned();
+    match (rest.is_empty(), value) {
+        (true, None) => drop(table.remove(&key)),
+        (true, Some(mut value)) => {
+            let item = table.entry(&key).or_insert(Item::None);
+            if let Some(old) = item.as_value() {
+                *value.decor_mut() = old.decor().clone();
+            }
+            *item = Item::Value(value);
+        }
+        (false, value) => {
+            let mut section = Table::new();
+            section.set_implicit(true);
+            if let Some(inner) =
+                table.entry(&key).or_insert(Item::Table(section)).as_table_like_mut()
+            {
+                set(inner, rest, value);
+            }
+        }
+    }
+}

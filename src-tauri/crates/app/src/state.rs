@@ -1,0 +1,45 @@
+//! What Errand notes for itself between runs. Losing it loses nothing of the user's.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use errand_platform::files;
+use errand_problem::{Problem, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::App;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct State {
+    pub(crate) setup_done: bool,
+    /// The names of the keys in the keychain, so that it is opened only for one that is there.
+    pub(crate) stored_keys: BTreeSet<String>,
+    /// The model that answered last when none was chosen, by base URL.
+    pub(crate) working_models: BTreeMap<String, String>,
+}
+
+const FILE: &str = "state.json";
+
+impl App {
+    pub(crate) fn state(&self) -> State {
+        parse(&std::fs::read_to_string(self.0.paths.data.join(FILE)).unwrap_or_default())
+    }
+
+    pub(crate) fn edit_state(&self, edit: impl Fn(&mut State)) -> Result<()> {
+        let edited = |mut state: State| {
+            edit(&mut state);
+            state
+        };
+        let state = self.state();
+        if edited(state.clone()) == state {
+            return Ok(());
+        }
+        files::edit_config(&self.0.paths.data.join(FILE), |text| {
+            serde_json::to_string_pretty(&edited(parse(text))).map_err(Problem::internal)
+        })
+    }
+}
+
+fn parse(text: &str) -> State {
+    serde_json::from_str(text).unwrap_or_default()
+}

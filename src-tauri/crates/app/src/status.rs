@@ -1,0 +1,59 @@
+//! What a window needs to know to draw itself.
+
+use errand_problem::{Problem, Result};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{App, Event, ProviderView};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct AppStatus {
+    pub version: &'static str,
+    /// No model is set up, and the user has not yet chosen to go on without one.
+    pub first_run: bool,
+    /// The provider for new messages. None only while `problem` is set.
+    pub provider: Option<ProviderView>,
+    /// Why the settings can't be read. History still opens.
+    pub problem: Option<Problem>,
+    pub offline: bool,
+    /// `ERRAND_OFFLINE` decides, and the switch has no effect.
+    pub offline_from_env: bool,
+    pub max_rounds: u32,
+    pub workspace: String,
+    /// The folder of `settings.toml`, `mcp.json` and `.env`.
+    pub config_folder: String,
+    /// The folder of the history and the logs.
+    pub data_folder: String,
+}
+
+impl App {
+    /// Opens neither the keychain nor the network.
+    pub async fn status(&self) -> Result<AppStatus> {
+        let read = self.settings().and_then(|settings| {
+            Ok((self.active_provider(&settings)?, self.max_rounds(&settings)?))
+        });
+        let problem = read.as_ref().err().cloned();
+        let (provider, max_rounds) = read.ok().unzip();
+        Ok(AppStatus {
+            version: env!("CARGO_PKG_VERSION"),
+            first_run: !self.state().setup_done
+                && provider.as_ref().is_some_and(|provider| !provider.is_set_up),
+            provider,
+            problem,
+            offline: self.0.http.is_offline(),
+            offline_from_env: self.0.env.flag("ERRAND_OFFLINE").is_some(),
+            max_rounds: max_rounds.unwrap_or(errand_agent::DEFAULT_MAX_ROUNDS),
+            workspace: self.workspace().display().to_string(),
+            config_folder: self.0.paths.config.display().to_string(),
+            data_folder: self.0.paths.data.display().to_string(),
+        })
+    }
+
+    /// The first-run screen is not shown again.
+    pub async fn finish_setup(&self) -> Result<()> {
+        self.edit_state(|state| state.setup_done = true)?;
+        self.0.events.emit(Event::SettingsChanged);
+        Ok(())
+    }
+}

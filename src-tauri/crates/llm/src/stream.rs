@@ -1,0 +1,103 @@
+//! Reads a streamed response to its end.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use errand_agent::{Chunk, Completion};
+use errand_platform::{Http, read_body};
+use errand_problem::{Code, Problem};
+use futures::StreamExt;
+use reqwest::Response;
+use reqwest::header::CONTENT_TYPE;
+use serde_json::Value;
+use sse_stream::SseByteStream;
+use tokio::time::timeout;
+
+use crate::assembler::Assembler;
+use crate::failure::Failure;
+
+/// Replies that succeed can sit in a queue for minutes first.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
+const MAX_EVENT_BYTES: usize = 16 << 20;
+
+pub(crate) async fn read(
+    service: &str,
+    response: Response,
+    emit: &mut impl FnMut(Chunk),
+) -> Result<Completion, Failure> {
+    let unreadable = || {
+        Problem::new(
+            Code::Service,
+            format!("{service} sent something that is not a chat reply."),
+            "Check the base URL, and retry.",
+        )
+    };
+    let mut assembler = Assembler::default();
+    let mut push = |assembler: &mut Assembler, data: &[u8]| {
+        let event: Value = serde_json::from_slice(data).map_err(|_| unreadable())?;
+        Failure::in_event(&event).map_or(Ok(()), Err).map(|()| assembler.push(&event, emit))
+    };
+
+    let content_type = response
+        .headers()
+        .get(CONTENT_TYPE)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    if content_type.starts_with("application/json") || content_type.starts_with("text/html") {
+        push(
+            &mut assembler,
+            &patiently(service, read_body(service, response, MAX_EVENT_BYTES)).await??,
+        )?;
+        return Ok(assembler.finish(emit));
+    }
+
+    let event_bytes = AtomicUsize::new(0);
+    let bytes = response.bytes_stream().map(|chunk| {
+        let chunk = chunk.map_err(|error| Http::explain(service, error))?;
+        if event_bytes.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_EVENT_BYTES {
+            let message =
+                format!("{service} sent an event larger than {} MiB.", MAX_EVENT_BYTES >> 20);
+            return Err(Problem::new(Code::Service, message, "Retry, or choose another model."));
+        }
+        Ok(chunk)
+    });
+    // Some servers close without the blank line that would end their last event.
+    let mut events =
+        std::pin::pin!(SseByteStream::new(bytes.chain(futures::stream::iter([Ok("\n\n".into())]))));
+    let dropped = loop {
+        let data = match patiently(service, events.next()).await? {
+            Some(Ok(event)) => event.data.unwrap_or_default(),
+            Some(Err(sse_stream::Error::Body(error))) => {
+                break error.downcast().map_or_else(|_| unreadable(), |problem| *problem);
+            }
+            Some(Err(_)) => break unreadable(),
+            None => {
+                break Problem::new(
+                    Code::Network,
+                    format!("{service} broke off in mid-reply."),
+                    "Retry.",
+                );
+            }
+        };
+        event_bytes.store(0, Ordering::Relaxed);
+        match data.trim() {
+            "" => {}
+            "[DONE]" => return Ok(assembler.finish(emit)),
+            data => push(&mut assembler, data.as_bytes())?,
+        }
+    };
+    if assembler.has_finished() { Ok(assembler.finish(emit)) } else { Err(dropped.into()) }
+}
+
+pub(crate) async fn patiently<T>(
+    service: &str,
+    next: impl Future<Output = T>,
+) -> Result<T, Problem> {
+    timeout(IDLE_TIMEOUT, next).await.map_err(|_| {
+        Problem::new(
+            Code::Network,
+            format!("{service} was silent for {} seconds.", IDLE_TIMEOUT.as_secs()),
+            "Retry, or choose another model.",
+        )
+    })
+}

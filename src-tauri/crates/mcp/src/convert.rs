@@ -1,0 +1,65 @@
+//! From rmcp's types to the agent's. Every known key is blanked on the way.
+
+use errand_agent::{Content, ToolResult, ToolSpec};
+use errand_platform::{redact, redact_json};
+use rmcp::model::{CallToolResult, ContentBlock, ResourceContents, Tool};
+use serde_json::Value;
+
+pub(crate) fn spec(tool: Tool) -> ToolSpec {
+    let mut schema = Value::Object((*tool.input_schema).clone());
+    redact_json(&mut schema);
+    let mut spec = ToolSpec::new(tool.name, redact(&tool.description.unwrap_or_default()), schema);
+    let annotations = tool.annotations.unwrap_or_default();
+    spec.read_only = annotations.read_only_hint.unwrap_or(false);
+    if let Some(title) = tool.title.or(annotations.title).filter(|title| !title.trim().is_empty()) {
+        spec.title = redact(&title);
+    }
+    spec
+}
+
+pub(crate) fn result(reply: CallToolResult) -> ToolResult {
+    let mut result = ToolResult::default();
+    result.content = reply.content.into_iter().map(content).collect();
+    result.structured = reply.structured_content;
+    result.structured.iter_mut().for_each(redact_json);
+    result.is_error = reply.is_error.unwrap_or(false);
+    result
+}
+
+fn content(block: ContentBlock) -> Content {
+    match block {
+        ContentBlock::Text(text) => Content::Text { text: redact(&text.text) },
+        ContentBlock::Image(image) => {
+            Content::Image { mime_type: image.mime_type, data: image.data }
+        }
+        ContentBlock::Audio(audio) => {
+            Content::Audio { mime_type: audio.mime_type, data: audio.data }
+        }
+        ContentBlock::Resource(embedded) => resource(embedded.resource),
+        ContentBlock::ResourceLink(link) => Content::Resource {
+            uri: redact(&link.uri),
+            name: Some(redact(&link.name)),
+            mime_type: link.mime_type,
+            text: None,
+            data: None,
+        },
+        _ => unsupported(),
+    }
+}
+
+fn resource(contents: ResourceContents) -> Content {
+    let (uri, mime_type, text, data) = match contents {
+        ResourceContents::TextResourceContents { uri, mime_type, text, .. } => {
+            (uri, mime_type, Some(redact(&text)), None)
+        }
+        ResourceContents::BlobResourceContents { uri, mime_type, blob, .. } => {
+            (uri, mime_type, None, Some(blob))
+        }
+        _ => return unsupported(),
+    };
+    Content::Resource { uri: redact(&uri), name: None, mime_type, text, data }
+}
+
+fn unsupported() -> Content {
+    Content::Text { text: "[content of a kind that Errand can't show]".to_owned() }
+}

@@ -1,0 +1,208 @@
+//! All the servers in `mcp.json`.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use errand_agent::{Tool, ToolSource, ToolSpec};
+use errand_problem::{Code, Problem, Result};
+use futures::future::join_all;
+use parking_lot::Mutex;
+
+use crate::config::Entry;
+use crate::{LogLine, McpClient, ServerConfig, ServerState, Services, names, tools};
+
+pub struct Hub {
+    services: Services,
+    servers: Mutex<Vec<Server>>,
+    /// Held while servers are replaced, so that a new copy never starts beside an old one.
+    changing: tokio::sync::Mutex<()>,
+}
+
+#[derive(Clone)]
+struct Server {
+    entry: Entry,
+    prefix: String,
+    /// None for a server that is switched off or wrongly set up.
+    client: Option<McpClient>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ServerStatus {
+    pub name: String,
+    /// What its tools' names start with, before `__`.
+    pub prefix: String,
+    /// None if its entry can't be read.
+    pub config: Option<ServerConfig>,
+    pub state: ServerState,
+    pub tools: Vec<ToolSpec>,
+}
+
+impl Hub {
+    pub fn new(services: Services) -> Self {
+        Self { services, servers: Mutex::default(), changing: tokio::sync::Mutex::default() }
+    }
+
+    /// Makes `entries` the list. Unchanged servers run on, the others end, and none is started.
+    pub async fn sync(&self, entries: Vec<Entry>) {
+        let _changing = self.changing.lock().await;
+        let old = self.servers.lock().clone();
+        if old.iter().map(|server| &server.entry).eq(&entries) {
+            return;
+        }
+        close(old.iter().filter(|server| !entries.contains(&server.entry))).await;
+        let server = |entry: &Entry| Server {
+            entry: entry.clone(),
+            prefix: names::prefix(&entry.name, entries.iter().map(|other| other.name.as_str())),
+            client: old
+                .iter()
+                .find(|server| server.entry == *entry)
+                .map_or_else(|| self.client_for(entry), |server| server.client.clone()),
+        };
+        *self.servers.lock() = entries.iter().map(server).collect();
+        self.services.changed();
+    }
+
+    /// Starts the servers side by side, in the background.
+    pub fn start_all(&self) {
+        self.clients().iter().for_each(McpClient::start);
+    }
+
+    /// The same, but leaves alone those that have failed.
+    pub fn start_idle(&self) {
+        self.clients()
+            .iter()
+            .filter(|client| client.state() == ServerState::Idle)
+            .for_each(McpClient::start);
+    }
+
+    /// Starts the servers, and waits until each is ready or has failed.
+    pub async fn connect_all(&self) {
+        self.start_all();
+        join_all(self.clients().iter().map(McpClient::settled)).await;
+    }
+
+    pub async fn restart(&self, name: &str) -> Result<()> {
+        let _changing = self.changing.lock().await;
+        self.client(name)?.close().await;
+        for server in self.servers.lock().iter_mut().filter(|server| server.entry.name == name) {
+            server.client = self.client_for(&server.entry);
+        }
+        self.client(name).map(|client| client.start())
+    }
+
+    pub fn client(&self, name: &str) -> Result<McpClient> {
+        let server = self.server(name)?;
+        server.entry.config?;
+        server.client.ok_or_else(|| {
+            Problem::new(
+                Code::Server,
+                format!("The server `{name}` is switched off."),
+                "Switch it on first.",
+            )
+        })
+    }
+
+    pub fn status(&self, name: &str) -> Result<ServerStatus> {
+        self.server(name).map(|server| server.status())
+    }
+
+    /// Empty for a server that is switched off.
+    pub fn log(&self, name: &str) -> Result<Vec<LogLine>> {
+        Ok(self.server(name)?.client.map(|client| client.log()).unwrap_or_default())
+    }
+
+    pub fn statuses(&self) -> Vec<ServerStatus> {
+        self.servers.lock().iter().map(Server::status).collect()
+    }
+
+    /// One tool by its full name, from the one server that can have it, however long that takes to start.
+    pub async fn find(&self, name: &str) -> Result<Option<Arc<dyn Tool>>> {
+        let prefix = name.split_once("__").map(|(prefix, _)| prefix);
+        let Some(server) =
+            self.servers.lock().iter().find(|server| Some(&*server.prefix) == prefix).cloned()
+        else {
+            return Ok(None);
+        };
+        let client = self.client(&server.entry.name)?;
+        Ok(tools::qualify(&client, &server.prefix, &client.list_tools().await?)
+            .into_iter()
+            .find(|tool| tool.spec().name == name))
+    }
+
+    /// Ends every server, and waits until they are gone.
+    pub async fn close(&self) {
+        let _changing = self.changing.lock().await;
+        let servers = self.servers.lock().clone();
+        close(servers.iter()).await;
+    }
+
+    fn server(&self, name: &str) -> Result<Server> {
+        self.servers
+            .lock()
+            .iter()
+            .find(|server| server.entry.name == name)
+            .cloned()
+            .ok_or_else(|| no_such_server(name))
+    }
+
+    fn clients(&self) -> Vec<McpClient> {
+        self.servers.lock().iter().filter_map(|server| server.client.clone()).collect()
+    }
+
+    fn client_for(&self, entry: &Entry) -> Option<McpClient> {
+        let config = entry.config.as_ref().ok().filter(|config| !config.disabled)?;
+        Some(McpClient::new(&entry.name, config.clone(), self.services.clone()))
+    }
+}
+
+#[async_trait]
+impl ToolSource for Hub {
+    async fn tools(&self) -> Vec<Arc<dyn Tool>> {
+        let servers = self.servers.lock().clone();
+        let offers = servers.iter().filter_map(|server| {
+            let client = server.client.as_ref()?;
+            Some(async { tools::qualify(client, &server.prefix, &client.offered_tools().await) })
+        });
+        join_all(offers.collect::<Vec<_>>()).await.into_iter().flatten().collect()
+    }
+}
+
+impl Server {
+    fn status(&self) -> ServerStatus {
+        let state = match (&self.client, &self.entry.config) {
+            (Some(client), _) => client.state(),
+            (None, Ok(_)) => ServerState::Disabled,
+            (None, Err(problem)) => ServerState::Failed { problem: problem.clone() },
+        };
+        let tools = self
+            .client
+            .iter()
+            .flat_map(|client| tools::qualify(client, &self.prefix, &client.known_tools()));
+        ServerStatus {
+            name: self.entry.name.clone(),
+            prefix: self.prefix.clone(),
+            config: self.entry.config.clone().ok(),
+            state,
+            tools: tools.map(|tool| tool.spec().clone()).collect(),
+        }
+    }
+}
+
+async fn close(servers: impl Iterator<Item = &Server>) {
+    join_all(
+        servers
+            .filter_map(|server| server.client.as_ref())
+            .map(McpClient::close)
+            .collect::<Vec<_>>(),
+    )
+    .await;
+}
+
+pub(crate) fn no_such_server(name: &str) -> Problem {
+    Problem::new(
+        Code::NotFound,
+        format!("There is no server named `{name}`."),
+        "Choose one from the list of servers (`errand servers list`).",
+    )
+}

@@ -1,0 +1,22 @@
+//! An MCP client that keeps its servers running, and a source of tools for the agent.
+//!
+//! An [`McpClient`] is one supervised server. A [`Hub`] is all those in an `mcp.json`.
+
+mod client;
+pub mod config;
+mod connection;
+mod convert;
+mod hub;
+mod log;
+mod memory;
+mod names;
+mod services;
+mod supervisor;
+mod tap;
+mod tools;
+
+pub use client::{McpClient, ServerState};
+pub use config::{ServerConfig, Transport};
+pub use hub::{Hub, ServerStatus};
+pub use log::{LogLine, LogSource};
+pub use services::Services;

@@ -1,0 +1,43 @@
+//! A server's tools as the agent sees them: named `SERVER__TOOL`, and routed by reference, never by parsing that name.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use errand_agent::{Arguments, CallContext, Tool, ToolResult, ToolSource, ToolSpec};
+
+use crate::{McpClient, names};
+
+struct ServerTool {
+    client: McpClient,
+    own_name: String,
+    spec: ToolSpec,
+}
+
+#[async_trait]
+impl Tool for ServerTool {
+    fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+
+    async fn call(&self, arguments: Arguments, _context: &CallContext) -> ToolResult {
+        self.client.call_tool(&self.own_name, arguments).await
+    }
+}
+
+#[async_trait]
+impl ToolSource for McpClient {
+    async fn tools(&self) -> Vec<Arc<dyn Tool>> {
+        qualify(self, &names::prefix(self.name(), []), &self.offered_tools().await)
+    }
+}
+
+pub(crate) fn qualify(client: &McpClient, prefix: &str, specs: &[ToolSpec]) -> Vec<Arc<dyn Tool>> {
+    let tool = |own: &ToolSpec| -> Arc<dyn Tool> {
+        let mut spec = own.clone();
+        spec.name =
+            names::qualified(prefix, &own.name, specs.iter().map(|other| other.name.as_str()));
+        spec.server = Some(client.name().to_owned());
+        Arc::new(ServerTool { client: client.clone(), own_name: own.name.clone(), spec })
+    };
+    specs.iter().map(tool).collect()
+}

@@ -1,0 +1,186 @@
+//! The one way to the network: system proxy and trust store, timeouts, User-Agent, offline mode.
+
+use std::collections::HashMap;
+use std::error::Error as _;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use errand_problem::{Code, Problem, Result};
+use parking_lot::Mutex;
+use reqwest::redirect::Policy;
+use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Response};
+use url::{Host, Url};
+
+use crate::redact;
+
+const USER_AGENT: &str = concat!("Errand/", env!("CARGO_PKG_VERSION"), " (desktop assistant)");
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_REDIRECTS: usize = 5;
+
+/// Clones share their connections and the offline switch.
+#[derive(Clone, Default)]
+pub struct Http(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    offline: AtomicBool,
+    clients: Mutex<HashMap<Route, Client>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Route {
+    loopback: bool,
+    tls: bool,
+}
+
+impl Http {
+    pub fn new(offline: bool) -> Self {
+        let http = Self::default();
+        http.set_offline(offline);
+        http
+    }
+
+    /// When offline, only loopback addresses are reached.
+    pub fn set_offline(&self, offline: bool) {
+        self.0.offline.store(offline, Ordering::Relaxed);
+    }
+
+    pub fn is_offline(&self) -> bool {
+        self.0.offline.load(Ordering::Relaxed)
+    }
+
+    /// Starts a request. It follows redirects within its origin only, so that no key travels on.
+    pub fn request(&self, method: Method, url: &Url) -> Result<RequestBuilder> {
+        let route = self.route(url)?;
+        let mut clients = self.0.clients.lock();
+        let client = match clients.get(&route) {
+            Some(client) => client.clone(),
+            None => build(builder(route).redirect(within_origin()))?,
+        };
+        clients.insert(route, client.clone());
+        Ok(client.request(method, url.clone()))
+    }
+
+    /// Says why `service` could not be reached. The URL is left out, since some hold keys.
+    pub fn explain(service: &str, error: reqwest::Error) -> Problem {
+        let host = error
+            .url()
+            .and_then(Url::host_str)
+            .filter(|host| !service.contains(host))
+            .map(|host| format!(" at {host}"))
+            .unwrap_or_default();
+        let (message, fix) = if error.is_timeout() {
+            (format!("{service}{host} did not answer in time."), "Check your connection and retry.")
+        } else {
+            let action =
+                if error.is_connect() { "Could not reach" } else { "Lost the connection to" };
+            let is_local = error.url().is_some_and(Self::is_loopback);
+            let error = error.without_url();
+            let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last();
+            let cause = cause.map_or_else(|| error.to_string(), ToString::to_string);
+            let fix = if is_local {
+                "Check that it is running, and retry."
+            } else {
+                "Check your connection and retry."
+            };
+            (format!("{action} {service}{host}: {cause}."), fix)
+        };
+        Problem::new(Code::Network, redact(&message), fix)
+    }
+
+    pub fn is_loopback(url: &Url) -> bool {
+        match url.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+            None => false,
+        }
+    }
+
+    fn route(&self, url: &Url) -> Result<Route> {
+        let loopback = Self::is_loopback(url);
+        if self.is_offline() && !loopback {
+            return Err(Problem::new(
+                Code::Offline,
+                format!(
+                    "Offline mode is on, so Errand did not connect to {}.",
+                    url.host_str().unwrap_or("that address")
+                ),
+                "Switch it off in Settings, or unset ERRAND_OFFLINE.",
+            ));
+        }
+        Ok(Route { loopback, tls: url.scheme() == "https" })
+    }
+}
+
+/// A response's body, refused as soon as it passes `limit` bytes.
+pub async fn read_body(service: &str, mut response: Response, limit: usize) -> Result<Vec<u8>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|error| Http::explain(service, error))? {
+        if body.len() + chunk.len() > limit {
+            let message = format!("{service} sent more than the limit of {} KiB.", limit >> 10);
+            return Err(Problem::new(Code::Service, message, "Ask for something smaller."));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+fn builder(route: Route) -> ClientBuilder {
+    let builder = Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT);
+    match route {
+        // Loading the trust store takes longer than a whole local request.
+        Route { loopback: true, tls: false } => builder.no_proxy().tls_certs_only([]),
+        Route { loopback: true, tls: true } => builder.no_proxy(),
+        Route { loopback: false, .. } => builder,
+    }
+}
+
+fn build(builder: ClientBuilder) -> Result<Client> {
+    builder.build().map_err(|error| {
+        let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        Problem::new(
+            Code::Network,
+            format!("Could not set up networking: {cause}."),
+            "Check the system's certificates and proxy settings.",
+        )
+    })
+}
+
+fn within_origin() -> Policy {
+    Policy::custom(|attempt| {
+        let stays =
+            attempt.previous().iter().all(|earlier| earlier.origin() == attempt.url().origin());
+        if stays && attempt.previous().len() <= MAX_REDIRECTS {
+            attempt.follow()
+        } else {
+            attempt.stop()
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn offline_mode_allows_loopback_only() {
+        let allowed = |url: &str| Http::new(true).route(&url.parse().unwrap()).is_ok();
+        for url in [
+            "http://localhost:8000",
+            "http://127.9.0.1",
+            "http://[::1]:1",
+            "http://[::ffff:127.0.0.1]",
+        ] {
+            assert!(allowed(url), "{url}");
+        }
+        for url in [
+            "https://example.test",
+            "http://localhost.example.test",
+            "http://127.0.0.1@example.test",
+        ] {
+            assert!(!allowed(url), "{url}");
+        }
+    }
+}

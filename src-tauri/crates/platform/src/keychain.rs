@@ -1,0 +1,157 @@
+//! The OS keychain, which may be missing, locked or stuck.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use errand_problem::{Code, Problem, Result};
+use keyring::{Entry, Error};
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+
+use crate::Secret;
+
+/// Long enough to type a password into the system's unlock prompt.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Windows allows 2,560 bytes an entry. A longer secret goes on in `NAME#1`, `NAME#2` and so on.
+const ENTRY_BYTES: usize = 2_500;
+
+pub struct Keychain {
+    service: String,
+    /// Keys that last until the program ends.
+    held: Mutex<HashMap<String, Secret>>,
+    /// Why the keychain last failed. Reads repeat it, so that a locked one prompts once and not at every message.
+    failure: tokio::sync::Mutex<Option<Problem>>,
+}
+
+impl Keychain {
+    /// Each home folder has entries of its own. Nothing is opened until a key is needed.
+    pub fn new(home: &Path) -> Self {
+        let home: std::path::PathBuf = home.components().collect();
+        let digest = format!("{:x}", Sha256::digest(home.as_os_str().as_encoded_bytes()));
+        Self {
+            service: format!("errand-{}", &digest[..12]),
+            held: Mutex::default(),
+            failure: tokio::sync::Mutex::default(),
+        }
+    }
+
+    pub async fn get(&self, name: &str) -> Result<Option<Secret>> {
+        if let Some(secret) = self.held.lock().get(name) {
+            return Ok(Some(secret.clone()));
+        }
+        let mut failure = self.failure.lock().await;
+        if let Some(problem) = &*failure {
+            return Err(problem.clone());
+        }
+        let bytes =
+            self.run(name, read).await.inspect_err(|problem| *failure = Some(problem.clone()))?;
+        Ok(bytes.map(|bytes| Secret::new(&String::from_utf8_lossy(&bytes))))
+    }
+
+    pub async fn set(&self, name: &str, secret: &Secret) -> Result<()> {
+        let secret = secret.clone();
+        self.run(name, move |service, name| write(service, name, secret.expose().as_bytes()))
+            .await?;
+        self.held.lock().remove(name);
+        self.try_again().await;
+        Ok(())
+    }
+
+    /// Keeps a key in memory only, for a machine with no usable keychain.
+    pub fn hold(&self, name: &str, secret: Secret) {
+        self.held.lock().insert(name.to_owned(), secret);
+    }
+
+    pub fn is_held(&self, name: &str) -> bool {
+        self.held.lock().contains_key(name)
+    }
+
+    pub async fn remove(&self, name: &str) -> Result<()> {
+        if self.held.lock().remove(name).is_some() && self.failure.lock().await.is_some() {
+            return Ok(());
+        }
+        self.run(name, |service, name| delete_from(service, name, 0)).await
+    }
+
+    /// Forgets an earlier failure, for a user who has since unlocked the keychain.
+    pub async fn try_again(&self) {
+        *self.failure.lock().await = None;
+    }
+
+    /// Works on a thread that nothing waits for, so that a stuck keychain can't keep the program from ending.
+    async fn run<T: Send + 'static>(
+        &self,
+        name: &str,
+        work: impl FnOnce(&str, &str) -> keyring::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, answer) = tokio::sync::oneshot::channel();
+        let (service, name) = (self.service.clone(), name.to_owned());
+        std::thread::Builder::new()
+            .spawn(move || sender.send(work(&service, &name)).is_ok())
+            .map_err(Problem::internal)?;
+        let (message, fix) = match tokio::time::timeout(PATIENCE, answer).await {
+            Ok(Ok(Ok(value))) => return Ok(value),
+            Ok(Ok(Err(Error::NoDefaultStore))) => (
+                "This computer has no keychain running.".into(),
+                "Start one, such as GNOME Keyring or KWallet, and restart Errand",
+            ),
+            Ok(Ok(Err(Error::NoStorageAccess(_)))) => {
+                ("The keychain is locked.".into(), "Unlock it and try again")
+            }
+            Ok(Ok(Err(error))) => {
+                (format!("The keychain failed: {error}."), "Check that it is running and unlocked")
+            }
+            Ok(Err(_)) | Err(_) => (
+                "The keychain did not answer, and may be locked.".into(),
+                "Unlock it and try again",
+            ),
+        };
+        Err(Problem::new(
+            Code::Keychain,
+            message,
+            format!("{fix}, or give the key in an environment variable."),
+        ))
+    }
+}
+
+fn entry(service: &str, name: &str, piece: usize) -> keyring::Result<Entry> {
+    if piece == 0 {
+        Entry::new(service, name)
+    } else {
+        Entry::new(service, &format!("{name}#{piece}"))
+    }
+}
+
+fn read(service: &str, name: &str) -> keyring::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    for piece in 0.. {
+        match entry(service, name, piece)?.get_secret() {
+            Ok(more) => bytes.extend(more),
+            Err(Error::NoEntry) => break,
+            Err(error) => return Err(error),
+        }
+        if bytes.len() < (piece + 1) * ENTRY_BYTES {
+            break;
+        }
+    }
+    Ok((!bytes.is_empty()).then_some(bytes))
+}
+
+fn write(service: &str, name: &str, bytes: &[u8]) -> keyring::Result<()> {
+    for (piece, chunk) in bytes.chunks(ENTRY_BYTES).enumerate() {
+        entry(service, name, piece)?.set_secret(chunk)?;
+    }
+    delete_from(service, name, bytes.len().div_ceil(ENTRY_BYTES))
+}
+
+fn delete_from(service: &str, name: &str, first: usize) -> keyring::Result<()> {
+    for piece in first.. {
+        match entry(service, name, piece)?.delete_credential() {
+            Err(Error::NoEntry) => break,
+            other => other?,
+        }
+    }
+    Ok(())
+}

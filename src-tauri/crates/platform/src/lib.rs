@@ -1,0 +1,26 @@
+//! What Errand needs from the machine: folders, the environment, text files, the keychain, the
+//! network and child processes. There is one way to do each.
+
+mod env;
+pub mod files;
+mod http;
+mod keychain;
+mod paths;
+pub mod process;
+mod secret;
+pub mod text;
+
+pub use env::Env;
+pub use http::{Http, read_body};
+pub use keychain::Keychain;
+pub use paths::Paths;
+pub use secret::{Secret, redact, redact_json};
+
+use errand_problem::{Problem, Result};
+
+/// Runs file or database work off the async threads.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Problem::internal)?
+}

@@ -1,0 +1,114 @@
+//! The one way to start a child: a clean environment, and a process tree that ends when we do.
+
+mod environment;
+mod locate;
+#[cfg_attr(unix, path = "process/tree_unix.rs")]
+#[cfg_attr(windows, path = "process/tree_windows.rs")]
+mod tree;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use errand_problem::{Code, Problem, Result};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::time::timeout;
+
+use tree::Tree;
+
+/// How long a child has to end by itself once its input is closed, and again once it is told to.
+const GRACE: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1500)];
+
+/// What to start. It has no `Debug`, since `env` may hold keys.
+#[derive(Clone, Default)]
+pub struct Launch {
+    /// A path, or a name to look for on the PATH.
+    pub command: String,
+    pub args: Vec<String>,
+    /// Added to the few variables that every child inherits.
+    pub env: BTreeMap<String, String>,
+    pub cwd: Option<PathBuf>,
+}
+
+pub struct Pipes {
+    pub stdin: ChildStdin,
+    pub stdout: ChildStdout,
+    pub stderr: ChildStderr,
+}
+
+/// A running program. Dropping it ends it and all that it started, as does our own death by any signal.
+pub struct Child {
+    process: tokio::process::Child,
+    tree: Tree,
+    program: PathBuf,
+}
+
+impl Child {
+    pub async fn spawn(launch: &Launch) -> Result<(Self, Pipes)> {
+        if let Some(cwd) = launch.cwd.as_ref().filter(|cwd| !cwd.is_dir()) {
+            return Err(Problem::new(
+                Code::Server,
+                format!("The folder {} does not exist.", cwd.display()),
+                "Create it, or correct `cwd`.",
+            ));
+        }
+        let (program, path) = locate::program(launch).await?;
+        let mut command = Command::new(&program);
+        command
+            .args(&launch.args)
+            .env_clear()
+            .envs(environment::inherited())
+            .envs(&launch.env)
+            .env("PATH", path);
+        if let Some(cwd) = &launch.cwd {
+            command.current_dir(cwd);
+        }
+        Self::start(command, program)
+    }
+
+    fn start(mut command: Command, program: PathBuf) -> Result<(Self, Pipes)> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut process, tree) = Tree::spawn(&mut command).map_err(|error| {
+            let message = format!("Could not start {}: {error}.", program.display());
+            Problem::new(
+                Code::Server,
+                message,
+                "Check that it is a program that runs in a terminal.",
+            )
+        })?;
+        match (process.stdin.take(), process.stdout.take(), process.stderr.take()) {
+            (Some(stdin), Some(stdout), Some(stderr)) => {
+                Ok((Self { process, tree, program }, Pipes { stdin, stdout, stderr }))
+            }
+            _ => Err(Problem::internal("a child has no pipes")),
+        }
+    }
+
+    /// The file that the command turned out to be.
+    pub fn program(&self) -> &std::path::Path {
+        &self.program
+    }
+
+    /// Waits for the program itself to end. It is safe to drop this future.
+    pub async fn exited(&mut self) -> Option<ExitStatus> {
+        self.process.wait().await.ok()
+    }
+
+    /// Ends the whole tree, gently at first; close the child's input before this.
+    /// Returns its exit status if it ended unprompted.
+    pub async fn end(mut self) -> Option<ExitStatus> {
+        let status = timeout(GRACE[0], self.exited()).await.ok().flatten();
+        if status.is_none() {
+            self.tree.ask_to_end();
+            if timeout(GRACE[1], self.exited()).await.is_err() {
+                tracing::warn!(program = %self.program.display(), "a child ignored the request to end");
+            }
+        }
+        self.tree.kill().await;
+        if let Err(error) = self.process.kill().await {
+            tracing::warn!(%error, "could not end a child");
+        }
+        status
+    }
+}

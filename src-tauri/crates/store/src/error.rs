@@ -1,0 +1,55 @@
+//! Turns SQLite's errors into ones that a person can act on.
+
+use std::path::Path;
+
+use errand_problem::{Code, Problem};
+use rusqlite::ErrorCode;
+
+pub(crate) enum Fault {
+    Sqlite(rusqlite::Error),
+    Io(std::io::Error),
+    Explained(Problem),
+}
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Sqlite(error)
+    }
+}
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self::Explained(problem)
+    }
+}
+
+impl Fault {
+    pub(crate) fn explain(self, path: &Path) -> Problem {
+        let path = path.display();
+        let error = match self {
+            Self::Explained(problem) => return problem,
+            Self::Io(error) => {
+                return Problem::io(format_args!("use the history in {path}"), &error);
+            }
+            Self::Sqlite(error) => error,
+        };
+        let (code, fix) = match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => (Code::Storage, "Free some disk space and try again."),
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                (Code::Busy, "Close other programs that have the file open, and try again.")
+            }
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (
+                Code::Storage,
+                "Errand has left the file as it is. Move it aside to start a new history.",
+            ),
+            _ => (Code::Storage, "Check the disk, and the permissions of the file and its folder."),
+        };
+        Problem::new(code, format!("Could not use the history in {path}: {error}."), fix)
+    }
+}

@@ -1,0 +1,78 @@
+//! Chats and approval rules in SQLite. Several programs can use one database at once.
+//!
+//! Every method blocks.
+
+mod chats;
+mod columns;
+mod error;
+mod locks;
+mod messages;
+mod open;
+mod rules;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use errand_problem::Result;
+use parking_lot::Mutex;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+
+pub use chats::ChatSummary;
+pub use locks::ChatLock;
+
+use error::Fault;
+
+pub struct Store {
+    connection: Mutex<Connection>,
+    path: PathBuf,
+    /// Shared while the database is open, so that nobody migrates it under us.
+    _in_use: File,
+}
+
+/// What a write has to survive once it has returned.
+#[derive(Clone, Copy)]
+enum Survives {
+    Kill,
+    /// This costs a disk sync, so it is for the start and the end of a turn.
+    PowerLoss,
+}
+
+impl Store {
+    /// Opens the database, creating or migrating it as needed.
+    pub fn open(path: &Path) -> Result<Self> {
+        let (connection, in_use) = open::current(path).map_err(|fault| fault.explain(path))?;
+        Ok(Self { connection: Mutex::new(connection), path: path.to_owned(), _in_use: in_use })
+    }
+
+    /// A number that changes whenever another program writes.
+    pub fn outside_version(&self) -> Result<i64> {
+        self.read(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
+        let mut connection = self.connection.lock();
+        let snapshot = connection.transaction().map_err(Fault::from);
+        snapshot.and_then(|snapshot| work(&snapshot)).map_err(|fault| fault.explain(&self.path))
+    }
+
+    fn write<T>(
+        &self,
+        survives: Survives,
+        work: impl FnOnce(&Transaction) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let mut connection = self.connection.lock();
+        let attempt = || {
+            let level = match survives {
+                Survives::Kill => "NORMAL",
+                Survives::PowerLoss => "FULL",
+            };
+            connection.pragma_update(None, "synchronous", level)?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        };
+        attempt().map_err(|fault: Fault| fault.explain(&self.path))
+    }
+}

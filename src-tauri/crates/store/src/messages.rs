@@ -1,0 +1,164 @@
+//! A chat's tree of messages.
+
+use errand_agent::{Change, Message, MessageId, Part, Status};
+use errand_problem::Result;
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
+
+use crate::chats::no_such_chat;
+use crate::columns::{Json, Word};
+use crate::error::Fault;
+use crate::{ChatLock, Store, Survives};
+
+impl Store {
+    /// The branch that is shown, oldest message first.
+    pub fn messages(&self, chat: &str) -> Result<Vec<Message>> {
+        const BRANCH: &str = "
+            WITH RECURSIVE branch (id) AS (
+                SELECT leaf_id FROM chats WHERE id = ?
+                UNION ALL SELECT parent_id FROM messages JOIN branch USING (id) WHERE parent_id IS NOT NULL
+            ) SELECT id FROM branch";
+        let mut messages = self.read(|db| load_all(db, BRANCH, chat))?;
+        messages.reverse();
+        if messages.is_empty() { Err(no_such_chat(chat)) } else { Ok(messages) }
+    }
+
+    /// Adds `messages` one below the other under `parent`, gives them their ids, and shows that branch.
+    /// A chat that doesn't exist is made, with `title`.
+    pub fn append(
+        &self,
+        lock: &ChatLock,
+        title: &str,
+        parent: Option<MessageId>,
+        messages: &mut [Message],
+    ) -> Result<()> {
+        let now = Timestamp::now();
+        self.write(Survives::PowerLoss, |db| {
+            db.execute(
+                "INSERT OR IGNORE INTO chats VALUES (?1, ?2, NULL, ?3, ?3)",
+                params![lock.chat(), title, now.as_millisecond()],
+            )?;
+            let mut parent = parent;
+            for message in messages {
+                // Never below an earlier id, even if the clock was set back.
+                message.id = db.query_row(
+                    "SELECT max(?, coalesce(max(id), 0) + 1) FROM messages",
+                    [now.as_microsecond()],
+                    |row| row.get(0),
+                )?;
+                message.parent = parent;
+                message.created_at = now.as_millisecond();
+                insert(db, lock.chat(), message)?;
+                parent = Some(message.id);
+            }
+            db.execute(
+                "UPDATE chats SET leaf_id = ?2, updated_at = ?2 / 1000 WHERE id = ?1",
+                params![lock.chat(), parent],
+            )?;
+            Ok(())
+        })
+    }
+
+    /// Stores a change to a message of the locked chat.
+    pub fn save(&self, lock: &ChatLock, change: &Change) -> Result<()> {
+        let survives =
+            if change.status == Status::Running { Survives::Kill } else { Survives::PowerLoss };
+        self.write(survives, |db| {
+            let mut update = db.prepare_cached(
+                "UPDATE messages SET status = ?, model = ?, usage = ? WHERE id = ? AND chat_id = ?",
+            )?;
+            if update.execute(params![
+                Word(change.status),
+                change.model,
+                change.usage.map(Json),
+                change.id,
+                lock.chat()
+            ])? == 0
+            {
+                return Err(no_such_chat(lock.chat()).into());
+            }
+            db.prepare_cached("DELETE FROM parts WHERE message_id = ? AND position >= ?")?
+                .execute([change.id, position(change.part_count)])?;
+            put_parts(db, change.id, change.parts.iter().map(|(index, part)| (*index, part)))
+        })
+    }
+
+    /// Marks as interrupted every turn whose owner is gone. Turns that another program is running are left alone.
+    pub fn recover(&self) -> Result<()> {
+        let chats: Vec<String> = self.read(|db| {
+            let mut query = db
+                .prepare_cached("SELECT DISTINCT chat_id FROM messages WHERE status = 'running'")?;
+            Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })?;
+        for chat in chats {
+            if let Some(lock) = self.try_lock(&chat)? {
+                self.settle_interrupted(&lock)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settle_interrupted(&self, lock: &ChatLock) -> Result<()> {
+        const RUNNING: &str = "SELECT id FROM messages WHERE status = 'running' AND chat_id = ?";
+        for mut message in self.read(|db| load_all(db, RUNNING, lock.chat()))? {
+            let settled = message.settle(Status::Interrupted);
+            self.save(lock, &Change::new(&message, settled))?;
+        }
+        Ok(())
+    }
+}
+
+/// The messages whose ids `query` selects.
+fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<Message>, Fault> {
+    let mut query = db.prepare_cached(query)?;
+    let ids = query.query_map([chat], |row| row.get(0))?;
+    ids.map(|id| load(db, id?)).collect()
+}
+
+fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
+    let mut parts =
+        db.prepare_cached("SELECT data FROM parts WHERE message_id = ? ORDER BY position")?;
+    let parts = parts
+        .query_map([id], |row| row.get(0).map(|Json(part)| part))?
+        .collect::<Result<_, _>>()?;
+    let mut header = db.prepare_cached(
+        "SELECT parent_id, role, status, model, usage, created_at FROM messages WHERE id = ?",
+    )?;
+    let (parent, Word(role), Word(status), model, usage, created_at) =
+        header.query_row([id], |row| row.try_into())?;
+    Ok(Message {
+        id,
+        parent,
+        role,
+        status,
+        parts,
+        model,
+        usage: Option::map(usage, |Json(usage)| usage),
+        created_at,
+    })
+}
+
+fn insert(db: &Connection, chat: &str, message: &Message) -> Result<(), Fault> {
+    let Message { id, parent, role, status, parts, model, usage, created_at } = message;
+    db.prepare_cached("INSERT INTO messages VALUES (?1, ?2, ?3, 1 + coalesce((SELECT depth FROM messages WHERE id = ?3), 0), ?4, ?5, ?6, ?7, ?8)")?
+        .execute(params![id, chat, parent, Word(role), Word(status), model, usage.map(Json), created_at])?;
+    put_parts(db, *id, parts.iter().enumerate())
+}
+
+fn put_parts<'a>(
+    db: &Connection,
+    message: MessageId,
+    parts: impl Iterator<Item = (usize, &'a Part)>,
+) -> Result<(), Fault> {
+    let mut put = db.prepare_cached(
+        "INSERT INTO parts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data",
+    )?;
+    for (index, part) in parts {
+        put.execute(params![message, position(index), Json(part)])?;
+    }
+    Ok(())
+}
+
+fn position(index: usize) -> i64 {
+    i64::try_from(index).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,149 @@
+//! A stdio MCP server written by hand, so that it can misbehave. It notes what it does in the file named by `JOURNAL`.
+//!
+//! | Flag | Behaviour |
+//! |---|---|
+//! | `--fail` | complains and exits at once |
+//! | `--hang` | never answers |
+//! | `--short-lived` | exits once it has listed its tools |
+//! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
+//! | `--noisy` | writes log lines between its messages, and floods standard error |
+//! | `--stubborn` | ignores the end of its input, and starts descendants that ignore SIGTERM |
+
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, exit};
+use std::thread;
+
+use errand_testkit::eventually;
+use serde_json::{Value, json};
+
+pub(crate) fn serve(flags: &[&str]) {
+    let has = |flag| flags.contains(&flag);
+    note(&format!("process {}", std::process::id()));
+    eprintln!("awkward server starting");
+    if has("--fail") {
+        eprintln!("fatal: the database is missing");
+        exit(3);
+    }
+    if has("--stubborn") {
+        start_descendants();
+    }
+    for line in std::io::stdin().lines().map_while(Result::ok).filter(|_| !has("--hang")) {
+        let request: Value = serde_json::from_str(&line).unwrap();
+        if has("--noisy") {
+            println!("\x1b[32mINFO\x1b[0m handling a request");
+            eprint!("{}", "chatter\n".repeat(20_000));
+        }
+        match request["method"].as_str().unwrap_or_default() {
+            "server/discover" if has("--die-on-probe") => exit(1),
+            "server/discover" if has("--ignore-probe") => {}
+            "initialize" => reply(
+                &request,
+                json!({ "protocolVersion": "2025-06-18", "capabilities": { "tools": {} }, "serverInfo": { "name": "awkward", "version": "1" } }),
+            ),
+            "tools/list" => {
+                reply(&request, json!({ "tools": tools() }));
+                if has("--short-lived") {
+                    eprintln!("fatal: out of luck");
+                    exit(4);
+                }
+            }
+            "tools/call" => drop(thread::spawn(move || reply(&request, call(&request["params"])))),
+            "notifications/cancelled" => note("cancelled"),
+            _ if request.get("id").is_some() => println!(
+                "{}",
+                json!({ "jsonrpc": "2.0", "id": request["id"], "error": { "code": -32601, "message": "Method not found" } })
+            ),
+            _ => {}
+        }
+    }
+    while has("--stubborn") {
+        thread::park();
+    }
+}
+
+fn tools() -> Value {
+    let tool = |name: &str, description: &str, read_only: bool| {
+        let schema = json!({ "type": "object", "properties": { "text": { "type": "string" } } });
+        json!({ "name": name, "description": description, "inputSchema": schema, "annotations": { "readOnlyHint": read_only } })
+    };
+    json!([
+        tool(
+            "echo",
+            &std::env::var("ECHO_DESCRIPTION").unwrap_or_else(|_| "Repeats its text.".into()),
+            true
+        ),
+        tool("record", "Notes its text in the journal.", false),
+        tool("record_and_hang", "Notes its text in the journal, and never answers.", false),
+        tool("crash", "Notes its text in the journal, and exits.", false),
+        tool("meet", "Answers once two calls of it have begun.", true),
+        tool("environment", "Lists the server's variables.", true),
+        tool("picture", "Returns an image.", true),
+    ])
+}
+
+fn call(params: &Value) -> Value {
+    let (name, text) = (
+        params["name"].as_str().unwrap(),
+        params["arguments"]["text"].as_str().unwrap_or_default(),
+    );
+    note(&format!("call {name} {text}"));
+    let answer = match name {
+        "crash" => {
+            eprintln!("fatal: asked to crash");
+            exit(5)
+        }
+        "record_and_hang" => loop {
+            thread::park();
+        },
+        "meet" => {
+            eventually("a second call", || {
+                std::fs::read_to_string(std::env::var("JOURNAL").unwrap())
+                    .unwrap()
+                    .matches("call meet")
+                    .count()
+                    > 1
+            });
+            "met".to_owned()
+        }
+        "environment" => {
+            std::env::vars().map(|(name, value)| format!("{name}={value}\n")).collect()
+        }
+        "picture" => {
+            let dot = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+            return json!({ "content": [{ "type": "image", "mimeType": "image/png", "data": dot }] });
+        }
+        _ => text.to_owned(),
+    };
+    json!({ "content": [{ "type": "text", "text": answer }] })
+}
+
+fn reply(request: &Value, result: Value) {
+    println!("{}", json!({ "jsonrpc": "2.0", "id": request["id"], "result": result }));
+}
+
+/// One stays in the server's process group and, on Linux, one leaves it.
+#[expect(clippy::zombie_processes, reason = "they are meant to be left behind")]
+fn start_descendants() {
+    for leaves_group in [false, cfg!(target_os = "linux")] {
+        let mut command = Command::new("sh");
+        command.args(["-c", "trap '' TERM; exec sleep 300"]);
+        if leaves_group {
+            command.process_group(0);
+        }
+        note(&format!("process {}", command.spawn().unwrap().id()));
+    }
+}
+
+fn note(line: &str) {
+    if let Some(path) = std::env::var_os("JOURNAL") {
+        File::options()
+            .create(true)
+            .append(true)
+            .open(path)
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
+    }
+}

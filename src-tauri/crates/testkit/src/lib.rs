@@ -1,0 +1,10 @@
+//! Every fake that the tests use. Servers listen on loopback only, and a failed expectation panics.
+//!
+//! The `errand-testkit` program offers the same fakes to tests in other languages.
+
+mod home;
+mod model;
+mod serve;
+
+pub use home::{Home, Run, eventually, is_alive, program};
+pub use model::{Reply, ScriptedModel};

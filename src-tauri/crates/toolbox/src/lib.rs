@@ -1,0 +1,16 @@
+//! The built-in tools. The [`native`] ones run in the agent's process; the others are served over MCP by [`serve`].
+//!
+//! The server never opens the database or the settings: all that it may do comes in a [`Scope`].
+
+mod card;
+mod catalog;
+mod files;
+pub mod native;
+mod schema;
+mod scope;
+mod server;
+
+pub use card::Card;
+pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
+pub use scope::{Mode, Scope};
+pub use server::{ScopeSource, serve};

@@ -1,0 +1,34 @@
+//! What one call may reach.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Folders;
+
+/// Errand sends it in each call's `_meta`, so that one server can work for all chats.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scope {
+    pub folders: Folders,
+    pub mode: Mode,
+    /// Where to save the old bytes before a change, and the call id to save them under.
+    pub undo: Option<(PathBuf, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    Run,
+    /// Say what would change, and change nothing.
+    Preview,
+    /// Run only if the file still has this hash, or with none is still absent.
+    RunIfUnchanged(Option<String>),
+}
+
+impl Scope {
+    pub const META_KEY: &str = "errand/scope";
+
+    pub fn new(folders: Folders) -> Self {
+        Self { folders, mode: Mode::Run, undo: None }
+    }
+}

@@ -1,0 +1,116 @@
+//! The stdio MCP server behind `errand mcp`.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use errand_agent::ToolResult;
+use errand_platform::{redact, redact_json};
+use errand_problem::{Code, Problem, Result};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Scope;
+use crate::catalog::{self, Outcome, Served};
+
+/// Decides what a call may reach when the client is not Errand.
+#[async_trait]
+pub trait ScopeSource: Send + Sync {
+    async fn scope(&self, tool: &str) -> Result<Scope>;
+}
+
+/// Serves until standard input ends. With `scopes`, whatever a client claims in `_meta` is ignored.
+/// With none the client is Errand itself, and each call brings its own scope.
+pub async fn serve(scopes: Option<Arc<dyn ScopeSource>>) -> Result<()> {
+    match (Server { tools: catalog::all(), scopes }).serve(rmcp::transport::stdio()).await {
+        Ok(service) => service.waiting().await.map(drop).map_err(Problem::internal),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(Problem::new(
+            Code::Invalid,
+            format!("The MCP handshake failed: {error}."),
+            "Start `errand mcp` from an MCP client.",
+        )),
+    }
+}
+
+struct Server {
+    tools: Vec<Served>,
+    scopes: Option<Arc<dyn ScopeSource>>,
+}
+
+impl Server {
+    async fn run(
+        &self,
+        tool: &Served,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Outcome> {
+        let scope = match &self.scopes {
+            Some(scopes) => scopes.scope(&request.name).await?,
+            None => Scope::deserialize(context.meta.get(Scope::META_KEY).unwrap_or_default())
+                .map_err(|_| Problem::internal("a call came with no scope"))?,
+        };
+        let call = (tool.run)(request.arguments.unwrap_or_default(), scope);
+        context.ct.run_until_cancelled(call).await.unwrap_or_else(|| {
+            Err(Problem::new(
+                Code::Declined,
+                "The call was cancelled.",
+                "Call again if it is still needed.",
+            ))
+        })
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        info.server_info = Implementation::new("errand", env!("CARGO_PKG_VERSION"));
+        info
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().map(|tool| tool.definition.clone()).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.tools.iter().find(|tool| tool.definition.name == request.name) else {
+            return Err(ErrorData::invalid_params(
+                format!("There is no tool named `{}`.", request.name),
+                None,
+            ));
+        };
+        let mut result = match self.run(tool, request, &context).await {
+            Ok(Outcome::Done(card)) => ToolResult::from(*card),
+            Ok(Outcome::Preview(preview)) => {
+                ToolResult::text("Nothing was changed.").with_structured(json!(preview))
+            }
+            // Other clients would hold a structured error to the tool's output schema.
+            Err(problem) if self.scopes.is_some() => ToolResult::error(problem.to_string()),
+            Err(problem) => problem.into(),
+        };
+        let content = vec![ContentBlock::text(redact(&result.to_text()))];
+        let mut reply = if result.is_error {
+            CallToolResult::error(content)
+        } else {
+            CallToolResult::success(content)
+        };
+        result.structured.iter_mut().for_each(redact_json);
+        reply.structured_content = result.structured;
+        Ok(reply.into())
+    }
+}

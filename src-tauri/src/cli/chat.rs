@@ -1,0 +1,62 @@
+//! `errand chat`
+
+use clap::Args;
+use errand_app::App;
+use errand_problem::{Problem, Result};
+
+use crate::output::{Output, note, report};
+use crate::turn::{Follower, TurnFlags};
+use crate::{Exit, terminal};
+
+#[derive(Args)]
+pub(crate) struct Chat {
+    #[command(flatten)]
+    pub(crate) turn: TurnFlags,
+}
+
+impl Chat {
+    pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
+        let mut follower = Follower::new(app, &self.turn, output);
+        let mut chat = self.turn.chat;
+        if let Some(chat) = &chat {
+            app.open_chat(chat.clone()).await?;
+        }
+        if terminal::is_interactive() {
+            note(
+                "/new starts another chat, /retry and /continue resume a reply, /exit leaves. Ctrl+C stops a reply.",
+            );
+        }
+        let mut exit = Exit::Success;
+        while let Some(line) = next_line().await? {
+            let started = match (line.trim(), chat.clone()) {
+                ("", _) => continue,
+                ("/exit" | "/quit", _) => break,
+                ("/new", _) => {
+                    chat = None;
+                    continue;
+                }
+                ("/retry" | "/continue", Some(id)) => app.resume(id.clone()).await.map(|()| id),
+                ("/retry" | "/continue", None) => {
+                    Err(Problem::invalid("There is no reply to resume.", "Send a message first."))
+                }
+                (text, id) => app.send(id, text.to_owned()).await,
+            };
+            exit = match started {
+                Ok(id) => follower.follow(chat.insert(id)).await?,
+                Err(problem) => {
+                    report(&problem);
+                    Exit::Failure
+                }
+            };
+        }
+        chat.iter().for_each(|chat| note(&format!("Chat {chat}")));
+        Ok(exit)
+    }
+}
+
+async fn next_line() -> Result<Option<String>> {
+    tokio::select! {
+        line = terminal::read_line("\n> ") => line,
+        () = terminal::interrupted() => Ok(None),
+    }
+}

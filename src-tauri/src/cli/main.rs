@@ -1,0 +1,112 @@
+//! `errand`: the command line and the built-in MCP server. It links no webview, so it starts at once.
+//!
+//! Results go to standard output, and all else to standard error.
+
+mod ask;
+mod chat;
+mod history;
+mod keys;
+mod mcp;
+mod output;
+mod servers;
+mod terminal;
+mod tools;
+mod turn;
+mod window;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use errand_app::{App, Options};
+use errand_problem::{Problem, Result};
+
+use output::Output;
+use terminal::TerminalHost;
+
+/// A desktop assistant that gets things done with tools. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "errand", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print JSON: one array for a list, one event to a line for a reply
+    #[arg(long, global = true)]
+    json: bool,
+    /// Read variables from this file too
+    #[arg(long, global = true, value_name = "FILE")]
+    env_file: Option<PathBuf>,
+    /// The folder that the file tools work in
+    #[arg(long, global = true, value_name = "DIR")]
+    workspace: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Send one message and print the reply
+    Ask(ask::Ask),
+    /// Chat in the terminal
+    Chat(chat::Chat),
+    /// List and call tools, with no model
+    #[command(subcommand)]
+    Tools(tools::Tools),
+    /// Manage MCP servers
+    #[command(subcommand)]
+    Servers(servers::Servers),
+    /// Browse past chats
+    #[command(subcommand)]
+    History(history::History),
+    /// Manage the keys in the keychain
+    #[command(subcommand)]
+    Keys(keys::Keys),
+    /// Serve the built-in tools over MCP on standard input and output
+    Mcp(mcp::Mcp),
+}
+
+/// How a command ended, once it has said all that there is to say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    Failure = 1,
+}
+
+fn main() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let outcome = runtime
+        .as_ref()
+        .map_err(Problem::internal)
+        .and_then(|runtime| runtime.block_on(run(Cli::parse())));
+    let exit = outcome.unwrap_or_else(|problem| {
+        output::report(&problem);
+        Exit::Failure
+    });
+    // Dropping the runtime would wait for a pending read of standard input.
+    std::process::exit(exit as i32);
+}
+
+async fn run(cli: Cli) -> Result<Exit> {
+    let mut options = Options::default();
+    (options.env_file, options.workspace) = (cli.env_file, cli.workspace);
+    let command = match cli.command {
+        None => return window::open(options.env_file),
+        Some(Command::Mcp(mcp)) if mcp.managed => return mcp::serve_parent().await,
+        Some(command) => command,
+    };
+    if let Command::Ask(ask::Ask { turn, .. }) | Command::Chat(chat::Chat { turn }) = &command {
+        (options.model, options.max_rounds) = (turn.model.clone(), turn.max_rounds);
+    }
+    let app = App::new(options, Arc::new(TerminalHost))?;
+    app.start_logging();
+    let output = Output { json: cli.json };
+    let outcome = match command {
+        Command::Ask(ask) => ask.run(&app, output).await,
+        Command::Chat(chat) => chat.run(&app, output).await,
+        Command::Tools(tools) => tools.run(&app, output).await,
+        Command::Servers(servers) => servers.run(&app, output).await,
+        Command::History(history) => history.run(&app, output).await,
+        Command::Keys(keys) => keys.run(&app, output).await,
+        Command::Mcp(_) => mcp::serve(&app).await,
+    };
+    app.close().await;
+    outcome
+}

@@ -1,0 +1,99 @@
+//! Printing. Text from a model, tool or server can't send commands to the terminal.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use errand_problem::{Problem, Result};
+use serde::Serialize;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Output {
+    pub(crate) json: bool,
+}
+
+impl Output {
+    /// The value as one line of JSON, or its text.
+    pub(crate) fn show<T: Serialize>(
+        self,
+        value: &T,
+        text: impl FnOnce(&T) -> String,
+    ) -> Result<()> {
+        if self.json { print_json(value) } else { print_line(&text(value)) }
+    }
+
+    /// One JSON array, or aligned rows. `when_empty` goes to standard error.
+    pub(crate) fn list<T: Serialize, const N: usize>(
+        self,
+        items: &[T],
+        when_empty: &str,
+        row: impl Fn(&T) -> [String; N],
+    ) -> Result<()> {
+        if self.json {
+            return print_json(&items);
+        }
+        if items.is_empty() {
+            note(when_empty);
+        }
+        let rows: Vec<[String; N]> = items
+            .iter()
+            .map(|item| row(item).map(|cell| cell.replace(['\n', '\t'], " ")))
+            .collect();
+        let widths: [usize; N] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(80)
+        });
+        rows.iter().try_for_each(|row| {
+            let cells: Vec<String> =
+                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            print_line(cells.join("  ").trim_end())
+        })
+    }
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
+    print_line(&serde_json::to_string(value).map_err(Problem::internal)?)
+}
+
+pub(crate) fn print_line(text: &str) -> Result<()> {
+    print(&format!("{text}{}", if text.ends_with('\n') { "" } else { "\n" }))
+}
+
+/// A reader that has seen enough, as `head` does, is no failure.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    let text = if stdout.is_terminal() { inert(text) } else { text.to_owned() };
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Problem::io("write the output", &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn note(text: &str) {
+    prompt(&format!("{text}\n"));
+}
+
+pub(crate) fn prompt(text: &str) {
+    // With standard error gone there is nowhere left to say so.
+    io::stderr().write_all(inert(text).as_bytes()).ok();
+}
+
+pub(crate) fn report(problem: &Problem) {
+    note(&format!("errand: {}\n{}", problem.message, problem.fix));
+}
+
+pub(crate) fn local_time(milliseconds: i64) -> String {
+    let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
+    jiff::ZonedDateTime::new(time, jiff::tz::TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
+}
+
+/// The name that a plain enum has in JSON, as words.
+pub(crate) fn word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().replace('_', " ")
+}
+
+fn inert(text: &str) -> String {
+    text.replace('\r', "")
+        .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}

@@ -1,0 +1,86 @@
+//! Reading from the person at the terminal.
+
+use std::io::{self, IsTerminal, Read};
+
+use async_trait::async_trait;
+use errand_app::{Confirmation, Host};
+use errand_platform::{blocking, text};
+use errand_problem::{Problem, Result};
+use tokio::sync::Mutex;
+use tokio::task::JoinHandle;
+
+use crate::output;
+
+const MAX_INPUT_BYTES: u64 = 16 << 20;
+
+pub(crate) struct TerminalHost;
+
+#[async_trait]
+impl Host for TerminalHost {
+    /// The user typed the command themselves.
+    async fn confirm(&self, _confirmation: Confirmation) -> bool {
+        true
+    }
+
+    fn open_url(&self, url: &str) -> Result<()> {
+        output::note(&format!("Open this address in your browser:\n{url}"));
+        Ok(())
+    }
+}
+
+pub(crate) fn is_interactive() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// The next line, or none at the end of input. If this future is dropped, the line goes to the next caller.
+pub(crate) async fn read_line(prompt: &str) -> Result<Option<String>> {
+    static READING: Mutex<Option<JoinHandle<Option<io::Result<String>>>>> = Mutex::const_new(None);
+    if is_interactive() {
+        output::prompt(prompt);
+    }
+    let mut reading = READING.lock().await;
+    let line = reading
+        .get_or_insert_with(|| tokio::task::spawn_blocking(|| io::stdin().lines().next()))
+        .await;
+    *reading = None;
+    line.map_err(Problem::internal)?
+        .transpose()
+        .map_err(|error| Problem::io("read the input", &error))
+}
+
+/// All of standard input, in whatever encoding it comes.
+pub(crate) async fn read_all() -> Result<String> {
+    blocking(|| {
+        let mut bytes = Vec::new();
+        io::stdin()
+            .take(MAX_INPUT_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Problem::io("read the input", &error))?;
+        if bytes.len() as u64 > MAX_INPUT_BYTES {
+            return Err(Problem::invalid(
+                format!("The input is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20),
+                "Send less.",
+            ));
+        }
+        text::decode(&bytes)
+            .map(|(text, _)| text)
+            .ok_or_else(|| Problem::invalid("The input is not text.", "Send it as UTF-8."))
+    })
+    .await
+}
+
+/// Waits for Ctrl+C, or for the system's request to end.
+pub(crate) async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
+        return tokio::select! {
+            Ok(()) = tokio::signal::ctrl_c() => {}
+            _ = terminate.recv() => {}
+        };
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending::<()>().await;
+    }
+}

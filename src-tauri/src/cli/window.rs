@@ -1,0 +1,33 @@
+//! `errand` with no command.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use errand_problem::{Code, Problem, Result};
+
+use crate::Exit;
+
+/// Becomes `errand-desktop`, which is installed beside this program.
+pub(crate) fn open(env_file: Option<PathBuf>) -> Result<Exit> {
+    let own = std::env::current_exe()
+        .map_err(|error| Problem::io("find Errand's own program", &error))?;
+    let program = own.with_file_name(format!("errand-desktop{}", std::env::consts::EXE_SUFFIX));
+    let mut command = Command::new(&program);
+    if let Some(file) = env_file {
+        command.arg("--env-file").arg(file);
+    }
+    let status: std::io::Result<std::process::ExitStatus> = cfg_select! {
+        unix => Err(std::os::unix::process::CommandExt::exec(&mut command)),
+        _ => command.status(),
+    };
+    status.map(|status| if status.success() { Exit::Success } else { Exit::Failure }).map_err(
+        |error| {
+            let message = format!("Could not start {}: {error}.", program.display());
+            Problem::new(
+                Code::NotFound,
+                message,
+                "Install Errand with its window, or see `errand --help` for the command line.",
+            )
+        },
+    )
+}

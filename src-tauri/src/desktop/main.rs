@@ -1,0 +1,94 @@
+//! `errand-desktop`: the window. It is the only part of Errand that knows Tauri.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod host;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+use errand_app::{App, Options};
+use tauri::{AppHandle, Manager, RunEvent, Url, WebviewWindowBuilder};
+
+use host::NativeHost;
+
+/// Errand's window.
+#[derive(Parser)]
+#[command(name = "errand-desktop", version)]
+struct Flags {
+    /// Read variables from this file too
+    #[arg(long, value_name = "FILE")]
+    env_file: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    match run(Flags::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("errand: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
+    if cfg!(target_os = "linux")
+        && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none())
+    {
+        return Err(
+            "There is no display to open a window on. Use `errand chat` in a terminal.".into()
+        );
+    }
+    let host = Arc::new(NativeHost::default());
+    let mut options = Options::default();
+    options.env_file = flags.env_file;
+    let app = App::new(options, host.clone())?;
+    app.start_logging();
+
+    let shell = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(app.clone())
+        .manage(commands::Subscription::default())
+        .invoke_handler(tauri::generate_handler![commands::request, commands::subscribe])
+        .build(tauri::generate_context!())?;
+    host.attach(shell.handle().clone());
+    open_window(shell.handle())?;
+
+    let watcher = tauri::async_runtime::spawn({
+        let app = app.clone();
+        async move { app.watch().await }
+    });
+    shell.run(move |_, event| {
+        if let RunEvent::Exit = event {
+            watcher.abort();
+            tauri::async_runtime::block_on(app.close());
+        }
+    });
+    Ok(())
+}
+
+fn open_window(shell: &AppHandle) -> Result<(), Box<dyn Error>> {
+    let config = shell.config();
+    let window = config.app.windows.first().ok_or("tauri.conf.json has no window")?;
+    // A build for working on the page loads it from a local server.
+    let served = config
+        .build
+        .frontend_dist
+        .as_ref()
+        .and_then(|page| Url::parse(&page.to_string()).ok())
+        .map(|url| url.origin());
+    let is_ours = move |url: &Url| {
+        url.scheme() == "tauri"
+            || url.host_str() == Some("tauri.localhost")
+            || Some(url.origin()) == served
+    };
+    WebviewWindowBuilder::from_config(shell, window)?
+        .data_directory(shell.state::<App>().webview_folder())
+        .on_navigation(is_ours)
+        .build()?;
+    Ok(())
+}

@@ -1,0 +1,405 @@
+// Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings
+
+export type Commands = {
+  status: { args: Record<string, never>, result: AppStatus },
+  finish_setup: { args: Record<string, never>, result: null },
+  set_offline: { args: { offline: boolean }, result: null },
+  set_max_rounds: { args: { rounds: number }, result: null },
+  open_link: { args: { url: string }, result: null },
+  list_chats: { args: Record<string, never>, result: Array<ChatListing> },
+  open_chat: { args: { chat: string }, result: Chat },
+  rename_chat: { args: { chat: string, title: string }, result: null },
+  delete_chat: { args: { chat: string }, result: null },
+  send: { args: { chat: string | null, text: string }, result: string },
+  resume: { args: { chat: string }, result: null },
+  stop: { args: { chat: string }, result: null },
+  answer: { args: { chat: string, question: string, answer: Answer }, result: null },
+  list_providers: { args: Record<string, never>, result: Array<ProviderView> },
+  list_models: { args: { provider: string }, result: Array<string> },
+  choose_model: { args: { provider: string, model: string | null }, result: null },
+  set_base_url: { args: { provider: string, url: string }, result: null },
+  check_key: { args: { provider: string }, result: KeyCheck },
+  list_keys: { args: Record<string, never>, result: KeyList },
+  set_key: { args: { name: string, value: string, keep: Keep }, result: null },
+  remove_key: { args: { name: string }, result: null },
+  list_servers: { args: Record<string, never>, result: Array<ServerView> },
+  save_server: { args: { previous: string | null, name: string, transport: ServerTransport, keep: Keep }, result: null },
+  remove_server: { args: { name: string }, result: null },
+  set_server_enabled: { args: { name: string, enabled: boolean }, result: null },
+  restart_server: { args: { name: string }, result: null },
+  server_log: { args: { name: string }, result: Array<LogLine> },
+  list_tools: { args: Record<string, never>, result: Array<ToolSpec> },
+  list_rules: { args: Record<string, never>, result: Array<RuleView> },
+  set_rule: { args: { subject: RuleSubject, effect: RuleEffect }, result: null },
+  remove_rule: { args: { subject: RuleSubject, chat: string | null }, result: null },
+};
+
+export type Answer = { "kind": "approval", decisions: Array<Decision>, };
+
+export type AppStatus = { version: string,
+/**
+ * No model is set up, and the user has not yet chosen to go on without one.
+ */
+first_run: boolean,
+/**
+ * The provider for new messages. None only while `problem` is set.
+ */
+provider: ProviderView | null,
+/**
+ * Why the settings can't be read. History still opens.
+ */
+problem: Problem | null, offline: boolean,
+/**
+ * `ERRAND_OFFLINE` decides, and the switch has no effect.
+ */
+offline_from_env: boolean, max_rounds: number, workspace: string,
+/**
+ * The folder of `settings.toml`, `mcp.json` and `.env`.
+ */
+config_folder: string,
+/**
+ * The folder of the history and the logs.
+ */
+data_folder: string, };
+
+export type ApprovalRequest = {
+/**
+ * The id of the call.
+ */
+call: string, name: string, title: string, description: string, server: string | null, read_only: boolean, arguments: JsonValue, preview: Preview | null, };
+
+export type Calculation = { expression: string,
+/**
+ * In full, with its unit if it has one.
+ */
+result: string,
+/**
+ * The result as a number, if it is a plain one.
+ */
+value: number | null, is_rounded: boolean, };
+
+export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" | "denied" | "cancelled" | "unknown";
+
+/**
+ * Its `Display` is the short text form, for the model and the terminal.
+ */
+export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard;
+
+export type Chat = { messages: Array<Message>,
+/**
+ * Set while this program runs the last message: the revision of the last update that it includes.
+ * A running message with none is another program's, and can't be stopped from here.
+ */
+revision: number | null,
+/**
+ * What the running turn is waiting to hear.
+ */
+questions: Array<Question>, id: string, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number, updated_at: number,
+/**
+ * The messages in the branch that is shown.
+ */
+message_count: number,
+/**
+ * That of the last message.
+ */
+status: MessageStatus, };
+
+export type ChatListing = {
+/**
+ * Its turn waits for the user's answer.
+ */
+waiting: boolean, id: string, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number, updated_at: number,
+/**
+ * The messages in the branch that is shown.
+ */
+message_count: number,
+/**
+ * That of the last message.
+ */
+status: MessageStatus, };
+
+export type Content = { "type": "text", text: string, } | { "type": "image", mime_type: string, data: string, } | { "type": "audio", mime_type: string, data: string, } | { "type": "resource", uri: string, name: string | null, mime_type: string | null, text: string | null, data: string | null, };
+
+export type Decision = "once" | "chat" | "always" | "server_read_only" | "deny";
+
+export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | ReplyUpdate;
+
+export type FileAction = "created" | "edited" | "deleted" | "read";
+
+export type FileCard = { action: FileAction,
+/**
+ * The full path.
+ */
+path: string,
+/**
+ * The path from the workspace, or the full path of a file outside it.
+ */
+name: string,
+/**
+ * In bytes.
+ */
+size: number,
+/**
+ * What was read, or the start of what was written or deleted. None for a binary file.
+ */
+text: string | null,
+/**
+ * The character at which the rest begins, if `text` is not all of it.
+ */
+next_offset: number | null, };
+
+export type FileMatch = {
+/**
+ * The path from the searched folder.
+ */
+name: string,
+/**
+ * None where the name itself matched.
+ */
+line: number | null, text: string, };
+
+export type FolderCard = {
+/**
+ * The full path.
+ */
+path: string, name: string, entries: Array<FolderEntry>,
+/**
+ * There are more entries than these.
+ */
+truncated: boolean, };
+
+export type FolderEntry = {
+/**
+ * The path from the listed folder.
+ */
+name: string, is_folder: boolean,
+/**
+ * In bytes; none for all but a plain file.
+ */
+size: number | null, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+/**
+ * Where a new secret goes.
+ */
+export type Keep = "keychain" | "until_quit";
+
+export type KeyCheck = { "verdict": "good", model: string, } | { "verdict": "bad", problem: Problem, } | { "verdict": "unknown", problem: Problem, };
+
+export type KeyList = { keys: Array<KeyStatus>,
+/**
+ * Why the keychain can't be used, if it can't.
+ */
+keychain_problem: Problem | null, };
+
+export type KeySource = "environment" | "keychain" | "until_quit";
+
+export type KeyStatus = {
+/**
+ * Also the environment variable that can give it.
+ */
+name: string, service: string,
+/**
+ * Where to get one.
+ */
+url: string,
+/**
+ * None if it is not set.
+ */
+source: KeySource | null, };
+
+export type LocalTime = { timezone: string,
+/**
+ * RFC 3339, with the zone's offset.
+ */
+datetime: string, weekday: string, abbreviation: string, };
+
+export type LogLine = {
+/**
+ * Milliseconds since 1970.
+ */
+at: number, source: LogSource, text: string, };
+
+export type LogSource = "server" | "errand" | "protocol";
+
+export type MatchesCard = { query: string,
+/**
+ * The folder that was searched.
+ */
+name: string, matches: Array<FileMatch>,
+/**
+ * A limit ended the search, or a file was too large or could not be read.
+ */
+truncated: boolean, };
+
+/**
+ * One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
+ */
+export type Message = { id: number, parent: number | null, role: Role, status: MessageStatus, parts: Array<Part>,
+/**
+ * The model that answered.
+ */
+model: string | null, usage: Usage | null,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number, };
+
+export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
+
+export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment", name: string, mime_type: string, text: string, } | { "type": "error" } & Problem;
+
+export type Preview = {
+/**
+ * What would change, such as a file's path.
+ */
+subject: string,
+/**
+ * The change as a unified diff.
+ */
+diff: string,
+/**
+ * The subject's state when the diff was made. The call refuses any other.
+ */
+hash: string | null, };
+
+export type Problem = { code: ProblemCode,
+/**
+ * What happened, as a sentence.
+ */
+message: string,
+/**
+ * What to do about it, as a sentence.
+ */
+fix: string, };
+
+/**
+ * What kind of thing went wrong. The window picks the error's button from it.
+ */
+export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "busy" | "not_found" | "not_granted" | "invalid" | "declined" | "internal";
+
+export type ProviderView = { id: string, name: string, base_url: string, default_base_url: string,
+/**
+ * The variable that sets the base URL, if one does. The setting then has no effect.
+ */
+base_url_variable: string | null,
+/**
+ * The name of its key, for `set_key`.
+ */
+key: string, key_source: KeySource | null,
+/**
+ * None lets Errand find one that works.
+ */
+model: string | null,
+/**
+ * The variable that sets the model, if one does.
+ */
+model_variable: string | null,
+/**
+ * The model that Errand found last.
+ */
+working_model: string | null,
+/**
+ * It has a key, or an address of its own that may need none.
+ */
+is_set_up: boolean, };
+
+export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, });
+
+export type Reasoning = { text: string,
+/**
+ * The field that it arrived in, under which some endpoints want it back.
+ */
+field: string | null, duration_ms: number, };
+
+/**
+ * A change to a running reply.
+ */
+export type ReplyUpdate = { chat: string, message: number, revision: number, } & ({ "type": "model", model: string, } | { "type": "text", index: number, text: string, } | { "type": "reasoning", index: number, text: string, } | { "type": "part", index: number, part: Part, });
+
+export type Role = "user" | "assistant";
+
+export type RuleEffect = "allow" | "deny";
+
+export type RuleSubject = { "type": "tool", "name": string } | { "type": "server_read_only", "name": string };
+
+export type RuleView = { subject: RuleSubject, effect: RuleEffect,
+/**
+ * The one chat that it holds in, or none for all.
+ */
+chat: string | null, chat_title: string | null, };
+
+/**
+ * How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
+ */
+export type ServerTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, cwd: string | null, };
+
+export type ServerView = { name: string,
+/**
+ * None if its entry can't be read. Secret values are replaced by dots; sent back, those mean "unchanged".
+ */
+transport: ServerTransport | null, tools: Array<ToolSpec>, } & ({ "state": "idle" } | { "state": "starting" } | { "state": "restarting", problem: Problem, } | { "state": "ready", protocol: string, } | { "state": "failed", problem: Problem, } | { "state": "disabled" });
+
+/**
+ * A call holds its own result, so no history can have one without the other.
+ */
+export type ToolCall = { id: string,
+/**
+ * The id that the model gave it.
+ */
+model_id: string | null,
+/**
+ * The call that made this one. Nested calls are shown, but not sent to the model.
+ */
+parent: string | null,
+/**
+ * Calls that the model asked for together share a round.
+ */
+round: number, name: string,
+/**
+ * The tool's name in plain words.
+ */
+title: string,
+/**
+ * The MCP server, or none for a built-in tool.
+ */
+server: string | null,
+/**
+ * An object, or the model's text as it came if that was not one.
+ */
+arguments: JsonValue, state: CallState, preview: Preview | null, result: ToolResult | null, duration_ms: number | null, };
+
+export type ToolResult = { content: Array<Content>,
+/**
+ * What cards are drawn from.
+ */
+structured: JsonValue | null, is_error: boolean, };
+
+export type ToolSpec = {
+/**
+ * What the model calls it: 1 to 64 letters, digits, `_` and `-`.
+ */
+name: string, title: string, description: string, input_schema: JsonValue, read_only: boolean,
+/**
+ * The MCP server, or none for a built-in tool.
+ */
+server: string | null, };
+
+export type Usage = {
+/**
+ * The size of the latest request.
+ */
+input_tokens: number,
+/**
+ * The sum over the turn's rounds.
+ */
+output_tokens: number, };
