@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { setLucideProps } from '@lucide/svelte';
+  import { setLucideProps } from '@lucide/svelte/context';
   import { request, subscribe } from './api/client';
   import Loaded from './shared/Loaded.svelte';
   import { keepFresh, Resource } from './shared/resource.svelte';

@@ -1,4 +1,4 @@
-import type { Message, Part, Update } from '../api/bindings';
+import type { Message, Part, ReplyUpdate } from '../api/bindings';
 
 /** The text parts, as paragraphs. */
 export function messageText(message: Message): string {
@@ -6,7 +6,7 @@ export function messageText(message: Message): string {
 }
 
 /** Changes the message in place, so that only what reads the changed part is drawn again. */
-export function applyUpdate(message: Message, update: Update): void {
+export function applyUpdate(message: Message, update: ReplyUpdate): void {
   if (update.type === 'model') {
     message.model = update.model;
     return;

@@ -55,7 +55,7 @@
       </button>
     {:else}
       <button type="button" aria-label="Send" title="Send (Enter)" disabled={!canSend} onclick={send}>
-        <ArrowUp size={17} strokeWidth={2.25} />
+        <ArrowUp size={17} />
       </button>
     {/if}
   </div>

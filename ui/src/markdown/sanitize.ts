@@ -7,6 +7,7 @@ const ALLOWED_TAGS =
 const ALLOWED_ATTR = ['class', 'href', 'start', 'style'];
 
 /** The only way that HTML enters the page. What comes here is escaped already: this is the second lock. */
-export function sanitize(html: string): DocumentFragment {
-  return DOMPurify.sanitize(html, { ALLOWED_TAGS, ALLOWED_ATTR, ALLOW_DATA_ATTR: false, RETURN_DOM_FRAGMENT: true });
+export function sanitize(html: string): Node | string {
+  const rules = { ALLOWED_TAGS, ALLOWED_ATTR, ALLOW_DATA_ATTR: false, RETURN_DOM_FRAGMENT: true } as const;
+  return DOMPurify.sanitize(html, rules) ?? '';
 }

@@ -19,6 +19,7 @@ export const NEXT_STEPS: Record<ProblemCode, NextStep | null> = {
   config: { label: 'Show the folders', page: 'general' },
   storage: { label: 'Show the folders', page: 'general' },
   server: { label: 'Open Servers', page: 'servers' },
+  not_granted: { label: 'Show the folders', page: 'general' },
   busy: null,
   not_found: null,
   invalid: null,

@@ -15,7 +15,7 @@ export class App extends Locator {
   readonly dialog = this.role('dialog');
 
   private constructor(
-    override readonly driver: WebDriver,
+    driver: WebDriver,
     private readonly machine: Machine,
     private readonly display: Display,
     private readonly window: string,

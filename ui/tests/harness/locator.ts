@@ -16,7 +16,7 @@ export async function inject(driver: WebDriver, file: string): Promise<void> {
 /** Finds elements as a person or a screen reader does, with Testing Library's queries, afresh at every use. */
 export class Locator {
   constructor(
-    protected readonly driver: WebDriver,
+    readonly driver: WebDriver,
     private readonly steps: Step[] = [],
   ) {}
 

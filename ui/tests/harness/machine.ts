@@ -48,7 +48,7 @@ export class Machine {
   #log = '';
 
   constructor() {
-    mkdirSync(this.errandHome, { recursive: true });
+    mkdirSync(this.workspace, { recursive: true });
     mkdirSync(join(this.root, 'run'), { mode: 0o700 });
     onTestFailed(() => console.error(`What the test's programs wrote to standard error:\n${this.#log}`));
     onTestFinished(() => this.#dispose());
