@@ -1,1 +1,13 @@
+//! The product from outside: the `errand` program, and the API that the window calls.
 
+#![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail as tests do")]
+
+mod approval;
+mod children;
+mod command_line;
+mod driver;
+mod files;
+mod history;
+mod keys;
+mod servers;
+mod turns;

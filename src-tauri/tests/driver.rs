@@ -1,0 +1,141 @@
+//! Drives the app as the window does, in this process.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use errand_agent::{CallState, Decision, Message, Update};
+use errand_app::{Answer, App, Confirmation, Event, Host, Options, Question, QuestionKind};
+use errand_problem::Result;
+use errand_testkit::{Home, program};
+use serde_json::{Value, json};
+use tokio::sync::mpsc::UnboundedReceiver;
+
+pub(crate) struct Driver {
+    pub(crate) app: App,
+    pub(crate) desktop: Arc<Desktop>,
+    events: UnboundedReceiver<Event>,
+}
+
+/// Records what the app asks of the desktop.
+#[derive(Default)]
+pub(crate) struct Desktop {
+    pub(crate) declines: AtomicBool,
+    pub(crate) dialogs: Mutex<Vec<String>>,
+    pub(crate) opened: Mutex<Vec<String>>,
+}
+
+#[async_trait]
+impl Host for Desktop {
+    async fn confirm(&self, confirmation: Confirmation) -> bool {
+        self.dialogs.lock().unwrap().push(confirmation.text);
+        !self.declines.load(Ordering::Relaxed)
+    }
+
+    fn open_url(&self, url: &str) -> Result<()> {
+        self.opened.lock().unwrap().push(url.to_owned());
+        Ok(())
+    }
+}
+
+impl Driver {
+    pub(crate) fn new(home: &Home) -> Self {
+        let mut options = Options::default();
+        options.env = Some(home.env.clone().into_iter().collect());
+        options.program = Some(program("errand"));
+        let desktop = Arc::new(Desktop::default());
+        let app = App::new(options, desktop.clone()).unwrap();
+        Self { events: app.subscribe(), app, desktop }
+    }
+
+    pub(crate) async fn send(&self, text: &str) -> String {
+        self.app.send(None, text.to_owned()).await.unwrap()
+    }
+
+    pub(crate) async fn send_in(&self, chat: &str, text: &str) {
+        self.app.send(Some(chat.to_owned()), text.to_owned()).await.unwrap();
+    }
+
+    /// The first event from now that `pick` takes. The deadline only keeps a failure from hanging.
+    pub(crate) async fn next<T>(&mut self, mut pick: impl FnMut(Event) -> Option<T>) -> T {
+        loop {
+            let event = tokio::time::timeout(Duration::from_secs(60), self.events.recv()).await;
+            if let Some(picked) = pick(event.unwrap().unwrap()) {
+                return picked;
+            }
+        }
+    }
+
+    /// The next reply to finish, which must ask nothing on the way.
+    pub(crate) async fn reply(&mut self) -> Message {
+        self.next(|event| match event {
+            Event::Finished { message, .. } => Some(message),
+            Event::Question { question, .. } => panic!("unexpected {question:#?}"),
+            _ => None,
+        })
+        .await
+    }
+
+    pub(crate) async fn question(&mut self) -> (String, Question) {
+        self.next(|event| match event {
+            Event::Question { chat, question } => Some((chat, question)),
+            Event::Finished { message, .. } => panic!("nothing was asked: {message:#?}"),
+            _ => None,
+        })
+        .await
+    }
+
+    /// Answers the next approval question, and returns the names of the tools that it was about.
+    pub(crate) async fn decide(&mut self, decisions: &[Decision]) -> Vec<String> {
+        let (chat, question) = self.question().await;
+        let names = approvals(&question).iter().map(|call| call.name.clone()).collect();
+        self.answer(chat, question, decisions).await;
+        names
+    }
+
+    pub(crate) async fn answer(&self, chat: String, question: Question, decisions: &[Decision]) {
+        self.app
+            .answer(chat, question.id, Answer::Approval { decisions: decisions.to_vec() })
+            .await
+            .unwrap();
+    }
+
+    pub(crate) async fn streamed(&mut self, word: &str) {
+        self.next(|event| match event {
+            Event::Update(change) => {
+                matches!(change.update, Update::Text { text, .. } if text.contains(word))
+                    .then_some(())
+            }
+            _ => None,
+        })
+        .await;
+    }
+}
+
+pub(crate) fn approvals(question: &Question) -> &[errand_agent::ApprovalRequest] {
+    match &question.kind {
+        QuestionKind::Approval { calls } => calls,
+    }
+}
+
+pub(crate) fn states(reply: &Message) -> Vec<CallState> {
+    reply.calls().map(|call| call.state).collect()
+}
+
+/// The arguments of `create_file` for `NAME.txt`.
+pub(crate) fn new_file(name: &str, content: &str) -> Value {
+    json!({ "path": ".", "filename": name, "extension": "txt", "content": content })
+}
+
+/// Waits without blocking the app, which runs on the test's own thread.
+pub(crate) async fn until(what: &str, mut condition: impl AsyncFnMut() -> bool) {
+    let wait = async {
+        while !condition().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), wait)
+        .await
+        .unwrap_or_else(|_| panic!("never happened: {what}"));
+}
