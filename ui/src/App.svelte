@@ -24,7 +24,7 @@
 <svelte:window onfocus={status.load} />
 
 {#if status.value}
-  <Shell status={status.value} onrefresh={status.load} />
+  <Shell status={{ ...status.value, problem: status.problem ?? status.value.problem }} onrefresh={status.load} />
 {:else}
   <main class="column"><Loaded resource={status} what="Errand" /></main>
 {/if}

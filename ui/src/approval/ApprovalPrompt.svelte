@@ -3,7 +3,6 @@
   import type { ApprovalRequest, Decision } from '../api/bindings';
   import Badge from '../shared/Badge.svelte';
   import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
   import { ShieldCheck } from '../shared/icons';
   import Switch from '../shared/Switch.svelte';
   import { Task } from '../shared/task.svelte';
@@ -38,9 +37,10 @@
   const readOnlyServers = $derived(
     new Set(calls.flatMap(({ server, read_only }) => (read_only && server ? server : []))),
   );
-  const restLabel = $derived(
-    decided.size === 0 ? `All ${calls.length} calls` : `The other ${count(open.length, 'call')}`,
-  );
+  const restLabel = $derived.by(() => {
+    if (decided.size === 0) return calls.length === 2 ? 'Both calls' : `All ${calls.length} calls`;
+    return open.length === 1 ? 'The other call' : `The other ${open.length} calls`;
+  });
 
   function decideOne(request: ApprovalRequest, decision: Decision) {
     if (open.length === 1) {
@@ -89,7 +89,7 @@
           <DecisionButtons
             label="Call {index + 1}: {request.title}"
             disabled={task.busy}
-            ondecide={(choice) => decideOne(request, choice)}
+            ondecide={(choice: Decision) => decideOne(request, choice)}
           />
         {/if}
       {/if}
@@ -103,7 +103,7 @@
         <Switch
           {label}
           checked={trustedServers.has(server)}
-          onchange={(on) => (on ? trustedServers.add(server) : trustedServers.delete(server))}
+          onchange={(on: boolean) => (on ? trustedServers.add(server) : trustedServers.delete(server))}
         />
         {label}
       </label>
@@ -144,7 +144,12 @@
   }
 
   .call :global(.well) {
-    max-height: 22vh;
+    max-height: 24vh;
+  }
+
+  /* With a diff below them the arguments give way, so that the whole prompt fits a small window. */
+  .call :global(.well:has(+ .well)) {
+    max-height: 13vh;
   }
 
   .outcome {

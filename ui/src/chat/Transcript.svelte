@@ -36,7 +36,7 @@
   {/each}
 
   {#each conversation.questions as question (question.id)}
-    <ApprovalPrompt calls={question.calls} onanswer={(decisions) => answer(question.id, decisions)} />
+    <ApprovalPrompt calls={question.calls} onanswer={(decisions: Decision[]) => answer(question.id, decisions)} />
   {/each}
 
   {#if conversation.runningElsewhere}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ToolSpec } from '../api/bindings';
+  import type { ServerView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import ServerState from '../servers/ServerState.svelte';
   import ServerSwitch from '../servers/ServerSwitch.svelte';
@@ -27,7 +27,7 @@
 
 <div class="sources popup-list">
   <Loaded resource={tools} what="tools">
-    {#snippet children(all)}
+    {#snippet children(all: ToolSpec[])}
       {@render source(
         'Built in',
         Wrench,
@@ -36,7 +36,7 @@
     {/snippet}
   </Loaded>
   <Loaded resource={servers} what="servers">
-    {#snippet children(list)}
+    {#snippet children(list: ServerView[])}
       {#each list as server (server.name)}
         <div class="server">
           {@render source(server.name, Plug, server.tools)}

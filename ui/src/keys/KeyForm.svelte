@@ -11,15 +11,20 @@
     keys: Keys;
     name: string;
     label: string;
+    focused?: boolean;
     onsaved: () => unknown;
   }
 
-  const { keys, name, label, onsaved }: Props = $props();
+  const { keys, name, label, focused, onsaved }: Props = $props();
   const task = new Task();
   let value = $state('');
 
   const key = $derived(keys.find(name));
   const fromEnvironment = $derived(key?.source === 'environment');
+
+  function takeFocus(form: HTMLFormElement) {
+    if (focused) form.querySelector('input')?.focus();
+  }
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -32,7 +37,7 @@
   }
 </script>
 
-<form class="stack" onsubmit={submit}>
+<form class="stack" onsubmit={submit} {@attach takeFocus}>
   <Field
     type="password"
     {label}

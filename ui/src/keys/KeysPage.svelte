@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { KeyStatus } from '../api/bindings';
+  import type { KeyList, KeyStatus } from '../api/bindings';
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
@@ -19,10 +19,10 @@
   let removing = $state.raw<KeyStatus | null>(null);
 </script>
 
-<Page title="Keys" description="Keys stay in your system's keychain. They are never written to a file or shown again.">
+<Page title="Keys" description="Kept in your system's keychain, never in a file, and never shown again.">
   <KeychainNotice {keys} />
   <Loaded resource={keys.list} what="keys">
-    {#snippet children(list)}
+    {#snippet children(list: KeyList)}
       <Card>
         {#each list.keys as key (key.name)}
           {const open = $derived(editing === key.name)}
@@ -38,7 +38,7 @@
                 </Button>
               {/if}
             </Row>
-            {#if open}<KeyForm {keys} name={key.name} label="New key" onsaved={() => (editing = null)} />{/if}
+            {#if open}<KeyForm {keys} name={key.name} label="New key" focused onsaved={() => (editing = null)} />{/if}
           </div>
         {/each}
       </Card>

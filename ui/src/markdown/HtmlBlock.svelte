@@ -117,6 +117,10 @@
       vertical-align: top;
     }
 
+    :is(th, td):last-child {
+      padding-right: 0;
+    }
+
     th {
       border-color: var(--line-strong);
       font-weight: 600;

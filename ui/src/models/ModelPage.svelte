@@ -22,7 +22,7 @@
 
 <Page title="Model" description="Where your messages go, and which model answers them.">
   <Loaded resource={providers} what="providers">
-    {#snippet children(list)}
+    {#snippet children(list: ProviderView[])}
       {const provider = $derived(list.find(({ id }) => id === picked) ?? list[0])}
       {#if provider}
         <Tabs.Root class="stack" value={provider.id} onValueChange={(id: string) => (picked = id)}>

@@ -54,8 +54,8 @@
   </form>
 
   <div class="stack">
-    <KeychainNotice {keys} />
     <KeyForm {keys} name={provider.key} label="API key" onsaved={checkKey} />
+    <KeychainNotice {keys} />
     <div class="cluster">
       <Button small busy={checking.busy} disabled={!provider.is_set_up} onclick={checkKey}>Check the key</Button>
       <span class="hint">{provider.key_source ? KEY_SOURCES[provider.key_source] : 'No key is set'}</span>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RuleEffect } from '../api/bindings';
+  import type { RuleEffect, RuleView } from '../api/bindings';
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
@@ -25,7 +25,7 @@
 </script>
 
 {#snippet newRule(effect: RuleEffect, label: string, icon: Icon)}
-  <Picker label="Search tools" {choices} onopen={tools.load} onchoose={(name) => add(name, effect)}>
+  <Picker label="Search tools" {choices} onopen={tools.load} onchoose={(name: string) => add(name, effect)}>
     {#snippet trigger(props)}<Button {...props} small {icon}>{label}</Button>{/snippet}
     <Loaded resource={tools} what="tools" />
   </Picker>
@@ -41,7 +41,7 @@
   {/snippet}
 
   <Loaded resource={rules} what="rules">
-    {#snippet children(list)}
+    {#snippet children(list: RuleView[])}
       <Card>
         {#each list as rule (JSON.stringify([rule.subject, rule.chat]))}
           <RuleRow {rule} tools={known} />

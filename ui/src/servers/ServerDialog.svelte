@@ -44,9 +44,13 @@
   />
   <Field label="Working folder" bind:value={fields.cwd} placeholder="Optional" />
   {#if keychainRefused}
-    <div {@attach (element) => element.scrollIntoView()}>
+    <div {@attach (element: HTMLElement) => element.scrollIntoView()}>
       <Row title="Hold its secrets until quit" detail="They stay in memory, and must be entered again next time.">
-        <Switch label="Hold its secrets until quit" checked={holdSecrets} onchange={(on) => (holdSecrets = on)} />
+        <Switch
+          label="Hold its secrets until quit"
+          checked={holdSecrets}
+          onchange={(on: boolean) => (holdSecrets = on)}
+        />
       </Row>
     </div>
   {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import type { LogLine } from '../api/bindings';
   import { request } from '../api/client';
   import FollowingScroller from '../shared/FollowingScroller.svelte';
   import Loaded from '../shared/Loaded.svelte';
@@ -22,7 +23,7 @@
 </script>
 
 <Loaded resource={log} what="the log">
-  {#snippet children(lines)}
+  {#snippet children(lines: LogLine[])}
     {#if lines.length === 0}
       <p class="hint">Nothing has been logged yet.</p>
     {:else}

@@ -1,9 +1,8 @@
 <script lang="ts">
-  import type { ComponentProps } from 'svelte';
   import type { ServerView } from '../api/bindings';
   import Badge from '../shared/Badge.svelte';
 
-  const STATES: Record<ServerView['state'], { label: string; tone?: ComponentProps<typeof Badge>['tone'] }> = {
+  const STATES: Record<ServerView['state'], { label: string; tone?: 'success' | 'warning' | 'danger' }> = {
     idle: { label: 'Not started' },
     starting: { label: 'Starting…' },
     restarting: { label: 'Restarting…', tone: 'warning' },

@@ -10,5 +10,5 @@
 <Switch
   label="Use {server.name}"
   checked={server.state !== 'disabled'}
-  onchange={(enabled) => attempt(() => request('set_server_enabled', { name: server.name, enabled }))}
+  onchange={(enabled: boolean) => attempt(() => request('set_server_enabled', { name: server.name, enabled }))}
 />

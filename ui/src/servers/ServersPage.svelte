@@ -23,7 +23,7 @@
   {/snippet}
 
   <Loaded resource={servers} what="servers">
-    {#snippet children(list)}
+    {#snippet children(list: ServerView[])}
       {#each list as server (server.name)}
         <ServerCard {server} onedit={() => (editing = { server })} onremove={() => (removing = server.name)} />
       {:else}

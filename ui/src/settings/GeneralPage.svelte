@@ -37,10 +37,10 @@
         label="Offline mode"
         checked={status.offline}
         disabled={status.offline_from_env}
-        onchange={(offline) => task.run(() => request('set_offline', { offline }))}
+        onchange={(offline: boolean) => task.run(() => request('set_offline', { offline }))}
       />
     </Row>
-    <Row title="Tool rounds" detail="How many times a reply may use tools before it asks to go on.">
+    <Row title="Tool rounds" detail="After this many, a reply asks whether to go on.">
       <input
         class="input"
         type="number"

@@ -15,7 +15,7 @@
   <div class="column stack">
     <header>
       <div class="cluster">
-        <h1 tabindex="-1" {@attach (heading) => heading.focus()}>{title}</h1>
+        <h1 tabindex="-1" {@attach (heading: HTMLElement) => heading.focus()}>{title}</h1>
         {@render actions?.()}
       </div>
       <p class="hint">{description}</p>
@@ -36,6 +36,8 @@
   }
 
   header {
+    display: grid;
+    gap: 2px;
     margin-bottom: 4px;
   }
 

@@ -28,6 +28,7 @@
     margin-inline: auto;
     padding: 32px 16px;
     text-align: center;
+    text-wrap: balance;
   }
 
   .glyph {

@@ -2,8 +2,8 @@
   import { Dialog } from 'bits-ui';
   import type { Snippet } from 'svelte';
   import Button from './Button.svelte';
+  import Notice from './Notice.svelte';
   import { Task } from './task.svelte';
-  import TaskProblem from './TaskProblem.svelte';
 
   interface Props {
     title: string;
@@ -43,7 +43,8 @@
             </header>
             {#if children}<div class="fields stack">{@render children()}</div>{/if}
             <footer class="stack">
-              <TaskProblem {task} />
+              <!-- The next step is the dialog's own button: any other would lead away from what was typed. -->
+              {#if task.problem}<Notice tone="danger" title={task.problem.message} detail={task.problem.fix} />{/if}
               <div class="cluster">
                 <Button onclick={onclose}>Cancel</Button>
                 <Button type="submit" variant={destructive ? 'danger' : 'primary'} busy={task.busy}>{action}</Button>
@@ -81,13 +82,13 @@
   form {
     display: flex;
     flex-direction: column;
-    max-height: calc(100vh - 32px);
+    max-height: calc(100vh - 16px);
   }
 
   header {
     display: grid;
     gap: 4px;
-    padding: 18px 20px 10px;
+    padding: 16px 20px 6px;
     overflow-wrap: anywhere;
   }
 
@@ -97,12 +98,13 @@
   }
 
   .fields {
+    gap: 10px;
     padding: 4px 20px;
     overflow-y: auto;
   }
 
   footer {
-    padding: 14px 20px 18px;
+    padding: 12px 20px 16px;
   }
 
   .cluster {

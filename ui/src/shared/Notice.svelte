@@ -2,6 +2,7 @@
   import type { Snippet } from 'svelte';
   import IconButton from './IconButton.svelte';
   import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from './icons';
+  import Sentence from './Sentence.svelte';
 
   interface Props {
     tone: keyof typeof ICONS;
@@ -15,14 +16,18 @@
 
   const { tone, title, detail, actions, ondismiss }: Props = $props();
   const ToneIcon = $derived(ICONS[tone]);
+
+  // Any further lines are a program's own output.
+  const [headline = '', ...output] = $derived(title.split('\n'));
 </script>
 
 <div class={['notice', tone]} role={tone === 'danger' ? 'alert' : 'status'}>
   <span class="icon"><ToneIcon /></span>
   <div class="body">
     <div class="words">
-      <p class="title">{title}</p>
-      {#if detail}<p class="hint">{detail}</p>{/if}
+      <p class="title"><Sentence text={headline} /></p>
+      {#if output.length > 0}<pre>{output.join('\n')}</pre>{/if}
+      {#if detail}<p class="hint"><Sentence text={detail} /></p>{/if}
     </div>
     {#if actions}<div class="cluster">{@render actions()}</div>{/if}
   </div>
@@ -82,6 +87,22 @@
 
   .title {
     font-weight: 500;
-    white-space: pre-line;
+  }
+
+  pre {
+    margin-block: 4px;
+    font-size: var(--text-xs);
+    white-space: pre-wrap;
+  }
+
+  @container (max-width: 280px) {
+    .notice {
+      padding-inline: 10px;
+      font-size: var(--text-sm);
+    }
+
+    .icon {
+      display: none;
+    }
   }
 </style>

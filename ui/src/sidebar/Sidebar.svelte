@@ -34,7 +34,7 @@
 
   <div class="history">
     <Loaded resource={chats.list} what="chats">
-      {#snippet children(list)}
+      {#snippet children(list: ChatListing[])}
         {#if list.length === 0}
           <EmptyState icon={MessageSquare} title="No chats yet" detail="They are kept here, on this computer." />
         {:else}
@@ -88,6 +88,7 @@
 
 <style>
   .history {
+    container-type: inline-size;
     flex: 1;
     min-height: 0;
     margin: 4px -8px;

@@ -30,6 +30,10 @@
 {/if}
 
 <style>
+  .well {
+    white-space: normal;
+  }
+
   .heading {
     position: sticky;
     top: 0;
@@ -49,6 +53,7 @@
     grid-template-columns: 16px 1fr;
     padding-inline: 12px;
     text-decoration: none;
+    white-space: pre-wrap;
   }
 
   .line::before {

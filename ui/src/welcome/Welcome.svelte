@@ -41,7 +41,7 @@
     </header>
 
     <div class="card stack">
-      <KeyForm {keys} name={provider.key} label="{provider.name} API key" onsaved={checkKey} />
+      <KeyForm {keys} name={provider.key} label="{provider.name} API key" focused onsaved={checkKey} />
       {#if check}<KeyVerdict {check} />{:else}<KeychainNotice {keys} />{/if}
     </div>
 

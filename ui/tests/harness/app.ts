@@ -73,7 +73,7 @@ export class App extends Locator {
     await this.role('menuitem', action).click();
   }
 
-  /** Answers the native confirmation, whose two buttons share its bottom edge. */
+  /** Answers the native confirmation, which is out of WebDriver's reach. */
   async answerNatively(answer: 'agree' | 'cancel'): Promise<void> {
     const dialog = await this.display.find('^Errand: ');
     await this.display.xdotool('windowfocus', '--sync', dialog);

@@ -14,8 +14,9 @@ export class Display {
   /** The machine's display, started at the first need. */
   static async of(machine: Machine): Promise<Display> {
     const options = ['-displayfd', '1', '-screen', '0', '1400x1000x24', '-dpi', '96', '-nolisten', 'tcp', '-noreset'];
-    machine.env.DISPLAY ??= `:${await firstLine(machine.start('Xvfb', options))}`;
-    return new Display(machine, machine.env.DISPLAY.slice(1));
+    const name = machine.env.DISPLAY ?? `:${await firstLine(machine.start('Xvfb', options))}`;
+    machine.env.DISPLAY = name;
+    return new Display(machine, name.slice(1));
   }
 
   async xdotool(...args: string[]): Promise<string> {

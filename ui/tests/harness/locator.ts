@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { expect } from 'vitest';
 import { ELEMENT_ID, Key, type ElementReference, type WebDriver } from './webdriver';
 import { eventually } from './wait';
 
@@ -72,7 +73,14 @@ export class Locator {
   }
 
   async click(): Promise<void> {
-    await eventually(async () => this.driver.command(`${await this.#enabled()}/click`, {}));
+    await eventually(async () => {
+      const element = await this.#enabled();
+      // A click goes to a point, so it would miss an element that a scroll is about to move.
+      const before = await this.driver.command(`${element}/rect`);
+      await this.driver.frames(2);
+      expect(await this.driver.command(`${element}/rect`)).toEqual(before);
+      await this.driver.command(`${element}/click`, {});
+    });
   }
 
   /** Replaces a field's text, by typing. */

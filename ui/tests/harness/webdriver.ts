@@ -42,6 +42,11 @@ export class WebDriver {
     return this.command('execute/sync', { script, args });
   }
 
+  /** Waits until the page has drawn this many frames. */
+  async frames(amount: number): Promise<void> {
+    for (let frame = 0; frame < amount; frame++) await this.execute('return new Promise(requestAnimationFrame)');
+  }
+
   /** Presses the keys together, wherever the focus is. */
   async press(...keys: string[]): Promise<void> {
     const actions = [

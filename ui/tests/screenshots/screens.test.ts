@@ -13,6 +13,8 @@ const FOLDER = join(UI_DIR, 'screenshots');
 const THEMES = { light: 'Adwaita', dark: 'Adwaita:dark' };
 const SIZES = { small: [720, 520], large: [1200, 800] } as const;
 
+const FRAMES_TO_REPAINT = 12;
+
 const BUDGET = '# Lisbon, 4 nights\n\n- Flights: 2 × 189\n- Hotel: 4 × 124\n- Food and trams: 5 × 70\n';
 
 const TRIP_ANSWER = `The trip comes to **€1,224**, or **€612** each.
@@ -50,9 +52,7 @@ async function studio(machine: Machine, theme: keyof typeof THEMES) {
   async function shoot(name: string) {
     for (const [size, [width, height]] of Object.entries(SIZES)) {
       await app.resize(width, height);
-      await app.driver.execute(
-        'return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))',
-      );
+      await app.driver.frames(FRAMES_TO_REPAINT);
       const picture = await app.driver.command<string>('screenshot');
       writeFileSync(join(FOLDER, `${name}-${theme}-${size}.png`), picture, 'base64');
     }
@@ -89,6 +89,19 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
       await app.text(sign).appears();
       await shoot(`settings-${page.toLowerCase()}-empty`);
     }
+  });
+
+  test('damaged files', async () => {
+    const machine = new Machine();
+    for (const file of ['settings.toml', 'mcp.json', 'history.db']) {
+      writeFileSync(join(machine.errandHome, file), 'not what it should be\n'.repeat(100));
+    }
+    const { app, shoot } = await studio(machine, theme);
+    await app.sidebar.role('alert').appears();
+    await shoot('damaged');
+    await app.openSettings('Servers');
+    await app.role('alert').appears();
+    await shoot('damaged-servers');
   });
 
   test('everyday use', async () => {
@@ -139,6 +152,8 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await shoot('approval');
     await app.approval.button('For this chat').click();
     await app.answered('in your workspace');
+    await app.call('Calculator').role('button').click();
+    await app.composer.click();
     await shoot('chat');
     await app.call('Create file').role('button').click();
     await shoot('call-open');

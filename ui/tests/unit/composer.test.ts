@@ -6,7 +6,7 @@ function setUp(state: { draft?: string; running?: boolean; sending?: boolean } =
   const onsend = vi.fn();
   render(Composer, { draft: 'Hello', running: false, sending: false, onsend, onstop: vi.fn(), ...state });
   const input = screen.getByRole('textbox', { name: 'Message' });
-  const enter = (init?: KeyboardEventInit) => fireEvent.keyDown(input, { key: 'Enter', keyCode: 13, ...init });
+  const enter = (init?: object) => fireEvent.keyDown(input, { key: 'Enter', keyCode: 13, ...init });
   return { onsend, input, enter };
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { ChatListing } from '../../src/api/bindings';
 import { App } from '../harness/app';
 import { readyWindow } from '../harness/scene';
 import { Key } from '../harness/webdriver';
@@ -8,7 +9,8 @@ test('a reply cut off by a kill reopens as interrupted, and goes on', async () =
   await model.script({ text: 'Once upon a time', after_release: ' never sent' }, { text: 'The end.' });
   await app.send('Tell a story');
   await app.conversation.shows('Once upon a time');
-  await expect.poll(() => machine.filesContaining('Once upon a time')).not.toEqual([]);
+  const [chat] = JSON.parse(await machine.errand(['history', 'list', '--json'])) as [ChatListing];
+  await expect.poll(() => machine.errand(['history', 'show', chat.id])).toContain('Once upon a time');
   await app.kill();
 
   const reopened = await App.open(machine);
@@ -71,6 +73,7 @@ test('two chats run at once, each with its own reply and draft, and can be renam
   await app.choose('Rename', 'Apples');
   await app.field('Title').fill('Orchard\n');
   await app.chat('Orchard').appears();
+  await expect.poll(() => app.driver.execute('return document.activeElement.ariaLabel')).toBe('Actions for Orchard');
   await app.choose('Delete', 'Bananas');
   await app.dialog.button('Delete').click();
   await app.role('heading', 'What needs doing?').appears();

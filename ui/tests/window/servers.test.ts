@@ -74,3 +74,26 @@ test.each(['quit', 'kill'] as const)('no child process is left after a %s in mid
   await app[ending]();
   expect(machine.descendants()).toEqual([]);
 });
+
+test("with no keychain, a server's secret can be held until quit, and is not shown again", async () => {
+  const { machine, app } = await readyWindow();
+  const secret = 'token-8c1f27d0b94e6a53';
+  await app.openSettings('Servers');
+  await app.button('Add server').click();
+  await app.field('Name').fill('vault');
+  await app.field('Command').fill(awkwardServer().command);
+  await app.field('Arguments').fill('mcp');
+  await app.field('Environment').fill(`API_TOKEN=${secret}`);
+  await app.button('Save').click();
+  await app.answerNatively('agree');
+  await app.dialog.role('alert').shows('no keychain');
+  await app.role('switch', 'Hold its secrets until quit').click();
+  await app.button('Save').click();
+  await app.answerNatively('agree');
+  await app.role('region', 'vault').text('Ready').appears();
+
+  await app.choose('Edit', 'vault');
+  await app.field('Environment').shows(/^API_TOKEN=•+$/);
+  await app.quit();
+  expect(machine.filesContaining(secret)).toEqual([]);
+});
