@@ -25,8 +25,8 @@
       {/each}
     </ul>
   {:else}
-    <h2>Errand needs a model to answer</h2>
-    <p>Add a key, or the address of a model server of your own. Your history and tool servers work without one.</p>
+    <h2>Errand does more with a model</h2>
+    <p>Add a key, or the address of your own model server. Until then, try a plain request such as “time in Tokyo”.</p>
     <Button variant="primary" icon={KeyRound} onclick={() => navigation.openSettings('model')}>Set up a model</Button>
   {/if}
 </div>

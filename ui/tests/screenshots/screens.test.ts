@@ -76,8 +76,8 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await app.text('No chats yet').appears();
     await shoot('no-model');
     await app.send('Hello');
-    await app.button('Add a key').appears();
-    await shoot('failed');
+    await app.answered('key in Settings');
+    await shoot('no-model-reply');
     for (const [page, sign] of [
       ['Model', /no keychain/],
       ['Keys', 'OpenAI'],
@@ -132,6 +132,10 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await app.button('Stop').click();
     await app.button('Continue').appears();
     await shoot('stopped');
+    await model.script({ status: 400, body: { error: { message: 'The request was not understood.' } } });
+    await app.button('Continue').click();
+    await app.button('Retry').appears();
+    await shoot('failed');
 
     await app.button('New chat').click();
     await model.script(

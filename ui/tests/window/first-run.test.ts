@@ -75,12 +75,16 @@ test('with no network, key or keychain the window says what to do, and can hold 
   await app.button('Continue without a key').click();
   await app.button('Set up a model').appears();
   await app.send('Hello');
-  await app.role('alert').shows('No model is set up yet.');
-  await app.role('alert').button('Add a key').click();
+  await app.answered('key in Settings');
 
+  await app.button('No model yet').click();
   await app.field('Base URL').fill(model.url);
   await app.button('Save URL').click();
   await app.answerNatively('agree');
+  await app.button('Check the key').becomesEnabled();
+  await app.closeSettings();
+  await app.send('Hello again');
+  await app.role('alert').button('Add a key').click();
   await app.field('API key').fill(KEY);
   await app.button('Hold until quit').click();
   await app.text('The connection works.').appears();
