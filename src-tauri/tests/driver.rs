@@ -1,5 +1,6 @@
 //! Drives the app as the window does, in this process.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -23,6 +24,7 @@ pub(crate) struct Driver {
 pub(crate) struct Desktop {
     pub(crate) declines: AtomicBool,
     pub(crate) dialogs: Mutex<Vec<String>>,
+    pub(crate) picks: Mutex<Option<PathBuf>>,
     pub(crate) opened: Mutex<Vec<String>>,
 }
 
@@ -36,6 +38,18 @@ impl Host for Desktop {
     fn open_url(&self, url: &str) -> Result<()> {
         self.opened.lock().unwrap().push(url.to_owned());
         Ok(())
+    }
+
+    async fn pick_folder(&self) -> Option<PathBuf> {
+        self.picks.lock().unwrap().clone()
+    }
+
+    async fn pick_destination(&self, _name: &str) -> Option<PathBuf> {
+        self.picks.lock().unwrap().clone()
+    }
+
+    fn open_document(&self, path: &Path) -> Result<()> {
+        self.open_url(path.to_str().unwrap())
     }
 }
 

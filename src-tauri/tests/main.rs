@@ -5,9 +5,15 @@
 mod approval;
 mod children;
 mod command_line;
+mod direct;
 mod driver;
+mod fetch;
 mod files;
+mod grants;
 mod history;
 mod keys;
+mod maps;
 mod servers;
+mod services;
 mod turns;
+mod undo;

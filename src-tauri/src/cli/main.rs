@@ -4,6 +4,7 @@
 
 mod ask;
 mod chat;
+mod doctor;
 mod history;
 mod keys;
 mod mcp;
@@ -12,6 +13,7 @@ mod servers;
 mod terminal;
 mod tools;
 mod turn;
+mod undo;
 mod window;
 
 use std::path::PathBuf;
@@ -56,11 +58,15 @@ enum Command {
     /// Browse past chats
     #[command(subcommand)]
     History(history::History),
+    /// Revert a chat's latest turn of file changes
+    Undo(undo::Undo),
     /// Manage the keys in the keychain
     #[command(subcommand)]
     Keys(keys::Keys),
     /// Serve the built-in tools over MCP on standard input and output
     Mcp(mcp::Mcp),
+    /// Check the set-up, and say how to mend what is wrong
+    Doctor(doctor::Doctor),
 }
 
 /// How a command ended, once it has said all that there is to say.
@@ -93,7 +99,8 @@ async fn run(cli: Cli) -> Result<Exit> {
         Some(command) => command,
     };
     if let Command::Ask(ask::Ask { turn, .. }) | Command::Chat(chat::Chat { turn }) = &command {
-        (options.model, options.max_rounds) = (turn.model.clone(), turn.max_rounds);
+        (options.model, options.max_rounds, options.direct) =
+            (turn.model.clone(), turn.max_rounds, turn.direct);
     }
     let app = App::new(options, Arc::new(TerminalHost))?;
     app.start_logging();
@@ -105,6 +112,8 @@ async fn run(cli: Cli) -> Result<Exit> {
         Command::Servers(servers) => servers.run(&app, output).await,
         Command::History(history) => history.run(&app, output).await,
         Command::Keys(keys) => keys.run(&app, output).await,
+        Command::Undo(undo) => undo.run(&app, output).await,
+        Command::Doctor(doctor) => doctor.run(&app, output).await,
         Command::Mcp(_) => mcp::serve(&app).await,
     };
     app.close().await;

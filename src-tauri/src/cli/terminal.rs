@@ -17,9 +17,9 @@ pub(crate) struct TerminalHost;
 
 #[async_trait]
 impl Host for TerminalHost {
-    /// The user typed the command themselves.
-    async fn confirm(&self, _confirmation: Confirmation) -> bool {
-        true
+    /// Typing a command confirms it, and nothing beyond it.
+    async fn confirm(&self, confirmation: Confirmation) -> bool {
+        confirmation.is_requested
     }
 
     fn open_url(&self, url: &str) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use clap::Args;
 use errand_agent::{ApprovalRequest, CallState, Decision, Message, Part, Status, ToolCall, Update};
-use errand_app::{Answer, App, Event, Question, QuestionKind};
+use errand_app::{Answer, App, DIRECT_MODE, Event, Question, QuestionKind};
 use errand_platform::text::clip;
-use errand_problem::{Problem, Result};
+use errand_problem::{Code, Problem, Result};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::output::{self, Output, note};
@@ -23,6 +23,9 @@ pub(crate) struct TurnFlags {
     /// Allow this many tool rounds in a turn [default: 50]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
     pub(crate) max_rounds: Option<u32>,
+    /// Run plain requests with the built-in tools, and no model
+    #[arg(long, conflicts_with = "model")]
+    pub(crate) direct: bool,
     /// Answer approval questions with "allow once"
     #[arg(long, short)]
     pub(crate) yes: bool,
@@ -59,8 +62,16 @@ impl<'a> Follower<'a> {
         self.end_line()?;
         self.printing = None;
         match (reply.status, reply.parts.last()) {
+            (Status::Done, _) if reply.model.as_deref() == Some(DIRECT_MODE) => {
+                return self.print_cards(&reply);
+            }
             (Status::Done, _) => return Ok(Exit::Success),
-            (Status::Failed, Some(Part::Error(problem))) => output::report(problem),
+            (Status::Failed, Some(Part::Error(problem))) => {
+                output::report(problem);
+                if matches!(problem.code, Code::Network | Code::Offline | Code::Service) {
+                    note("Plain requests also work in direct mode, with no model: pass --direct.");
+                }
+            }
             (Status::RoundLimit, _) => note(
                 "The turn reached its limit of tool rounds. Ask it to go on, or raise --max-rounds.",
             ),
@@ -70,6 +81,20 @@ impl<'a> Follower<'a> {
             _ => note("Stopped."),
         }
         Ok(Exit::Failure)
+    }
+
+    /// With no model to put them into words, the results are the answer. Help is no failure.
+    fn print_cards(&self, reply: &Message) -> Result<Exit> {
+        let done: Vec<_> = reply
+            .calls()
+            .filter(|call| call.state == CallState::Done)
+            .filter_map(|call| call.result.as_ref())
+            .collect();
+        if !self.output.json {
+            done.iter().try_for_each(|result| output::print_line(&result.to_text()))?;
+            note("Answered in direct mode, with no model.");
+        }
+        Ok(if done.len() == reply.calls().count() { Exit::Success } else { Exit::Failure })
     }
 
     async fn print_events(&mut self, is_running: bool) -> Result<Message> {

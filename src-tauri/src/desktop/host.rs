@@ -1,9 +1,11 @@
 //! Native dialogs and the system's openers, which the page can't reach or answer.
 
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
+use errand_platform::blocking;
 use errand_problem::{Code, Problem, Result};
 use tauri::AppHandle;
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind};
@@ -49,12 +51,47 @@ impl Host for NativeHost {
     }
 
     fn open_url(&self, url: &str) -> Result<()> {
-        tauri_plugin_opener::open_url(url, None::<&str>).map_err(|error| {
-            Problem::new(
-                Code::Config,
-                format!("Could not open the link: {error}."),
-                "Set a default browser, or copy the address.",
-            )
-        })
+        tauri_plugin_opener::open_url(url, None::<&str>)
+            .map_err(|error| unopened("the link", &error))
     }
+
+    async fn pick_folder(&self) -> Option<PathBuf> {
+        let answer = self.dialog(|shell, done| {
+            shell.dialog().file().set_title("Errand: grant a folder").pick_folder(done)
+        });
+        answer.await??.into_path().ok()
+    }
+
+    async fn pick_destination(&self, name: &str) -> Option<PathBuf> {
+        let answer = self.dialog(|shell, done| {
+            shell.dialog().file().set_title("Errand: save as").set_file_name(name).save_file(done)
+        });
+        answer.await??.into_path().ok()
+    }
+
+    fn open_document(&self, path: &Path) -> Result<()> {
+        tauri_plugin_opener::open_path(path, None::<&str>)
+            .map_err(|error| unopened("the file", &error))
+    }
+
+    async fn reveal(&self, path: &Path) -> Result<()> {
+        let path = path.to_owned();
+        blocking(move || {
+            // Not every file manager can be asked to select a file.
+            let open_folder =
+                |_| tauri_plugin_opener::open_path(path.parent().unwrap_or(&path), None::<&str>);
+            tauri_plugin_opener::reveal_item_in_dir(&path)
+                .or_else(open_folder)
+                .map_err(|error| unopened("the folder", &error))
+        })
+        .await
+    }
+}
+
+fn unopened(what: &str, error: &tauri_plugin_opener::Error) -> Problem {
+    Problem::new(
+        Code::Config,
+        format!("Could not open {what}: {error}."),
+        "Set a default program for it in the system's settings.",
+    )
 }

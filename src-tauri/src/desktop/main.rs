@@ -4,6 +4,7 @@
 
 mod commands;
 mod host;
+mod maps;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -53,6 +54,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_dialog::init())
         .manage(app.clone())
         .manage(commands::Subscription::default())
+        .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
         .invoke_handler(tauri::generate_handler![commands::request, commands::subscribe])
         .build(tauri::generate_context!())?;
     host.attach(shell.handle().clone());

@@ -1,5 +1,8 @@
 // Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings
 
+/** The `model` of a reply made with none. */
+export const DIRECT_MODE = "direct mode";
+
 export type Commands = {
   status: { args: Record<string, never>, result: AppStatus },
   finish_setup: { args: Record<string, never>, result: null },
@@ -12,6 +15,7 @@ export type Commands = {
   delete_chat: { args: { chat: string }, result: null },
   send: { args: { chat: string | null, text: string }, result: string },
   resume: { args: { chat: string }, result: null },
+  resume_direct: { args: { chat: string }, result: null },
   stop: { args: { chat: string }, result: null },
   answer: { args: { chat: string, question: string, answer: Answer }, result: null },
   list_providers: { args: Record<string, never>, result: Array<ProviderView> },
@@ -19,6 +23,20 @@ export type Commands = {
   choose_model: { args: { provider: string, model: string | null }, result: null },
   set_base_url: { args: { provider: string, url: string }, result: null },
   check_key: { args: { provider: string }, result: KeyCheck },
+  file_state: { args: { call: string, path: string }, result: FileState },
+  open_file: { args: { path: string }, result: null },
+  reveal_file: { args: { path: string }, result: null },
+  save_file_as: { args: { path: string }, result: string | null },
+  undo_call: { args: { call: string }, result: null },
+  grant_folder: { args: Record<string, never>, result: null },
+  revoke_folder: { args: { folder: string }, result: null },
+  preferences: { args: Record<string, never>, result: Preferences },
+  set_home_location: { args: { place: string }, result: null },
+  set_units: { args: { units: Units | null }, result: null },
+  set_searxng_url: { args: { url: string }, result: null },
+  set_google_places: { args: { choice: GooglePlaces }, result: null },
+  list_services: { args: Record<string, never>, result: Array<ToolService> },
+  test_service: { args: { tool: string }, result: null },
   list_keys: { args: Record<string, never>, result: KeyList },
   set_key: { args: { name: string, value: string, keep: Keep }, result: null },
   remove_key: { args: { name: string }, result: null },
@@ -29,6 +47,9 @@ export type Commands = {
   restart_server: { args: { name: string }, result: null },
   server_log: { args: { name: string }, result: Array<LogLine> },
   list_tools: { args: Record<string, never>, result: Array<ToolSpec> },
+  repeat_call: { args: { chat: string, call: string }, result: ToolCall },
+  list_commands: { args: Record<string, never>, result: Array<SlashCommand> },
+  list_suggestions: { args: Record<string, never>, result: Array<Suggestion> },
   list_rules: { args: Record<string, never>, result: Array<RuleView> },
   set_rule: { args: { subject: RuleSubject, effect: RuleEffect }, result: null },
   remove_rule: { args: { subject: RuleSubject, chat: string | null }, result: null },
@@ -83,7 +104,7 @@ export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" |
 /**
  * Its `Display` is the short text form, for the model and the terminal.
  */
-export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard;
+export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard;
 
 export type Chat = { messages: Array<Message>,
 /**
@@ -126,7 +147,33 @@ message_count: number,
  */
 status: MessageStatus, };
 
+export type Condition = { text: string, emoji: string, };
+
 export type Content = { "type": "text", text: string, } | { "type": "image", mime_type: string, data: string, } | { "type": "audio", mime_type: string, data: string, } | { "type": "resource", uri: string, name: string | null, mime_type: string | null, text: string | null, data: string | null, };
+
+export type CurrentWeather = {
+/**
+ * `YYYY-MM-DDTHH:MM`
+ */
+time: string, condition: Condition, temperature_c: number | null, temperature_f: number | null, feels_like_c: number | null,
+/**
+ * Per cent.
+ */
+humidity: number | null, wind_kph: number | null,
+/**
+ * Where it blows from, such as NE.
+ */
+wind_direction: string | null, };
+
+export type DayForecast = {
+/**
+ * `YYYY-MM-DD`
+ */
+date: string, condition: Condition, high_c: number | null, low_c: number | null,
+/**
+ * Per cent.
+ */
+precipitation_chance: number | null, };
 
 export type Decision = "once" | "chat" | "always" | "server_read_only" | "deny";
 
@@ -166,6 +213,16 @@ name: string,
  */
 line: number | null, text: string, };
 
+export type FileState = { undo: UndoState,
+/**
+ * It is there, and in a granted folder.
+ */
+exists: boolean,
+/**
+ * It is also a document, and not a program.
+ */
+can_open: boolean, };
+
 export type FolderCard = {
 /**
  * The full path.
@@ -185,6 +242,21 @@ name: string, is_folder: boolean,
  * In bytes; none for all but a plain file.
  */
 size: number | null, };
+
+/**
+ * Google's terms restrict storing the details of places.
+ */
+export type GooglePlaces = "ids" | "details" | "off";
+
+export type HourForecast = {
+/**
+ * `YYYY-MM-DDTHH:MM`
+ */
+time: string, condition: Condition, temperature_c: number | null,
+/**
+ * Per cent.
+ */
+precipitation_chance: number | null, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -256,7 +328,75 @@ created_at: number, };
 
 export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
 
+export type PageCard = {
+/**
+ * After any redirects.
+ */
+url: string, title: string | null, text: string,
+/**
+ * The character at which the rest begins, if `text` is not all of it.
+ */
+next_offset: number | null, };
+
 export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment", name: string, mime_type: string, text: string, } | { "type": "error" } & Problem;
+
+export type Place = { id: string,
+/**
+ * What its marker says. Google's hold one character, so there letters follow 9.
+ */
+label: string, name: string, address: string | null, category: string | null, types: Array<string>, latitude: number, longitude: number, distance_km: number,
+/**
+ * From 1 to 5.
+ */
+rating: number | null, rating_count: number | null,
+/**
+ * From 0, free, to 4, very expensive.
+ */
+price_level: number | null, open_now: boolean | null,
+/**
+ * A line for each day.
+ */
+hours: Array<string>, phone: string | null, website: string | null,
+/**
+ * Its page at the source.
+ */
+url: string, directions_url: string, };
+
+export type PlaceLink = { id: string, url: string, };
+
+export type PlacesCard = { query: string,
+/**
+ * The place searched near, as the service understood it.
+ */
+location: string, center: Point | null, places: Array<Place>,
+/**
+ * All that is kept of Google's places when their details may not be stored. `places` is then empty.
+ */
+place_links: Array<PlaceLink>,
+/**
+ * Something that the reader should know about these results.
+ */
+note: string | null, units: Units,
+/**
+ * Google's results may be shown on no map but Google's.
+ */
+source: Source, };
+
+export type Point = { latitude: number, longitude: number, };
+
+export type Preferences = {
+/**
+ * What "near me" means.
+ */
+home_location: string | null,
+/**
+ * Those in force, which cards should use.
+ */
+units: Units, units_follow_locale: boolean, searxng_url: string | null, google_places: GooglePlaces,
+/**
+ * Besides the workspace.
+ */
+granted_folders: Array<string>, };
 
 export type Preview = {
 /**
@@ -285,7 +425,7 @@ fix: string, };
 /**
  * What kind of thing went wrong. The window picks the error's button from it.
  */
-export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "busy" | "not_found" | "not_granted" | "invalid" | "declined" | "internal";
+export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
 
 export type ProviderView = { id: string, name: string, base_url: string, default_base_url: string,
 /**
@@ -338,6 +478,12 @@ export type RuleView = { subject: RuleSubject, effect: RuleEffect,
  */
 chat: string | null, chat_title: string | null, };
 
+export type SearchResult = {
+/**
+ * From 1.
+ */
+position: number, title: string, link: string, snippet: string, };
+
 /**
  * How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
  */
@@ -348,6 +494,35 @@ export type ServerView = { name: string,
  * None if its entry can't be read. Secret values are replaced by dots; sent back, those mean "unchanged".
  */
 transport: ServerTransport | null, tools: Array<ToolSpec>, } & ({ "state": "idle" } | { "state": "starting" } | { "state": "restarting", problem: Problem, } | { "state": "ready", protocol: string, } | { "state": "failed", problem: Problem, } | { "state": "disabled" });
+
+export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
+
+export type SlashCommand = {
+/**
+ * Without the slash.
+ */
+name: string,
+/**
+ * What follows the name; brackets mark what is optional.
+ */
+usage: string, description: string, };
+
+/**
+ * Where a card's facts come from. Show `attribution` beside them, as a link to `url`.
+ */
+export type Source = { service: Service, name: string, attribution: string, url: string, };
+
+export type SourcesCard = { query: string, results: Array<SearchResult>,
+/**
+ * Something that the reader should know about these results.
+ */
+note: string | null, source: Source, };
+
+export type Suggestion = { text: string,
+/**
+ * The tool that it runs.
+ */
+tool: string, needs_network: boolean, };
 
 /**
  * A call holds its own result, so no history can have one without the other.
@@ -384,6 +559,12 @@ export type ToolResult = { content: Array<Content>,
  */
 structured: JsonValue | null, is_error: boolean, };
 
+export type ToolService = { tool: string, in_use: Source, terms: string,
+/**
+ * The names of the keys that this tool can use, the preferred one first.
+ */
+keys: Array<string>, };
+
 export type ToolSpec = {
 /**
  * What the model calls it: 1 to 64 letters, digits, `_` and `-`.
@@ -394,6 +575,10 @@ name: string, title: string, description: string, input_schema: JsonValue, read_
  */
 server: string | null, };
 
+export type UndoState = "available" | "undone" | "none";
+
+export type Units = "metric" | "imperial";
+
 export type Usage = {
 /**
  * The size of the latest request.
@@ -403,3 +588,24 @@ input_tokens: number,
  * The sum over the turn's rounds.
  */
 output_tokens: number, };
+
+/**
+ * Times and dates are the place's own.
+ */
+export type WeatherCard = {
+/**
+ * In full, with its region and country.
+ */
+place: string, current: CurrentWeather,
+/**
+ * The next 24 hours, or those of `date`.
+ */
+hours: Array<HourForecast>, days: Array<DayForecast>,
+/**
+ * The day that was asked for, if it is one of `days`.
+ */
+date: string | null,
+/**
+ * Says so if the day asked for is beyond the forecast.
+ */
+note: string | null, units: Units, source: Source, };

@@ -8,11 +8,11 @@ use tokio_util::sync::CancellationToken;
 
 use crate::calls::Round;
 use crate::gate::{Gate, User};
-use crate::message::{Message, Part, Status, new_id};
+use crate::message::{Message, Part, Status, ToolCall, new_id};
 use crate::model::{Completion, Model, ProposedCall, Request};
 use crate::registry::ToolRegistry;
 use crate::reply::Reply;
-use crate::tool::{Tool, ToolResult, ToolSpec};
+use crate::tool::{Tool, ToolSpec};
 
 pub const DEFAULT_MAX_ROUNDS: u32 = 50;
 
@@ -53,7 +53,7 @@ impl Turn {
     }
 
     /// Makes one call with no model involved, by the same way as any other.
-    pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolResult> {
+    pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
         let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
         let round = Round { turn: self, tools: &[tool], number: 0 };
         round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
@@ -61,8 +61,8 @@ impl Turn {
         reply
             .calls()
             .next_back()
-            .and_then(|call| call.result.clone())
-            .ok_or_else(|| Problem::internal("a call ended with no result"))
+            .cloned()
+            .ok_or_else(|| Problem::internal("a call was not recorded"))
     }
 
     /// Ends the turn with a status or a failure, and stores and returns its reply.
@@ -113,7 +113,7 @@ impl Agent {
             };
             let wrote_text = turn.reply.end_round(completion.usage);
             if completion.calls.is_empty() {
-                return match (completion.cut_short, wrote_text) {
+                return match (completion.cut_short, wrote_text || completion.needs_no_text) {
                     (true, _) => Ok(Status::OutputLimit),
                     (false, true) => Ok(Status::Done),
                     (false, false) => Err(Problem::new(

@@ -1,5 +1,7 @@
 //! Messages and their parts. These types are also the stored format.
 
+use std::borrow::Cow;
+
 use errand_problem::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -150,6 +152,13 @@ impl Message {
         })
     }
 
+    pub fn calls_mut(&mut self) -> impl Iterator<Item = (usize, &mut ToolCall)> {
+        self.parts.iter_mut().enumerate().filter_map(|(position, part)| match part {
+            Part::ToolCall(call) => Some((position, &mut **call)),
+            _ => None,
+        })
+    }
+
     /// The parts up to the last tool call: what another attempt keeps, so that no tool runs twice.
     pub fn finished_rounds(&self) -> &[Part] {
         let last_call = self.parts.iter().rposition(|part| matches!(part, Part::ToolCall(_)));
@@ -160,15 +169,26 @@ impl Message {
     pub fn settle(&mut self, status: Status) -> Vec<usize> {
         self.status = status;
         let mut settled = Vec::new();
-        for (index, part) in self.parts.iter_mut().enumerate() {
-            if let Part::ToolCall(call) = part
-                && call.result.is_none()
-            {
-                call.abandon();
-                settled.push(index);
-            }
+        for (position, call) in self.calls_mut().filter(|(_, call)| call.result.is_none()) {
+            call.abandon();
+            settled.push(position);
         }
         settled
+    }
+}
+
+impl Part {
+    /// The part as it may be written to disk: with its result's stand-in, if it has one.
+    pub fn for_storage(&self) -> Cow<'_, Self> {
+        if let Self::ToolCall(call) = self
+            && let Some(stand_in) = call.result.as_ref().and_then(|result| result.stand_in.clone())
+        {
+            return Cow::Owned(Self::ToolCall(Box::new(ToolCall {
+                result: Some(*stand_in),
+                ..(**call).clone()
+            })));
+        }
+        Cow::Borrowed(self)
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Completion {
     pub calls: Vec<ProposedCall>,
     /// The output limit ended the round.
     pub cut_short: bool,
+    /// The calls' results are the answer, so having no text is no failure.
+    pub needs_no_text: bool,
     pub usage: Option<Usage>,
 }
 

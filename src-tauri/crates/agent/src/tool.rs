@@ -114,6 +114,9 @@ pub struct ToolResult {
     /// The call may have had its effect although no answer came.
     #[serde(skip)]
     pub outcome_unknown: bool,
+    /// What to store in this result's place, when it may not be stored itself.
+    #[serde(skip)]
+    pub stand_in: Option<Box<ToolResult>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,14 +3,16 @@
 #[cfg(test)]
 mod bindings;
 
-use errand_agent::{Effect, Subject, ToolSpec};
+use errand_agent::{Effect, Subject, ToolCall, ToolSpec};
 use errand_problem::{Problem, Result};
+use errand_toolbox::Units;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
-    Answer, App, AppStatus, Chat, ChatListing, Keep, KeyCheck, KeyList, LogLine, ProviderView,
-    RuleView, ServerView, Transport,
+    Answer, App, AppStatus, Chat, ChatListing, FileState, GooglePlaces, Keep, KeyCheck, KeyList,
+    LogLine, Preferences, ProviderView, RuleView, ServerView, SlashCommand, Suggestion,
+    ToolService, Transport,
 };
 
 macro_rules! commands {
@@ -56,6 +58,7 @@ commands! {
     delete_chat(chat: String) -> ();
     send(chat: Option<String>, text: String) -> String;
     resume(chat: String) -> ();
+    resume_direct(chat: String) -> ();
     stop(chat: String) -> ();
     answer(chat: String, question: String, answer: Answer) -> ();
 
@@ -64,6 +67,22 @@ commands! {
     choose_model(provider: String, model: Option<String>) -> ();
     set_base_url(provider: String, url: String) -> ();
     check_key(provider: String) -> KeyCheck;
+
+    file_state(call: String, path: String) -> FileState;
+    open_file(path: String) -> ();
+    reveal_file(path: String) -> ();
+    save_file_as(path: String) -> Option<String>;
+    undo_call(call: String) -> ();
+    grant_folder() -> ();
+    revoke_folder(folder: String) -> ();
+
+    preferences() -> Preferences;
+    set_home_location(place: String) -> ();
+    set_units(units: Option<Units>) -> ();
+    set_searxng_url(url: String) -> ();
+    set_google_places(choice: GooglePlaces) -> ();
+    list_services() -> Vec<ToolService>;
+    test_service(tool: String) -> ();
 
     list_keys() -> KeyList;
     set_key(name: String, value: String, keep: Keep) -> ();
@@ -77,6 +96,9 @@ commands! {
     server_log(name: String) -> Vec<LogLine>;
 
     list_tools() -> Vec<ToolSpec>;
+    repeat_call(chat: String, call: String) -> ToolCall;
+    list_commands() -> Vec<SlashCommand>;
+    list_suggestions() -> Vec<Suggestion>;
     list_rules() -> Vec<RuleView>;
     set_rule(subject: Subject, effect: Effect) -> ();
     remove_rule(subject: Subject, chat: Option<String>) -> ();

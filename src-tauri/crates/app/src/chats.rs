@@ -52,6 +52,7 @@ impl App {
                 store.recover().and_then(|()| Ok((store.chat(&chat)?, store.messages(&chat)?)))
             })
             .await?;
+        self.0.unstored.restore(&mut messages);
         let (mut revision, mut questions) = (None, Vec::new());
         if let Some(live) = self.live(&summary.id) {
             let (reply, latest) = live.reply.snapshot();

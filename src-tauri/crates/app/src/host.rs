@@ -1,5 +1,7 @@
 //! What only the program around the app can do. The page is not trusted with power, so it can't answer these.
 
+use std::path::{Path, PathBuf};
+
 use async_trait::async_trait;
 use errand_problem::{Code, Problem, Result};
 use url::Url;
@@ -13,6 +15,30 @@ pub trait Host: Send + Sync {
 
     /// Opens an address that has passed the allowlist.
     fn open_url(&self, url: &str) -> Result<()>;
+
+    /// Lets the user choose a folder.
+    async fn pick_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
+    /// Lets the user choose where to save a file of this name.
+    async fn pick_destination(&self, _name: &str) -> Option<PathBuf> {
+        None
+    }
+
+    /// Opens a document in the system's program for it.
+    fn open_document(&self, _path: &Path) -> Result<()> {
+        Err(needs_a_window())
+    }
+
+    /// Shows a file in the system's file manager.
+    async fn reveal(&self, _path: &Path) -> Result<()> {
+        Err(needs_a_window())
+    }
+}
+
+fn needs_a_window() -> Problem {
+    Problem::invalid("That can't be done from here.", "Use Errand's window.")
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,6 +48,8 @@ pub struct Confirmation {
     pub text: String,
     /// The label of the button that agrees.
     pub action: &'static str,
+    /// The user asked for this change. Otherwise a tool call led to it, and having typed a command is no consent.
+    pub is_requested: bool,
 }
 
 impl App {
@@ -48,7 +76,12 @@ impl App {
         if self
             .0
             .host
-            .confirm(Confirmation { title: format!("Errand: {title}"), text, action })
+            .confirm(Confirmation {
+                title: format!("Errand: {title}"),
+                text,
+                action,
+                is_requested: true,
+            })
             .await
         {
             Ok(())

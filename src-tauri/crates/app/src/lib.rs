@@ -4,20 +4,27 @@
 
 mod api;
 mod chats;
+mod direct;
+mod doctor;
 mod events;
+mod files;
 mod host;
 mod keys;
 mod logging;
+mod maps;
+mod provenance;
 mod providers;
 mod questions;
 mod rules;
 mod servers;
+mod services;
 mod settings;
 mod state;
 mod status;
 mod toolbox;
 mod tools;
 mod turns;
+mod unstored;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -25,26 +32,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use errand_mcp::{Hub, McpClient, Services};
-use errand_platform::{Env, Http, Keychain, Paths, blocking, files};
+use errand_platform::{Env, Http, Keychain, Paths, blocking};
 use errand_problem::{Code, Problem, Result};
 use errand_store::Store;
+use errand_toolbox::TileCache;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 pub use chats::{Chat, ChatListing};
+pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
+pub use doctor::{Check, Verdict};
 pub use errand_llm::KeyCheck;
 pub use errand_mcp::{LogLine, LogSource, ServerState, Transport};
 pub use events::{Event, ReplyUpdate};
+pub use files::FileState;
 pub use host::{Confirmation, Host};
 pub use keys::{Keep, KeyList, KeySource, KeyStatus};
 pub use providers::ProviderView;
 pub use questions::{Answer, Question, QuestionKind};
 pub use rules::RuleView;
 pub use servers::ServerView;
+pub use services::{GooglePlaces, Preferences, ToolService};
 pub use status::AppStatus;
 
 use events::Events;
 use turns::Live;
+use unstored::Unstored;
 
 /// How often a window looks for changes that other programs made.
 const WATCH_EVERY: Duration = Duration::from_secs(1);
@@ -57,6 +70,8 @@ pub struct Options {
     pub workspace: Option<PathBuf>,
     pub model: Option<String>,
     pub max_rounds: Option<u32>,
+    /// Answer in direct mode even if a model is set up.
+    pub direct: bool,
     /// In place of the process's variables.
     pub env: Option<Env>,
     /// The `errand` program, if it is not beside this one.
@@ -79,6 +94,8 @@ struct Inner {
     store: OnceCell<Arc<Store>>,
     hub: Arc<Hub>,
     toolbox: McpClient,
+    tiles: TileCache,
+    unstored: Unstored,
     events: Events,
     /// The turns that this program is running, by chat.
     turns: Mutex<HashMap<String, Arc<Live>>>,
@@ -115,6 +132,8 @@ impl App {
         services.on_change = Some(events.announcer(Event::ServersChanged));
         Ok(Self(Arc::new(Inner {
             toolbox: toolbox::client(&options, &paths)?,
+            tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
+            unstored: Unstored::default(),
             hub: Arc::new(Hub::new(services)),
             // Until the settings have been read.
             http: Http::new(true),
@@ -171,7 +190,7 @@ impl App {
         let open = || async {
             let path = self.0.paths.database(self.env()?)?;
             blocking(move || {
-                path.parent().map_or(Ok(()), files::create_private_folder)?;
+                path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;
                 Store::open(&path).map(Arc::new)
             })
             .await

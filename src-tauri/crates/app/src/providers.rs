@@ -141,13 +141,6 @@ impl App {
     }
 
     pub(crate) async fn model(&self, provider: &ProviderView) -> Result<OpenAiModel> {
-        if !provider.is_set_up {
-            let fix = format!(
-                "Add a key in Settings or with `errand keys set`, or set {}.",
-                provider.key
-            );
-            return Err(Problem::new(Code::NoKey, "No model is set up yet.", fix));
-        }
         let preset = preset(&provider.id)?;
         let choice = provider
             .model

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use errand_platform::{files, redact};
 use errand_problem::{Code, Problem, Result};
+use errand_toolbox::Units;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::{App, Event};
+use crate::{App, Event, GooglePlaces};
 
 const MAX_ROUNDS: std::ops::RangeInclusive<u32> = 1..=10_000;
 
@@ -19,6 +20,12 @@ pub(crate) struct Settings {
     pub(crate) providers: BTreeMap<String, ProviderSettings>,
     pub(crate) offline: bool,
     pub(crate) max_rounds: Option<u32>,
+    pub(crate) home_location: Option<String>,
+    pub(crate) units: Option<Units>,
+    pub(crate) searxng_url: Option<String>,
+    pub(crate) google_places: GooglePlaces,
+    pub(crate) service_timeout_seconds: Option<f64>,
+    pub(crate) granted_folders: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

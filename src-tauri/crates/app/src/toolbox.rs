@@ -1,20 +1,17 @@
 //! The built-in server: a child like any other, except that each call tells it what it may reach.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
 use errand_mcp::{McpClient, ServerConfig, Services};
 use errand_platform::Paths;
-use errand_problem::{Problem, Result};
-use errand_toolbox::{Folders, Mode, Scope, ScopeSource, UndoStore};
+use errand_problem::{Code, Problem, Result};
+use errand_toolbox::{Card, Mode, Scope, ScopeSource, Service};
 use serde::Deserialize;
 
-use crate::{App, Options};
-
-/// The files that SQLite and our locks keep beside a database.
-const DATABASE_SUFFIXES: [&str; 5] = ["", "-wal", "-shm", "-journal", ".locks"];
+use crate::provenance::Provenance;
+use crate::{App, GooglePlaces, Options};
 
 pub(crate) fn client(options: &Options, paths: &Paths) -> Result<McpClient> {
     let program = match &options.program {
@@ -51,44 +48,14 @@ impl App {
     pub async fn serve_tools_to_parent() -> Result<()> {
         errand_toolbox::serve(None).await
     }
-
-    pub(crate) fn workspace(&self) -> &Path {
-        self.0.options.workspace.as_ref().unwrap_or(&self.0.paths.workspace)
-    }
-
-    pub(crate) fn undo_store(&self) -> UndoStore {
-        UndoStore::new(self.undo_folder())
-    }
-
-    fn undo_folder(&self) -> PathBuf {
-        self.0.paths.data.join("undo")
-    }
-
-    fn folders(&self) -> Result<Folders> {
-        let Paths { config, data, cache, workspace, .. } = self.0.paths.clone();
-        let database = self.0.paths.database(self.env()?)?;
-        let beside_database = DATABASE_SUFFIXES
-            .map(|suffix| PathBuf::from(format!("{}{suffix}", database.display())));
-        let protected = [config, data, cache]
-            .into_iter()
-            .chain(beside_database)
-            .chain(self.0.options.env_file.clone())
-            .collect();
-        Ok(Folders {
-            workspace: self.workspace().to_owned(),
-            granted: Vec::new(),
-            protected,
-            exempt: workspace,
-        })
-    }
 }
 
 pub(crate) struct Toolbox(pub(crate) App);
 
 #[async_trait]
 impl ScopeSource for Toolbox {
-    async fn scope(&self, _tool: &str) -> Result<Scope> {
-        Ok(Scope::new(self.0.folders()?))
+    async fn scope(&self, tool: &str) -> Result<Scope> {
+        Ok(Scope::new(self.0.folders()?, self.0.web(Service::for_tool(tool)).await?))
     }
 }
 
@@ -108,42 +75,19 @@ struct BuiltIn {
     spec: ToolSpec,
 }
 
-impl BuiltIn {
-    async fn send(&self, arguments: Arguments, mode: Mode, context: &CallContext) -> ToolResult {
-        let mut scope = match Toolbox(self.app.clone()).scope(&self.spec.name).await {
-            Ok(scope) => scope,
-            Err(problem) => return problem.into(),
-        };
-        scope.mode = mode;
-        // Undo is found through the chat, so a call outside one saves nothing.
-        scope.undo =
-            self.app.live(&context.chat).map(|_| (self.app.undo_folder(), context.call.clone()));
-        let scope = match serde_json::to_value(scope) {
-            Ok(scope) => scope,
-            Err(_) => {
-                return Problem::invalid(
-                    "The name of a folder is not valid Unicode.",
-                    "Rename it, or use another.",
-                )
-                .into();
-            }
-        };
-        self.app
-            .0
-            .toolbox
-            .call_tool_with_meta(
-                &self.spec.name,
-                arguments,
-                Arguments::from_iter([(Scope::META_KEY.to_owned(), scope)]),
-            )
-            .await
-    }
-}
-
 #[async_trait]
 impl Tool for BuiltIn {
     fn spec(&self) -> &ToolSpec {
         &self.spec
+    }
+
+    /// An address of the model's own making could carry the chat's contents away.
+    async fn is_safe(&self, arguments: &Arguments, context: &CallContext) -> bool {
+        if self.fetches() {
+            self.provenance(arguments, context).await != Provenance::Model
+        } else {
+            self.spec.read_only
+        }
     }
 
     async fn preview(
@@ -154,16 +98,93 @@ impl Tool for BuiltIn {
         if self.spec.read_only {
             return Ok(None);
         }
-        let result = self.send(arguments.clone(), Mode::Preview, context).await;
+        let result = self.send(arguments, Mode::Preview, context).await?;
         let preview = result.structured.as_ref().and_then(|value| Preview::deserialize(value).ok());
         preview.map(Some).ok_or(result)
     }
 
     async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
+        self.run(arguments, context).await.unwrap_or_else(ToolResult::from)
+    }
+}
+
+impl BuiltIn {
+    async fn run(&self, arguments: Arguments, context: &CallContext) -> Result<ToolResult> {
         let mode = context
             .preview
             .as_ref()
             .map_or(Mode::Run, |preview| Mode::RunIfUnchanged(preview.hash.clone()));
-        self.send(arguments, mode, context).await
+        let mut result = self.send(&arguments, mode, context).await?;
+        if let Some(Card::Places(card)) = Card::of(&result)
+            && card.source.service == Service::GooglePlaces
+            && self.app.settings()?.google_places != GooglePlaces::Details
+        {
+            result.stand_in = Some(Box::new(
+                Card::Places(card.without_details(text(&arguments, "location"))).into(),
+            ));
+        }
+        Ok(result)
     }
+
+    /// Sends the call, and again if it needs a folder that the user then grants.
+    async fn send(
+        &self,
+        arguments: &Arguments,
+        mode: Mode,
+        context: &CallContext,
+    ) -> Result<ToolResult> {
+        let result = self.send_once(arguments, mode.clone(), context).await?;
+        let is_outside = result.problem().is_some_and(|problem| problem.code == Code::NotGranted);
+        if is_outside
+            && self
+                .app
+                .offer_folder(&context.chat, text(arguments, "path"), text(arguments, "filename"))
+                .await?
+        {
+            return self.send_once(arguments, mode, context).await;
+        }
+        Ok(result)
+    }
+
+    async fn send_once(
+        &self,
+        arguments: &Arguments,
+        mode: Mode,
+        context: &CallContext,
+    ) -> Result<ToolResult> {
+        let mut scope = Toolbox(self.app.clone()).scope(&self.spec.name).await?;
+        scope.mode = mode;
+        // Undo is found through the chat, so a call outside one saves nothing.
+        scope.undo =
+            self.app.live(&context.chat).map(|_| (self.app.undo_folder(), context.call.clone()));
+        scope.web.url_is_trusted = self.fetches()
+            && (context.approved || self.provenance(arguments, context).await == Provenance::Typed);
+        let scope = serde_json::to_value(scope).map_err(|_| {
+            Problem::invalid(
+                "The name of a folder is not valid Unicode.",
+                "Rename it, or use another.",
+            )
+        })?;
+        let meta = Arguments::from_iter([(Scope::META_KEY.to_owned(), scope)]);
+        Ok(self.app.0.toolbox.call_tool_with_meta(&self.spec.name, arguments.clone(), meta).await)
+    }
+
+    fn fetches(&self) -> bool {
+        self.spec.name == "fetch_url"
+    }
+
+    async fn provenance(&self, arguments: &Arguments, context: &CallContext) -> Provenance {
+        // A call made outside any chat has no history to vouch for it.
+        let messages = self
+            .app
+            .open_chat(context.chat.clone())
+            .await
+            .map(|chat| chat.messages)
+            .unwrap_or_default();
+        Provenance::of(text(arguments, "url"), &messages)
+    }
+}
+
+fn text<'a>(arguments: &'a Arguments, name: &str) -> &'a str {
+    arguments.get(name).and_then(|value| value.as_str()).unwrap_or_default()
 }

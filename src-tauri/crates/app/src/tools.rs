@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use errand_agent::{Decision, Tool, ToolRegistry, ToolResult, ToolSpec, Turn, Unattended};
+use errand_agent::{
+    CallState, Change, Decision, Tool, ToolCall, ToolRegistry, ToolResult, ToolSpec, Turn,
+    Unattended,
+};
 use errand_problem::{Code, Problem, Result};
 
 use crate::App;
 use crate::toolbox::Toolbox;
+use crate::turns::take;
 
 impl App {
     /// Every tool that a model would be offered now.
@@ -19,9 +23,52 @@ impl App {
 
     /// Calls a tool with JSON arguments. Asking for it is the user's approval, but a rule that denies it still holds.
     pub async fn call_tool(&self, name: String, arguments: String) -> Result<ToolResult> {
+        let call = self.users_own_turn().call(self.find_tool(&name).await?, arguments).await?;
+        Ok(call.result.unwrap_or_default())
+    }
+
+    /// Runs a read-only built-in call again in its place: Retry on its error, or Reload on its card.
+    pub async fn repeat_call(&self, chat: String, call: String) -> Result<ToolCall> {
+        let (lock, messages) = self.with_store(move |store| take(store, &chat)).await?;
+        let refusal =
+            || Problem::invalid("That call can't be repeated.", "Ask for it in a new message.");
+        let mut message = messages
+            .into_iter()
+            .find(|message| message.calls().any(|own| own.id == call))
+            .ok_or_else(refusal)?;
+        let (position, old) =
+            message.calls_mut().find(|(_, own)| own.id == call).ok_or_else(refusal)?;
+        let has_run = matches!(old.state, CallState::Done | CallState::Failed);
+        let tool = self
+            .built_in_tools()
+            .find(&old.name)
+            .await
+            .filter(|tool| has_run && tool.spec().read_only)
+            .ok_or_else(refusal)?;
+
+        let mut turn = self.users_own_turn();
+        turn.chat = lock.chat().to_owned();
+        let new = turn.call(tool, old.arguments.to_string()).await?;
+        if let Some(result) =
+            new.result.as_ref().filter(|result| result.is_error && old.state == CallState::Done)
+        {
+            // A failed reload must not take the card's place.
+            return Err(result
+                .problem()
+                .unwrap_or_else(|| Problem::new(Code::Service, result.to_text(), "Try again.")));
+        }
+        (old.state, old.result, old.duration_ms) = (new.state, new.result, new.duration_ms);
+        let repeated = old.clone();
+        let change = Change::new(&message, [position]);
+        self.0.unstored.keep(&change);
+        self.with_store(move |store| store.save(&lock, &change)).await.map(|()| repeated)
+    }
+
+    /// For a call that the user asked for by name.
+    fn users_own_turn(&self) -> Turn {
         let mut turn = Turn::new(Vec::new(), Arc::new(Unattended(Decision::Once)));
         turn.gate = self.gate();
-        turn.call(self.find_tool(&name).await?, arguments).await
+        turn
     }
 
     pub(crate) fn registry(&self) -> ToolRegistry {
@@ -46,7 +93,7 @@ impl App {
         })
     }
 
-    fn built_in_tools(&self) -> ToolRegistry {
+    pub(crate) fn built_in_tools(&self) -> ToolRegistry {
         let mut registry = ToolRegistry::default();
         errand_toolbox::native::register(&mut registry);
         registry.add_source(Arc::new(Toolbox(self.clone())));

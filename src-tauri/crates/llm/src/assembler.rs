@@ -53,6 +53,7 @@ impl Assembler {
             calls: self.calls.into_iter().map(|(_, call)| call).collect(),
             cut_short: self.finish_reason.as_deref() == Some("length"),
             usage: self.usage,
+            needs_no_text: false,
         }
     }
 

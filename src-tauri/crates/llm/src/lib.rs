@@ -6,6 +6,8 @@ mod failure;
 mod history;
 mod model;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod think;
 
 pub use endpoint::Endpoint;

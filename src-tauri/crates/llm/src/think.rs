@@ -99,7 +99,7 @@ impl ThinkFilter {
 }
 
 /// The length of the longest start of `tag` that `text` ends with.
-pub(crate) fn partial_tag(text: &str, tag: &str) -> usize {
+fn partial_tag(text: &str, tag: &str) -> usize {
     (1..tag.len())
         .rev()
         .find(|&length| tag.get(..length).is_some_and(|start| text.ends_with(start)))

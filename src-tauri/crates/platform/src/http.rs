@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::error::Error as _;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -60,6 +61,18 @@ impl Http {
         };
         clients.insert(route, client.clone());
         Ok(client.request(method, url.clone()))
+    }
+
+    /// Starts a GET that connects to one of `addresses`, with no look-up of its own, and follows no redirect.
+    pub fn get_from(&self, url: &Url, addresses: &[SocketAddr]) -> Result<RequestBuilder> {
+        let builder = builder(self.route(url)?).redirect(Policy::none());
+        Ok(build(builder.resolve_to_addrs(url.host_str().unwrap_or_default(), addresses))?
+            .get(url.clone()))
+    }
+
+    /// Fails if offline mode forbids this address.
+    pub fn check(&self, url: &Url) -> Result<()> {
+        self.route(url).map(drop)
     }
 
     /// Says why `service` could not be reached. The URL is left out, since some hold keys.

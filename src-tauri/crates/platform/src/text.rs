@@ -48,6 +48,16 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Format)> {
     (!is_binary).then(|| (text.into_owned(), Format { encoding, byte_order_mark: mark_length > 0 }))
 }
 
+/// The text of a web page that names its encoding, or none if it is not text.
+pub fn decode_labelled(bytes: &[u8], label: Option<&str>) -> Option<String> {
+    match label.and_then(|label| Encoding::for_label(label.as_bytes())) {
+        Some(encoding) => {
+            Some(encoding.decode(bytes).0.into_owned()).filter(|text| !text.contains('\0'))
+        }
+        None => decode(bytes).map(|(text, _)| text),
+    }
+}
+
 /// UTF-16 with no mark shows as zeros in every other byte.
 fn guess(bytes: &[u8]) -> &'static Encoding {
     let mostly_zero = |offset| {

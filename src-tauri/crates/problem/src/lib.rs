@@ -41,6 +41,8 @@ pub enum Code {
     NotFound,
     /// A path lies outside the granted folders.
     NotGranted,
+    /// "Near me" was asked with no home location set.
+    NoHome,
     /// The input is not acceptable.
     Invalid,
     /// The user said no.

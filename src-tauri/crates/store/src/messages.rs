@@ -154,7 +154,7 @@ fn put_parts<'a>(
         "INSERT INTO parts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data",
     )?;
     for (index, part) in parts {
-        put.execute(params![message, position(index), Json(part)])?;
+        put.execute(params![message, position(index), Json(part.for_storage())])?;
     }
     Ok(())
 }

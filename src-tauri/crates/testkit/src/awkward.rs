@@ -124,7 +124,6 @@ fn reply(request: &Value, result: Value) {
 }
 
 /// One stays in the server's process group and, on Linux, one leaves it.
-#[expect(clippy::zombie_processes, reason = "they are meant to be left behind")]
 fn start_descendants() {
     for leaves_group in [false, cfg!(target_os = "linux")] {
         let mut command = Command::new("sh");

@@ -130,7 +130,9 @@ impl Home {
     /// The files under either home folder that hold these bytes.
     pub fn files_containing(&self, text: &str) -> Vec<PathBuf> {
         fn files(path: PathBuf) -> Vec<PathBuf> {
-            if path.is_dir() {
+            if path.is_symlink() {
+                Vec::new()
+            } else if path.is_dir() {
                 path.read_dir().unwrap().flat_map(|entry| files(entry.unwrap().path())).collect()
             } else {
                 vec![path]

@@ -5,6 +5,8 @@
 mod home;
 mod model;
 mod serve;
+mod web;
 
 pub use home::{Home, Run, eventually, is_alive, program};
 pub use model::{Reply, ScriptedModel};
+pub use web::{FakeWeb, Fault};

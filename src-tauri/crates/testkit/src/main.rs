@@ -1,24 +1,33 @@
 //! The test kit as a program.
 //!
 //!     errand-testkit model [--key KEY]    prints a scripted model's base URL, and serves until its input ends
+//!     errand-testkit web                  prints the fake web services' origin, and does the same
 //!     errand-testkit mcp [FLAG…]          an awkward stdio MCP server
 
 mod awkward;
 
-use errand_testkit::ScriptedModel;
+use errand_testkit::{FakeWeb, ScriptedModel};
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["model"] => serve_model(None),
         ["model", "--key", key] => serve_model(Some(key)),
+        ["web"] => {
+            let web = FakeWeb::default();
+            serve_until_input_ends(web.origin());
+        }
         ["mcp", flags @ ..] => awkward::serve(flags),
-        _ => panic!("usage: errand-testkit model [--key KEY] | mcp [FLAG…]"),
+        _ => panic!("usage: errand-testkit model [--key KEY] | web | mcp [FLAG…]"),
     }
 }
 
 fn serve_model(key: Option<&str>) {
     let model = ScriptedModel::with_key(key);
-    println!("{}", model.url());
+    serve_until_input_ends(&model.url());
+}
+
+fn serve_until_input_ends(url: &str) {
+    println!("{url}");
     std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).unwrap();
 }

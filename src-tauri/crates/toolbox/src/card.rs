@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use crate::files::{FileCard, FolderCard, MatchesCard};
 use crate::native::{Calculation, LocalTime};
+use crate::web::{PageCard, PlacesCard, SourcesCard, WeatherCard};
 
 macro_rules! cards {
     ($($variant:ident($card:ty),)*) => {
@@ -15,6 +16,7 @@ macro_rules! cards {
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
         #[serde(tag = "card", rename_all = "snake_case")]
         #[non_exhaustive]
+        #[expect(clippy::large_enum_variant, reason = "a card lives only until it is JSON")]
         pub enum Card {
             $($variant($card),)*
         }
@@ -41,6 +43,10 @@ cards! {
     File(FileCard),
     Folder(FolderCard),
     Matches(MatchesCard),
+    Places(PlacesCard),
+    Weather(WeatherCard),
+    Sources(SourcesCard),
+    Page(PageCard),
 }
 
 impl Card {

@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use crate::files::{self, Change, FileCard};
-use crate::{Card, Mode, Scope, schema};
+use crate::{Card, Mode, Scope, Web, schema, web};
 
 pub(crate) fn all() -> Vec<Served> {
     vec![
@@ -42,6 +42,18 @@ pub(crate) fn all() -> Vec<Served> {
             "Find files whose name or text contains a phrase, in any letter case.",
             files::search,
         ),
+        online(
+            "find_locations",
+            "Find places near a location. The user sees them on a map, so don't list them all again.",
+            web::find,
+        ),
+        online(
+            "get_weather",
+            "Get the weather now and the forecast. The user sees it as a card.",
+            web::forecast,
+        ),
+        online("web_search", "Search the web, and get the top five results.", web::search),
+        online("fetch_url", "Get the readable text of a web page.", web::fetch),
     ]
 }
 
@@ -79,6 +91,19 @@ impl Served {
         };
         Self { definition, run: Box::new(run) }
     }
+}
+
+/// A tool that asks a web service.
+fn online<A, C, F>(name: &'static str, description: &'static str, ask: fn(A, Web) -> F) -> Served
+where
+    A: JsonSchema + DeserializeOwned + 'static,
+    C: JsonSchema + Into<Card>,
+    F: Future<Output = Result<C>> + Send + 'static,
+{
+    let annotations = ToolAnnotations::new().read_only(true).open_world(true);
+    Served::new::<A, C, _>(name, description, annotations, move |arguments, scope| {
+        ask(arguments, scope.web).map(|card| Ok(Outcome::Done(Box::new(card?.into()))))
+    })
 }
 
 /// A tool that looks at files.

@@ -9,8 +9,10 @@ pub mod native;
 mod schema;
 mod scope;
 mod server;
+mod web;
 
 pub use card::Card;
 pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
 pub use scope::{Mode, Scope};
 pub use server::{ScopeSource, serve};
+pub use web::{Service, Source, TileCache, Units, Web, static_map};

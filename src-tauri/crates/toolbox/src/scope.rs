@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Folders;
+use crate::{Folders, Web};
 
 /// Errand sends it in each call's `_meta`, so that one server can work for all chats.
 #[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scope {
     pub folders: Folders,
+    pub web: Web,
     pub mode: Mode,
     /// Where to save the old bytes before a change, and the call id to save them under.
     pub undo: Option<(PathBuf, String)>,
@@ -28,7 +29,7 @@ pub enum Mode {
 impl Scope {
     pub const META_KEY: &str = "errand/scope";
 
-    pub fn new(folders: Folders) -> Self {
-        Self { folders, mode: Mode::Run, undo: None }
+    pub fn new(folders: Folders, web: Web) -> Self {
+        Self { folders, web, mode: Mode::Run, undo: None }
     }
 }

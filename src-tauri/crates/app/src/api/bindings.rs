@@ -5,6 +5,8 @@ use std::path::Path;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::DIRECT_MODE;
+
 const HEADER: &str =
     "// Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings\n";
 
@@ -60,7 +62,7 @@ fn bindings_are_current() {
     bindings.visit::<errand_toolbox::Card>();
     let types: Vec<String> = bindings.types.into_values().collect();
     let source = format!(
-        "{HEADER}\nexport type Commands = {{\n{}}};\n\n{}",
+        "{HEADER}\n/** The `model` of a reply made with none. */\nexport const DIRECT_MODE = {DIRECT_MODE:?};\n\nexport type Commands = {{\n{}}};\n\n{}",
         bindings.commands,
         types.join("\n")
     );

@@ -74,6 +74,12 @@ impl Folders {
     pub fn grantable(&self, folder: &Path) -> Result<PathBuf> {
         let full = resolve(folder)?;
         self.refuse_protected(&full)?;
+        if full.parent().is_none() {
+            return Err(Problem::invalid(
+                "A whole disk can't be granted.",
+                "Choose a folder on it.",
+            ));
+        }
         if full.is_dir() {
             Ok(full)
         } else {

@@ -1,0 +1,287 @@
+use serde_json::{Value, json};
+
+use super::{SUGGESTIONS, understand};
+
+#[track_caller]
+fn all_mean(tool: &str, arguments: Value, requests: &[&str]) {
+    let wrong: Vec<_> = requests
+        .iter()
+        .map(|request| (request, understand(request)))
+        .filter(|(_, found)| *found != Some((tool, arguments.clone())))
+        .collect();
+    assert!(wrong.is_empty(), "expected {tool} {arguments}, but: {wrong:?}");
+}
+
+#[test]
+fn weather() {
+    all_mean(
+        "get_weather",
+        json!({ "city": "São Paulo" }),
+        &[
+            "weather in São Paulo",
+            "WEATHER São Paulo!!",
+            "Hey, what’s the weather like in São Paulo right now?",
+            "São Paulo weather",
+            "/weather São Paulo",
+            "how's the weather in São Paulo, please",
+            "Could you please tell me the temperature in São Paulo?",
+            "is it raining in São Paulo",
+            "forecast for São Paulo this week",
+            "How hot is it in São Paulo?",
+            "do I need an umbrella in São Paulo",
+            "show me the weather forecast for São Paulo.",
+        ],
+    );
+    all_mean(
+        "get_weather",
+        json!({ "date": "tomorrow", "city": "The Hague" }),
+        &[
+            "weather in The Hague tomorrow",
+            "Will it rain tomorrow in The Hague?",
+            "what will the weather be like in The Hague tomorrow morning",
+            "tomorrow's forecast for The Hague",
+        ],
+    );
+    all_mean(
+        "get_weather",
+        json!({ "date": "2027-01-02", "city": "Austin, TX" }),
+        &["weather for Austin, TX on 2027-01-02", "/WEATHER Austin, TX 2027-01-02"],
+    );
+    all_mean(
+        "get_weather",
+        json!({ "city": "near me" }),
+        &["weather", "what's the weather like?", "is it cold outside", "/weather"],
+    );
+}
+
+#[test]
+fn places() {
+    all_mean(
+        "find_locations",
+        json!({ "query": "coffee", "location": "Kreuzberg, Berlin" }),
+        &[
+            "coffee near Kreuzberg, Berlin",
+            "Find me some coffee in Kreuzberg, Berlin.",
+            "where can I get coffee around Kreuzberg, Berlin?",
+            "coffee in Kreuzberg, Berlin",
+            "/places coffee near Kreuzberg, Berlin",
+            "I'm looking for coffee close to Kreuzberg, Berlin",
+            "nearest coffee to Kreuzberg, Berlin",
+            "search for coffee near Kreuzberg, Berlin",
+        ],
+    );
+    all_mean(
+        "find_locations",
+        json!({ "query": "pharmacy", "location": "near me" }),
+        &["where is the nearest pharmacy?", "is there a pharmacy nearby", "/places pharmacy"],
+    );
+    all_mean(
+        "find_locations",
+        json!({ "open_now": true, "query": "bars", "location": "me" }),
+        &["bars open now near me", "find bars near me that are open"],
+    );
+}
+
+#[test]
+fn the_web() {
+    all_mean(
+        "web_search",
+        json!({ "query": "tide tables" }),
+        &[
+            "search for tide tables",
+            "Search the web for \"tide tables\"",
+            "google tide tables",
+            "can you look up tide tables online?",
+            "/search tide tables",
+            "web search: tide tables",
+            "find information about tide tables",
+        ],
+    );
+    all_mean(
+        "web_search",
+        json!({ "query": "the weather in history" }),
+        &["search for the weather in history"],
+    );
+    all_mean(
+        "fetch_url",
+        json!({ "url": "https://example.test/a?b=c" }),
+        &[
+            "https://example.test/a?b=c",
+            "Read https://example.test/a?b=c.",
+            "/fetch https://example.test/a?b=c",
+        ],
+    );
+}
+
+#[test]
+fn sums_and_times() {
+    all_mean(
+        "calculator",
+        json!({ "expression": "17% of 240" }),
+        &[
+            "what is 17% of 240",
+            "What's 17% of 240?",
+            "17% of 240 =",
+            "/calc 17% of 240",
+            "how much is 17% of 240!",
+        ],
+    );
+    all_mean(
+        "calculator",
+        json!({ "expression": "12 * 3 + 4" }),
+        &["12 times 3 plus 4", "calculate 12 x 3 + 4 please"],
+    );
+    all_mean(
+        "calculator",
+        json!({ "expression": "sqrt 144" }),
+        &["what is the square root of 144"],
+    );
+    all_mean("calculator", json!({ "expression": "5!" }), &["what is 5!?", "/calc 5!"]);
+    all_mean(
+        "calculator",
+        json!({ "expression": "5 miles to km" }),
+        &["convert 5 miles into km", "5 miles to km"],
+    );
+    all_mean(
+        "calculator",
+        json!({ "operation": "subtract", "a": 1000.0, "b": 3.5 }),
+        &["Subtract 3.5 from 1,000"],
+    );
+    all_mean(
+        "current_time",
+        json!({ "timezone": "Tokyo" }),
+        &[
+            "time in Tokyo",
+            "What time is it in Tokyo right now?",
+            "Tokyo time",
+            "what's the current time in Tokyo",
+            "/time Tokyo",
+        ],
+    );
+    all_mean(
+        "current_time",
+        json!({}),
+        &["what time is it", "What's today's date?", "what day is it today", "/time"],
+    );
+}
+
+#[test]
+fn files() {
+    let notes = |more: Value| {
+        let mut arguments = json!({ "path": ".", "filename": "notes.md" });
+        arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        arguments
+    };
+    all_mean(
+        "create_file",
+        notes(json!({ "extension": "md", "content": "hello" })),
+        &[
+            "create file notes.md with hello",
+            "Please make a new file called notes.md containing \"hello\"",
+            "write hello to notes.md.",
+            "/create notes.md hello",
+            "create notes.md: hello",
+            "create a file named notes.md with the text hello",
+        ],
+    );
+    all_mean(
+        "create_file",
+        notes(json!({ "extension": "md", "content": "The weather in Oslo,\n  please. It’s 5!" })),
+        &["create notes.md with The weather in Oslo,\n  please. It’s 5!"],
+    );
+    all_mean(
+        "create_file",
+        json!({ "path": "docs/b", "filename": "my list", "extension": "txt" }),
+        &["create an empty file \"b/my list\" in the docs folder"],
+    );
+    all_mean(
+        "edit_file",
+        notes(json!({ "content": "bye" })),
+        &[
+            "edit notes.md with bye",
+            "update the file notes.md to say bye",
+            "replace the contents of notes.md with bye",
+            "/edit notes.md bye",
+        ],
+    );
+    all_mean(
+        "replace_in_file",
+        notes(json!({ "old_text": "a b", "new_text": "c" })),
+        &["replace \"a b\" with c in notes.md", "in notes.md, change a b to c"],
+    );
+    all_mean(
+        "read_file",
+        notes(json!({})),
+        &[
+            "read notes.md",
+            "Show me the contents of notes.md",
+            "what's in notes.md?",
+            "what does notes.md say",
+            "open file notes.md",
+            "/read notes.md",
+        ],
+    );
+    all_mean(
+        "delete_file",
+        notes(json!({})),
+        &[
+            "delete notes.md",
+            "Remove the file notes.md, thanks!",
+            "get rid of my notes.md file",
+            "/delete notes.md",
+        ],
+    );
+    all_mean(
+        "list_files",
+        json!({}),
+        &[
+            "list files",
+            "show me all my files",
+            "what files do I have?",
+            "ls",
+            "what's in my workspace",
+            "/files",
+        ],
+    );
+    all_mean(
+        "list_files",
+        json!({ "path": "docs" }),
+        &["list the files in docs", "what is in the docs folder", "/files docs"],
+    );
+    all_mean(
+        "search_files",
+        json!({ "query": "milk" }),
+        &[
+            "search my files for milk",
+            "find milk in my notes",
+            "which files mention milk?",
+            "/find milk",
+        ],
+    );
+}
+
+#[test]
+fn what_is_not_a_plain_request_is_not_guessed_at() {
+    for request in [
+        "hello",
+        "write a poem about rain",
+        "tell me a joke",
+        "what is love",
+        "I live in Oslo",
+        "delete everything",
+        "once upon a time",
+        "/help",
+        "/edit",
+        "?",
+        "e",
+    ] {
+        assert_eq!(understand(request), None, "{request}");
+    }
+}
+
+#[test]
+fn every_suggestion_runs_its_tool() {
+    for suggestion in SUGGESTIONS {
+        assert_eq!(understand(suggestion.text).unwrap().0, suggestion.tool);
+    }
+}

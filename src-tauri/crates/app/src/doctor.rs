@@ -1,0 +1,140 @@
+//! The checks behind `errand doctor`.
+
+use errand_problem::{Problem, Result};
+use errand_toolbox::Service;
+use futures::future::join_all;
+use serde::Serialize;
+
+use crate::{App, KeyCheck, ServerState};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    pub name: String,
+    pub verdict: Verdict,
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Ok,
+    /// Something is missing that Errand works without.
+    Note,
+    Failed,
+}
+
+impl Check {
+    fn new(name: impl Into<String>, outcome: Result<impl Into<String>>) -> Self {
+        let (verdict, detail) = match outcome {
+            Ok(detail) => (Verdict::Ok, detail.into()),
+            Err(problem) => (Verdict::Failed, problem.to_string()),
+        };
+        Self { name: name.into(), verdict, detail }
+    }
+
+    fn note(name: &str, detail: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), verdict: Verdict::Note, detail: detail.into() }
+    }
+}
+
+impl App {
+    /// With `online`, it also makes one small call to the model and to each web service.
+    pub async fn doctor(&self, online: bool) -> Vec<Check> {
+        let mut checks = vec![
+            Check::new(
+                "Errand",
+                Ok(format!(
+                    "{} on {} {}",
+                    env!("CARGO_PKG_VERSION"),
+                    std::env::consts::OS,
+                    std::env::consts::ARCH
+                )),
+            ),
+            Check::new(
+                "Settings",
+                self.settings().map(|_| {
+                    if self.0.http.is_offline() {
+                        "readable; offline mode is on"
+                    } else {
+                        "readable"
+                    }
+                }),
+            ),
+            Check::new(
+                "History",
+                self.list_chats().await.map(|chats| format!("{} chats", chats.len())),
+            ),
+            Check::new(
+                "Built-in tools",
+                self.0.toolbox.list_tools().await.map(|tools| format!("{} served", tools.len())),
+            ),
+        ];
+        checks.push(match self.list_keys().await.map(|list| list.keychain_problem) {
+            Ok(Some(problem)) => Check::note("Keychain", problem.to_string()),
+            other => Check::new("Keychain", other.map(|_| "available")),
+        });
+        checks.push(
+            self.check_model(online)
+                .await
+                .unwrap_or_else(|problem| Check::new("Model", Err::<String, _>(problem))),
+        );
+        checks.extend(self.check_servers().await);
+        if online {
+            checks.extend(self.check_services().await);
+        }
+        checks
+    }
+
+    async fn check_model(&self, online: bool) -> Result<Check> {
+        let provider = self.active_provider(&self.settings()?)?;
+        if !provider.is_set_up {
+            return Ok(Check::note(
+                "Model",
+                format!(
+                    "None is set up, so Errand answers in direct mode. Set {} to add one.",
+                    provider.key
+                ),
+            ));
+        }
+        let detail = match if online { Some(self.check_key(provider.id).await?) } else { None } {
+            None => format!("{} is set up; --online tries it", provider.name),
+            Some(KeyCheck::Good { model }) => format!("{model} answered"),
+            Some(KeyCheck::Bad { problem } | KeyCheck::Unknown { problem }) => return Err(problem),
+        };
+        Ok(Check::new("Model", Ok(detail)))
+    }
+
+    async fn check_servers(&self) -> Vec<Check> {
+        let servers = match self.connect_servers(None).await {
+            Ok(servers) => servers,
+            Err(problem) => return vec![Check::new("Servers", Err::<String, _>(problem))],
+        };
+        let check = |server: crate::ServerView| {
+            let name = format!("Server {}", server.name);
+            match server.state {
+                ServerState::Disabled => Check::note(&name, "switched off"),
+                state => Check::new(
+                    name,
+                    state.problem().cloned().map_or_else(
+                        || Ok(format!("{} tools", server.tools.len())),
+                        Err::<_, Problem>,
+                    ),
+                ),
+            }
+        };
+        servers.into_iter().map(check).collect()
+    }
+
+    async fn check_services(&self) -> Vec<Check> {
+        match self.web(Service::ALL).await {
+            Ok(web) => {
+                join_all(web.usable_services().into_iter().map(async |service| {
+                    Check::new(service.name(), web.probe(service).await.map(|()| "answered"))
+                }))
+                .await
+            }
+            Err(problem) => vec![Check::new("Web services", Err::<String, _>(problem))],
+        }
+    }
+}
