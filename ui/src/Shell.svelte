@@ -6,11 +6,14 @@
   import ChatView from './chat/ChatView.svelte';
   import Settings from './settings/Settings.svelte';
   import { navigation } from './shared/navigation.svelte';
+  import { preferences } from './shared/preferences';
+  import { keepFresh } from './shared/resource.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
   import Welcome from './welcome/Welcome.svelte';
 
   const { status, onrefresh }: { status: AppStatus; onrefresh: () => void } = $props();
   const chats = new Chats();
+  keepFresh(preferences, 'settings_changed');
 
   // Saving a key ends the first run at once, but the screen stays until the key has been checked.
   let welcoming = $state(untrack(() => status.first_run));
@@ -34,7 +37,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onfocus={preferences.load} />
 
 {#if welcoming && status.provider}
   <Welcome provider={status.provider} ondone={() => (welcoming = false)} />

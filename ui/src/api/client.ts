@@ -40,6 +40,6 @@ export function toProblem(error: unknown): Problem {
   };
 }
 
-function isProblem(value: unknown): value is Problem {
+export function isProblem(value: unknown): value is Problem {
   return typeof value === 'object' && value !== null && 'code' in value && 'message' in value && 'fix' in value;
 }

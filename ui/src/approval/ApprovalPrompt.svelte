@@ -3,6 +3,7 @@
   import type { ApprovalRequest, Decision } from '../api/bindings';
   import Badge from '../shared/Badge.svelte';
   import Button from '../shared/Button.svelte';
+  import Disclosure from '../shared/Disclosure.svelte';
   import { ShieldCheck } from '../shared/icons';
   import Switch from '../shared/Switch.svelte';
   import { Task } from '../shared/task.svelte';
@@ -83,8 +84,16 @@
         {/if}
       </div>
       {#if !decision}
-        <Arguments args={request.arguments} />
-        {#if request.preview}<DiffView preview={request.preview} />{/if}
+        {#if request.preview}
+          <!-- The diff says all that the arguments do, and more plainly. -->
+          <DiffView preview={request.preview} />
+          <Disclosure>
+            {#snippet summary()}Arguments{/snippet}
+            <Arguments args={request.arguments} />
+          </Disclosure>
+        {:else}
+          <Arguments args={request.arguments} />
+        {/if}
         {#if batch}
           <DecisionButtons
             label="Call {index + 1}: {request.title}"
@@ -144,12 +153,7 @@
   }
 
   .call :global(.well) {
-    max-height: 24vh;
-  }
-
-  /* With a diff below them the arguments give way, so that the whole prompt fits a small window. */
-  .call :global(.well:has(+ .well)) {
-    max-height: 13vh;
+    max-height: 28vh;
   }
 
   .outcome {

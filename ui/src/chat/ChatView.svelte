@@ -6,6 +6,7 @@
   import ToolsMenu from '../composer/ToolsMenu.svelte';
   import ModelPicker from '../models/ModelPicker.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { keepFresh, Resource } from '../shared/resource.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import type { Chats } from './chats.svelte';
@@ -24,14 +25,16 @@
   let composer = $state<{ focus: () => void }>();
   let scroller = $state<{ follow: () => void }>();
 
+  const commands = keepFresh(new Resource(() => request('list_commands')));
   const conversation = $derived(chats.current);
+  const hasModel = $derived(status.provider?.is_set_up ?? true);
 
   function backToTyping() {
     scroller?.follow();
     composer?.focus();
   }
 
-  function act(command: 'resume' | 'stop') {
+  function act(command: 'resume' | 'resume_direct' | 'stop') {
     if (!conversation || task.busy) return;
     const chat = conversation.id;
     void task.run(() => request(command, { chat }));
@@ -62,19 +65,29 @@
   {#if conversation}
     {#key conversation}
       <FollowingScroller bind:this={scroller} label="Conversation">
-        <Transcript {conversation} onresume={() => act('resume')} onanswered={backToTyping} />
+        <Transcript
+          {conversation}
+          onresume={() => act('resume')}
+          ondirect={() => act('resume_direct')}
+          onanswered={backToTyping}
+        />
       </FollowingScroller>
     {/key}
   {:else}
-    <NewChat hasModel={status.provider?.is_set_up ?? true} onchoose={useIdea} />
+    <NewChat {hasModel} onchoose={useIdea} />
   {/if}
 
   <div class="foot column stack">
     {#if status.problem}<ProblemNotice problem={status.problem} onretry={onrefresh} />{/if}
+    {#if commands.problem}<ProblemNotice problem={commands.problem} onretry={commands.load} />{/if}
     <TaskProblem {task} />
     <Composer
       bind:this={composer}
       bind:draft={() => chats.draft, (text: string) => chats.setDraft(text)}
+      placeholder={hasModel
+        ? 'Ask Errand, or type / for commands'
+        : 'Plain requests work with no model. Type / for commands'}
+      commands={commands.value}
       running={conversation?.runningHere ?? false}
       sending={task.busy}
       onsend={() => task.run(() => chats.send())}

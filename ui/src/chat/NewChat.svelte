@@ -1,33 +1,41 @@
 <script lang="ts">
+  import type { Suggestion } from '../api/bindings';
+  import { request } from '../api/client';
   import Button from '../shared/Button.svelte';
-  import { Calculator, Clock, FilePlus, FolderOpen, KeyRound } from '../shared/icons';
+  import { KeyRound } from '../shared/icons';
+  import Loaded from '../shared/Loaded.svelte';
   import Logo from '../shared/Logo.svelte';
   import { navigation } from '../shared/navigation.svelte';
-
-  const IDEAS = [
-    { icon: FilePlus, text: 'Write a packing list to a file' },
-    { icon: FolderOpen, text: 'What is in my workspace?' },
-    { icon: Clock, text: 'What time is it in Tokyo?' },
-    { icon: Calculator, text: 'Split 184.50 among six people' },
-  ];
+  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import { toolIcon } from '../tools/describe';
 
   const { hasModel, onchoose }: { hasModel: boolean; onchoose: (text: string) => void } = $props();
+  const suggestions = keepFresh(new Resource(() => request('list_suggestions')), 'settings_changed');
+  let online = $state(true);
 </script>
+
+<svelte:window bind:online />
 
 <div class="new-chat column">
   <Logo size={56} />
-  {#if hasModel}
-    <h2>What needs doing?</h2>
-    <p>Errand uses tools to get it done, and asks before it changes anything.</p>
-    <ul class="ideas" aria-label="Ideas">
-      {#each IDEAS as idea (idea.text)}
-        <li><button type="button" onclick={() => onchoose(idea.text)}><idea.icon />{idea.text}</button></li>
-      {/each}
-    </ul>
-  {:else}
-    <h2>Errand does more with a model</h2>
-    <p>Add a key, or the address of your own model server. Until then, try a plain request such as “time in Tokyo”.</p>
-    <Button variant="primary" icon={KeyRound} onclick={() => navigation.openSettings('model')}>Set up a model</Button>
+  <h2>What needs doing?</h2>
+  <p>
+    {hasModel
+      ? 'Errand uses tools to get it done, and asks before it changes anything.'
+      : 'Plain requests like these work right now, with no model and no key.'}
+  </p>
+  <Loaded resource={suggestions} what="ideas">
+    {#snippet children(all: Suggestion[])}
+      <ul class="ideas" aria-label="Ideas">
+        {#each all.filter(({ needs_network }) => online || !needs_network) as { text, tool } (text)}
+          {const ToolIcon = $derived(toolIcon({ name: tool, server: null }))}
+          <li><button type="button" onclick={() => onchoose(text)}><ToolIcon />{text}</button></li>
+        {/each}
+      </ul>
+    {/snippet}
+  </Loaded>
+  {#if !hasModel}
+    <Button variant="quiet" icon={KeyRound} onclick={() => navigation.openSettings('model')}>Set up a model</Button>
   {/if}
 </div>
 
@@ -56,18 +64,19 @@
   }
 
   .ideas {
-    display: grid;
-    grid-template-columns: 1fr 1fr;
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: center;
     gap: 8px;
+    max-width: 640px;
+    margin-bottom: 12px;
   }
 
   button {
     display: flex;
     align-items: center;
     gap: 8px;
-    width: 100%;
-    height: 100%;
-    padding: 9px 12px;
+    padding: 7px 12px;
     border: 1px solid var(--line);
     border-radius: var(--radius-lg);
     font-size: var(--text-sm);

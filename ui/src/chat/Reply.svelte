@@ -1,9 +1,10 @@
 <script lang="ts">
-  import type { Message, MessageStatus } from '../api/bindings';
+  import { DIRECT_MODE, type Message, type MessageStatus, type ProblemCode } from '../api/bindings';
+  import CallOutcome from '../cards/CallOutcome.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Button from '../shared/Button.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
-  import { Paperclip } from '../shared/icons';
+  import { Paperclip, Zap } from '../shared/icons';
   import Notice from '../shared/Notice.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import ToolCallLine from '../tools/ToolCallLine.svelte';
@@ -14,6 +15,9 @@
     message: Message;
     /** Given to the chat's last reply alone, since no other can go on. */
     onresume?: () => void;
+    ondirect?: () => void;
+    /** Runs one of its lookups again. Absent while the chat has a turn under way. */
+    onrepeat?: (call: string) => Promise<void>;
   }
 
   const EARLY_ENDS: Partial<Record<MessageStatus, { title: string; detail?: string }>> = {
@@ -23,7 +27,10 @@
     output_limit: { title: 'The model reached its output limit.' },
   };
 
-  const { message, onresume }: Props = $props();
+  const MODEL_OUT_OF_REACH: ProblemCode[] = ['network', 'offline', 'service', 'quota', 'model_unavailable'];
+
+  const { message, onresume, ondirect, onrepeat }: Props = $props();
+  const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
   const text = $derived(running ? '' : messageText(message).trim());
@@ -45,10 +52,19 @@
       <ReasoningLine reasoning={part} {streaming} />
     {:else if part.type === 'tool_call'}
       <ToolCallLine call={part} />
+      <CallOutcome call={part} {direct} onrepeat={onrepeat && (() => onrepeat(part.id))} />
     {:else if part.type === 'attachment'}
       <p class="cluster hint"><Paperclip size={15} />{part.name}</p>
     {:else}
-      <div class="block"><ProblemNotice problem={part} onretry={onresume} /></div>
+      <div class="block">
+        <ProblemNotice problem={part} onretry={onresume}>
+          {#snippet alternatives()}
+            {#if ondirect && MODEL_OUT_OF_REACH.includes(part.code)}<Button small icon={Zap} onclick={ondirect}>
+                Use direct mode
+              </Button>{/if}
+          {/snippet}
+        </ProblemNotice>
+      </div>
     {/if}
   {/each}
 
@@ -64,10 +80,14 @@
 
   {#if awaitingModel}
     <footer><span class="pulse" role="status" aria-label="Working"></span></footer>
-  {:else if text}
+  {:else if text || (direct && !running)}
     <footer>
-      <CopyButton {text} label="Copy reply" />
-      <span class="truncate">{message.model}</span>
+      {#if text}<CopyButton {text} label="Copy reply" />{/if}
+      {#if direct}<span class="direct"><Zap size={13} />Direct mode · no model was used</span>{:else}<span
+          class="truncate"
+        >
+          {message.model}
+        </span>{/if}
     </footer>
   {/if}
 </article>
@@ -85,6 +105,13 @@
     margin: -2px 0 0 -6px;
     color: var(--muted);
     font-size: var(--text-xs);
+  }
+
+  .direct {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    margin-left: 7px;
   }
 
   .pulse {

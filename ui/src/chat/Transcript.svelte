@@ -12,11 +12,13 @@
   interface Props {
     conversation: Conversation;
     onresume: () => void;
+    ondirect: () => void;
     onanswered: () => void;
   }
 
-  const { conversation, onresume, onanswered }: Props = $props();
+  const { conversation, onresume, ondirect, onanswered }: Props = $props();
   const last = $derived(conversation.messages.at(-1));
+  const repeat = (call: string) => conversation.repeat(call);
 
   async function answer(question: string, decisions: Decision[]) {
     await request('answer', { chat: conversation.id, question, answer: { kind: 'approval', decisions } });
@@ -29,7 +31,11 @@
     {#if message.role === 'user'}
       <UserMessage {message} />
     {:else}
-      <Reply {message} onresume={message === last ? onresume : undefined} />
+      <Reply
+        {message}
+        {...message === last ? { onresume, ondirect } : {}}
+        onrepeat={last?.status === 'running' ? undefined : repeat}
+      />
     {/if}
   {:else}
     {#if !conversation.problem}<Loading label="Opening the chat…" />{/if}

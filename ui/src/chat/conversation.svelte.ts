@@ -46,6 +46,15 @@ export class Conversation {
     if (!this.problem) backlog.forEach((event) => this.receive(event));
   };
 
+  /** Runs a lookup again, and puts the new call in the old one's place. */
+  async repeat(call: string): Promise<void> {
+    const repeated = await request('repeat_call', { chat: this.id, call });
+    for (const { parts } of this.messages) {
+      const index = parts.findIndex((part) => part.type === 'tool_call' && part.id === call);
+      if (index >= 0) parts[index] = { type: 'tool_call', ...repeated };
+    }
+  }
+
   /** An event may be older than the snapshot, so each is safe to hear twice. */
   receive(event: ChatEvent): void {
     if (this.#backlog) {

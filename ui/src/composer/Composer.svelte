@@ -1,10 +1,15 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { SlashCommand } from '../api/bindings';
   import { ArrowUp, Square } from '../shared/icons';
+  import CommandList from './CommandList.svelte';
+  import { Completion } from './completion.svelte';
   import { isSendKey } from './keys';
 
   interface Props {
     draft: string;
+    placeholder?: string;
+    commands?: SlashCommand[];
     /** A reply is under way, so the button stops it. */
     running: boolean;
     sending: boolean;
@@ -14,7 +19,12 @@
     children?: Snippet;
   }
 
-  let { draft = $bindable(), running, sending, onsend, onstop, children }: Props = $props();
+  let { draft = $bindable(), placeholder, commands = [], running, sending, onsend, onstop, children }: Props = $props();
+  const listId = $props.id();
+  const completion = new Completion(
+    () => draft,
+    () => commands,
+  );
   let input = $state<HTMLTextAreaElement>();
   const canSend = $derived(draft.trim() !== '' && !running && !sending);
 
@@ -32,8 +42,25 @@
     focus();
   }
 
+  function complete({ name }: SlashCommand) {
+    draft = `/${name} `;
+  }
+
+  /** Tells whether the key was one for the list of commands. */
+  function steerCompletion(event: KeyboardEvent, active: SlashCommand): boolean {
+    const isWhole = draft.toLowerCase() === `/${active.name}`;
+    if (event.key === 'ArrowDown') completion.move(1);
+    else if (event.key === 'ArrowUp') completion.move(-1);
+    else if (event.key === 'Escape') completion.dismiss();
+    else if ((event.key === 'Tab' && !event.shiftKey) || (isSendKey(event) && !isWhole)) complete(active);
+    else return false;
+    return true;
+  }
+
   function onkeydown(event: KeyboardEvent) {
-    if (isSendKey(event)) {
+    if (completion.active && !event.isComposing && steerCompletion(event, completion.active)) {
+      event.preventDefault();
+    } else if (isSendKey(event)) {
       event.preventDefault();
       send();
     }
@@ -41,11 +68,28 @@
 </script>
 
 <div class="composer">
+  {#if completion.active}<CommandList
+      id={listId}
+      commands={completion.offered}
+      active={completion.active}
+      onchoose={complete}
+    />{/if}
   <div class="text">
     <!-- An unseen copy of the text gives the box its height. -->
-    <div class="copy" aria-hidden="true">{draft}&#8203;</div>
-    <textarea bind:this={input} bind:value={draft} aria-label="Message" placeholder="Ask Errand…" dir="auto" {onkeydown}
-    ></textarea>
+    <div class="copy" aria-hidden="true">{draft}<span class="usage">{completion.usage}</span>&#8203;</div>
+    <textarea
+      bind:this={input}
+      bind:value={draft}
+      aria-label="Message"
+      {placeholder}
+      aria-autocomplete="list"
+      aria-controls={completion.active && listId}
+      aria-activedescendant={completion.active && `${listId}-${completion.active.name}`}
+      oninput={() => completion.resume()}
+      onfocus={() => completion.resume()}
+      onblur={() => completion.dismiss()}
+      dir="auto"
+      {onkeydown}></textarea>
   </div>
   <div class="bar">
     {@render children?.()}
@@ -63,6 +107,7 @@
 
 <style>
   .composer {
+    position: relative;
     border: 1px solid var(--line-strong);
     border-radius: var(--radius-xl);
     background: var(--raised);
@@ -90,6 +135,11 @@
     max-height: 32vh;
     overflow: hidden;
     visibility: hidden;
+  }
+
+  .usage {
+    color: var(--muted);
+    visibility: visible;
   }
 
   textarea {

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { request } from '../api/client';
   import Button from '../shared/Button.svelte';
+  import ExternalLink from '../shared/ExternalLink.svelte';
   import Field from '../shared/Field.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
-  import { attempt } from '../shared/toast.svelte';
   import type { Keys } from './keys.svelte';
 
   interface Props {
@@ -55,9 +54,7 @@
     {:else}
       Or set <code>{name}</code>.
       {#if key}
-        <button type="button" title={key.url} onclick={() => attempt(() => request('open_link', { url: key.url }))}>
-          Get a key from {key.service}
-        </button>
+        <ExternalLink url={key.url}>Get a key from {key.service}</ExternalLink>
       {/if}
     {/if}
   </p>
@@ -67,11 +64,5 @@
 <style>
   form {
     gap: 5px;
-  }
-
-  button {
-    color: var(--accent-text);
-    text-decoration: underline;
-    text-underline-offset: 2px;
   }
 </style>

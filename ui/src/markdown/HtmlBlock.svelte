@@ -1,7 +1,6 @@
 <script lang="ts">
   import { mount, unmount } from 'svelte';
-  import { request } from '../api/client';
-  import { attempt } from '../shared/toast.svelte';
+  import { openLink } from '../shared/links';
   import CodeBlock from './CodeBlock.svelte';
   import { sanitize } from './sanitize';
 
@@ -25,7 +24,7 @@
     link.onauxclick = (event) => event.preventDefault();
     link.onclick = (event) => {
       event.preventDefault();
-      attempt(() => request('open_link', { url }));
+      openLink(url);
     };
   }
 

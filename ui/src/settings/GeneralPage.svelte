@@ -6,6 +6,7 @@
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import Card from './Card.svelte';
+  import GrantedFolders from './GrantedFolders.svelte';
   import Page from './Page.svelte';
   import Row from './Row.svelte';
 
@@ -55,6 +56,7 @@
   </Card>
 
   <h2>Folders</h2>
+  <GrantedFolders />
   <Card>
     {#each folders as { title, path } (title)}
       <Row {title} detail={path}><CopyButton text={path} label="Copy path" /></Row>

@@ -4,7 +4,8 @@
   import ModelPage from '../models/ModelPage.svelte';
   import PermissionsPage from '../permissions/PermissionsPage.svelte';
   import ServersPage from '../servers/ServersPage.svelte';
-  import { ArrowLeft, Cpu, KeyRound, Plug, ShieldCheck, SlidersHorizontal, type Icon } from '../shared/icons';
+  import ServicesPage from '../services/ServicesPage.svelte';
+  import { ArrowLeft, Cpu, Globe, KeyRound, Plug, ShieldCheck, SlidersHorizontal, type Icon } from '../shared/icons';
   import { navigation, type SettingsPage } from '../shared/navigation.svelte';
   import NavItem from '../shared/NavItem.svelte';
   import SidePanel from '../shared/SidePanel.svelte';
@@ -13,6 +14,7 @@
   const PAGES: { id: SettingsPage; label: string; icon: Icon }[] = [
     { id: 'model', label: 'Model', icon: Cpu },
     { id: 'keys', label: 'Keys', icon: KeyRound },
+    { id: 'services', label: 'Services', icon: Globe },
     { id: 'servers', label: 'Servers', icon: Plug },
     { id: 'permissions', label: 'Permissions', icon: ShieldCheck },
     { id: 'general', label: 'General', icon: SlidersHorizontal },
@@ -33,6 +35,8 @@
   <ModelPage active={status.provider} />
 {:else if page === 'keys'}
   <KeysPage />
+{:else if page === 'services'}
+  <ServicesPage />
 {:else if page === 'servers'}
   <ServersPage />
 {:else if page === 'permissions'}

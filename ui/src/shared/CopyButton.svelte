@@ -1,12 +1,22 @@
 <script lang="ts">
+  import Button from './Button.svelte';
   import IconButton from './IconButton.svelte';
   import { Check, Copy } from './icons';
   import { attempt } from './toast.svelte';
 
   const CONFIRMATION_MS = 1500;
 
-  const { text, label }: { text: string; label: string } = $props();
+  interface Props {
+    text: string;
+    label: string;
+    /** Shows the label beside the icon. */
+    worded?: boolean;
+  }
+
+  const { text, label, worded }: Props = $props();
   let copied = $state(false);
+  const icon = $derived(copied ? Check : Copy);
+  const words = $derived(copied ? 'Copied' : label);
 
   async function copy() {
     await navigator.clipboard.writeText(text);
@@ -15,4 +25,8 @@
   }
 </script>
 
-<IconButton icon={copied ? Check : Copy} label={copied ? 'Copied' : label} onclick={() => attempt(copy)} />
+{#if worded}
+  <Button small {icon} onclick={() => attempt(copy)}>{words}</Button>
+{:else}
+  <IconButton {icon} label={words} onclick={() => attempt(copy)} />
+{/if}

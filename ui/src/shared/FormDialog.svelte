@@ -58,18 +58,10 @@
 </Dialog.Root>
 
 <style>
-  .scrim,
   .dialog {
     position: fixed;
     inset: 0;
     z-index: 20;
-  }
-
-  .scrim {
-    background: var(--scrim);
-  }
-
-  .dialog {
     width: min(500px, 100vw - 32px);
     height: fit-content;
     margin: auto;

@@ -4,20 +4,34 @@
   import Button from './Button.svelte';
   import { RotateCw } from './icons';
   import { navigation } from './navigation.svelte';
-  import { NEXT_STEPS } from './next-step';
+  import { NEXT_STEPS, type NextSteps } from './next-step';
   import Notice from './Notice.svelte';
 
   interface Props {
     problem: Problem;
     tone?: 'danger' | 'warning';
+    steps?: NextSteps;
     onretry?: () => unknown;
+    /** The retry is under way. */
+    busy?: boolean;
     ondismiss?: () => void;
     /** Buttons that take the place of the usual next step. */
     children?: Snippet;
+    /** Buttons for another way to the same end. */
+    alternatives?: Snippet;
   }
 
-  const { problem, tone = 'danger', onretry, ondismiss, children }: Props = $props();
-  const step = $derived(NEXT_STEPS[problem.code]);
+  const {
+    problem,
+    tone = 'danger',
+    steps = NEXT_STEPS,
+    onretry,
+    busy,
+    ondismiss,
+    children,
+    alternatives,
+  }: Props = $props();
+  const step = $derived(steps[problem.code]);
 </script>
 
 <Notice {tone} title={problem.message} detail={problem.fix} {ondismiss}>
@@ -27,6 +41,7 @@
     {:else if step && step.page !== navigation.settingsPage}
       <Button small onclick={() => navigation.openSettings(step.page)}>{step.label}</Button>
     {/if}
-    {#if onretry}<Button small icon={RotateCw} onclick={onretry}>Retry</Button>{/if}
+    {#if onretry}<Button small icon={RotateCw} {busy} onclick={onretry}>Retry</Button>{/if}
+    {@render alternatives?.()}
   {/snippet}
 </Notice>

@@ -1,4 +1,4 @@
-export type SettingsPage = 'model' | 'keys' | 'servers' | 'permissions' | 'general';
+export type SettingsPage = 'model' | 'keys' | 'services' | 'servers' | 'permissions' | 'general';
 
 class Navigation {
   /** The open page of Settings, or none while the chats are on show. */

@@ -6,8 +6,10 @@ interface NextStep {
   page: SettingsPage;
 }
 
+export type NextSteps = Record<ProblemCode, NextStep | null>;
+
 /** Where each kind of problem is put right. Those with none can only be tried again. */
-export const NEXT_STEPS: Record<ProblemCode, NextStep | null> = {
+export const NEXT_STEPS: NextSteps = {
   no_key: { label: 'Add a key', page: 'model' },
   bad_key: { label: 'Change the key', page: 'model' },
   quota: { label: 'Model settings', page: 'model' },
@@ -20,9 +22,23 @@ export const NEXT_STEPS: Record<ProblemCode, NextStep | null> = {
   storage: { label: 'Show the folders', page: 'general' },
   server: { label: 'Open Servers', page: 'servers' },
   not_granted: { label: 'Show the folders', page: 'general' },
+  no_home: { label: 'Set home location', page: 'services' },
   busy: null,
   not_found: null,
   invalid: null,
   declined: null,
   internal: null,
+};
+
+const SERVICES: NextStep = { label: 'Service settings', page: 'services' };
+
+/** The same for a tool's problems, where the key or the service at fault is not the model's. */
+export const TOOL_STEPS: NextSteps = {
+  ...NEXT_STEPS,
+  no_key: { label: 'Add a key', page: 'services' },
+  bad_key: { label: 'Change the key', page: 'services' },
+  quota: SERVICES,
+  network: SERVICES,
+  service: SERVICES,
+  config: SERVICES,
 };

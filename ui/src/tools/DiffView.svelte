@@ -21,8 +21,8 @@
     <span class="plus">+{total('added')}</span>
     <span class="minus">−{total('removed')}</span>
   </div>
-  {#each shown as { kind, text }, index (index)}
-    <svelte:element this={TAGS[kind]} class={['line', kind]}>{text}</svelte:element>
+  {#each shown as { kind, text, number }, index (index)}
+    <svelte:element this={TAGS[kind]} class={['line', kind]}><span class="number">{number}</span>{text}</svelte:element>
   {/each}
 </div>
 {#if shown.length < lines.length}
@@ -50,10 +50,20 @@
 
   .line {
     display: grid;
-    grid-template-columns: 16px 1fr;
-    padding-inline: 12px;
+    grid-template-columns: auto 16px 1fr;
+    padding-inline: 4px 12px;
     text-decoration: none;
     white-space: pre-wrap;
+  }
+
+  .number {
+    order: -1;
+    min-width: 5ch;
+    padding-right: 10px;
+    color: var(--muted);
+    text-align: end;
+    -webkit-user-select: none;
+    user-select: none;
   }
 
   .line::before {

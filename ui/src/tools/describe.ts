@@ -1,12 +1,17 @@
 import {
   Calculator,
   Clock,
+  CloudSun,
   FilePen,
   FilePlus,
+  FileSearch,
   FileText,
   FileX,
   FolderOpen,
+  Globe,
+  MapPin,
   Plug,
+  Search,
   Wrench,
   type Icon,
 } from '../shared/icons';
@@ -19,10 +24,16 @@ const BUILT_IN_ICONS = new Map<string, Icon>([
   ['delete_file', FileX],
   ['read_file', FileText],
   ['list_files', FolderOpen],
+  ['replace_in_file', FilePen],
+  ['search_files', FileSearch],
+  ['find_locations', MapPin],
+  ['get_weather', CloudSun],
+  ['web_search', Search],
+  ['fetch_url', Globe],
 ]);
 
 /** Arguments that say what a call is about, the most telling first. */
-const SUBJECT_NAMES = ['filename', 'query', 'expression', 'url', 'path'];
+const SUBJECT_NAMES = ['filename', 'query', 'city', 'expression', 'url', 'path'];
 
 export function toolIcon(tool: { name: string; server: string | null }): Icon {
   return tool.server === null ? (BUILT_IN_ICONS.get(tool.name) ?? Wrench) : Plug;

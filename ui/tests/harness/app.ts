@@ -57,6 +57,19 @@ export class App extends Locator {
     return this.conversation.role('group', title);
   }
 
+  /** A card, by its kind and the start of its title. */
+  card(name: string): Locator {
+    return this.conversation.role('region', new RegExp(`^${name}`));
+  }
+
+  /** Sends a request, and waits for its card and the end of its turn. */
+  async ask(text: string, card: string): Promise<Locator> {
+    await this.send(text);
+    await this.card(card).appears();
+    await this.button('Send').appears();
+    return this.card(card);
+  }
+
   async openSettings(page: string): Promise<void> {
     const pages = this.role('navigation', 'Settings');
     if ((await pages.texts()).length === 0) await this.sidebar.button('Settings').click();

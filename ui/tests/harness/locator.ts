@@ -37,6 +37,16 @@ export class Locator {
     return this.#within(`queryAllByText(root, ${literal(text)})`);
   }
 
+  /** For what has no role or name, such as a map's tiles. */
+  css(selector: string): Locator {
+    return new Locator(this.driver, [...this.steps, `(root) => [...root.querySelectorAll(${literal(selector)})]`]);
+  }
+
+  async scrollIntoView(): Promise<void> {
+    await this.appears();
+    await this.evaluate('elements[0].scrollIntoView()');
+  }
+
   /** Runs a function's body in the page, with the matching `elements` in scope. */
   evaluate<T>(script: string): Promise<T> {
     const search = this.steps.map((step) => `.flatMap(${step})`).join('');

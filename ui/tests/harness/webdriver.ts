@@ -11,6 +11,7 @@ export const Key = {
   shift: '\uE008',
   control: '\uE009',
   escape: '\uE00C',
+  up: '\uE013',
   down: '\uE015',
 };
 

@@ -1,19 +1,12 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { App } from '../harness/app';
+import { describe, test } from 'vitest';
 import { Keychain } from '../harness/keychain';
-import { inject } from '../harness/locator';
-import { Machine, UI_DIR } from '../harness/machine';
+import { Machine } from '../harness/machine';
 import { createFile, KEY, ScriptedModel } from '../harness/model';
 import { awkwardServer, FILESYSTEM_SERVER } from '../harness/servers';
 import { Key } from '../harness/webdriver';
-
-const FOLDER = join(UI_DIR, 'screenshots');
-const THEMES = { light: 'Adwaita', dark: 'Adwaita:dark' };
-const SIZES = { small: [720, 520], large: [1200, 800] } as const;
-
-const FRAMES_TO_REPAINT = 12;
+import { studio } from './studio';
 
 const BUDGET = '# Lisbon, 4 nights\n\n- Flights: 2 × 189\n- Hotel: 4 × 124\n- Food and trams: 5 × 70\n';
 
@@ -42,30 +35,6 @@ for photo in Path("photos").glob("*.jpg"):
 
 > A second run adds the date again.`;
 
-/** Opens a window, with a camera that also has axe-core look over each screen that it takes. */
-async function studio(machine: Machine, theme: keyof typeof THEMES) {
-  const app = await App.open(machine, { GTK_THEME: THEMES[theme] });
-  await inject(app.driver, 'axe-core/axe.min.js');
-  await app.resize(...SIZES.large);
-  mkdirSync(FOLDER, { recursive: true });
-
-  async function shoot(name: string) {
-    for (const [size, [width, height]] of Object.entries(SIZES)) {
-      await app.resize(width, height);
-      await app.driver.frames(FRAMES_TO_REPAINT);
-      const picture = await app.driver.command<string>('screenshot');
-      writeFileSync(join(FOLDER, `${name}-${theme}-${size}.png`), picture, 'base64');
-    }
-    const faults = await app.driver.execute(
-      `return axe.run({ preload: false }).then(({ violations }) => violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map((node) => id + ': ' + node.html + node.failureSummary)))`,
-    );
-    expect.soft(faults, name).toEqual([]);
-  }
-  return { app, shoot };
-}
-
 describe.each(['light', 'dark'] as const)('%s', (theme) => {
   test('a first run with nothing set up', async () => {
     const machine = new Machine();
@@ -81,6 +50,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     for (const [page, sign] of [
       ['Model', /no keychain/],
       ['Keys', 'OpenAI'],
+      ['Services', 'Using Photon'],
       ['Servers', 'No servers yet'],
       ['Permissions', 'No rules yet'],
       ['General', 'Folders'],

@@ -1,8 +1,9 @@
 import { fireEvent, render, screen } from '@testing-library/svelte';
 import { expect, test, vi } from 'vitest';
+import type { SlashCommand } from '../../src/api/bindings';
 import Composer from '../../src/composer/Composer.svelte';
 
-function setUp(state: { draft?: string; running?: boolean; sending?: boolean } = {}) {
+function setUp(state: { draft?: string; running?: boolean; sending?: boolean; commands?: SlashCommand[] } = {}) {
   const onsend = vi.fn();
   render(Composer, { draft: 'Hello', running: false, sending: false, onsend, onstop: vi.fn(), ...state });
   const input = screen.getByRole('textbox', { name: 'Message' });
@@ -30,4 +31,24 @@ test.each([{ draft: ' \n' }, { running: true }, { sending: true }])('nothing is 
   const { onsend, enter } = setUp(state);
   await enter();
   expect(onsend).not.toHaveBeenCalled();
+});
+
+test('Enter completes the start of a command, and sends a whole one or one whose list was dismissed', async () => {
+  // jsdom lays nothing out, and so has no scrolling.
+  Element.prototype.scrollIntoView = vi.fn();
+  const { onsend, input, enter } = setUp({
+    draft: '/HE',
+    commands: [{ name: 'help', usage: '', description: 'Help' }],
+  });
+  await enter();
+  expect(input).toHaveProperty('value', '/help ');
+  expect(onsend).not.toHaveBeenCalled();
+  await fireEvent.input(input, { target: { value: '/help' } });
+  await enter();
+  expect(onsend).toHaveBeenCalledOnce();
+  await fireEvent.input(input, { target: { value: '/h' } });
+  await fireEvent.keyDown(input, { key: 'Escape' });
+  expect(screen.queryByRole('listbox')).toBeNull();
+  await enter();
+  expect(onsend).toHaveBeenCalledTimes(2);
 });

@@ -35,9 +35,9 @@ test('arguments that are not an object are shown as they came', () => {
 
 test('a diff loses its header, but not content that looks like one', () => {
   expect(diffLines('--- a\n+++ b\n@@ -1,2 +1,2 @@\n same\n--- old\n+++ new\n\\ No newline at end of file\n')).toEqual([
-    { kind: 'same', text: 'same' },
-    { kind: 'removed', text: '-- old' },
-    { kind: 'added', text: '++ new' },
+    { kind: 'same', text: 'same', number: 1 },
+    { kind: 'removed', text: '-- old', number: 2 },
+    { kind: 'added', text: '++ new', number: 2 },
     { kind: 'note', text: 'No newline at end of file' },
   ]);
 });

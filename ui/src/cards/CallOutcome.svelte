@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { ToolCall } from '../api/bindings';
+  import Button from '../shared/Button.svelte';
+  import { RotateCw } from '../shared/icons';
+  import { TOOL_STEPS } from '../shared/next-step';
+  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { Task } from '../shared/task.svelte';
+  import CalculationCard from './CalculationCard.svelte';
+  import FileCard from './files/FileCard.svelte';
+  import FolderCard from './files/FolderCard.svelte';
+  import MatchesCard from './files/MatchesCard.svelte';
+  import { cardOf, isWorthRetrying, problemOf } from './outcome';
+  import PlaceLinksCard from './places/PlaceLinksCard.svelte';
+  import PlacesCard from './places/PlacesCard.svelte';
+  import TimeCard from './TimeCard.svelte';
+  import WeatherCard from './weather/WeatherCard.svelte';
+  import PageCard from './web/PageCard.svelte';
+  import SourcesCard from './web/SourcesCard.svelte';
+
+  interface Props {
+    call: ToolCall;
+    /** No model follows the call to explain its failure. */
+    direct: boolean;
+    /** Runs the call again. Absent while the chat has a turn under way. */
+    onrepeat?: () => Promise<void>;
+  }
+
+  const { call, direct, onrepeat }: Props = $props();
+  const task = new Task();
+  const card = $derived(cardOf(call));
+  const problem = $derived(task.problem ?? problemOf(call, direct));
+  const repeat = $derived(onrepeat && (() => task.run(onrepeat)));
+</script>
+
+{#if card || problem}
+  <div class="outcome stack">
+    {#if card?.card === 'calculation'}
+      <CalculationCard {card} />
+    {:else if card?.card === 'time'}
+      <TimeCard {card} />
+    {:else if card?.card === 'file'}
+      <FileCard {card} call={call.id} />
+    {:else if card?.card === 'folder'}
+      <FolderCard {card} />
+    {:else if card?.card === 'matches'}
+      <MatchesCard {card} />
+    {:else if card?.card === 'places' && card.place_links.length > 0}
+      <PlaceLinksCard {card}>
+        <Button small icon={RotateCw} busy={task.busy} disabled={!repeat} onclick={repeat}>Reload</Button>
+      </PlaceLinksCard>
+    {:else if card?.card === 'places'}
+      <PlacesCard {card} />
+    {:else if card?.card === 'weather'}
+      <WeatherCard {card} />
+    {:else if card?.card === 'sources'}
+      <SourcesCard {card} />
+    {:else if card?.card === 'page'}
+      <PageCard {card} />
+    {/if}
+
+    {#if problem}
+      <ProblemNotice
+        {problem}
+        steps={TOOL_STEPS}
+        busy={task.busy}
+        onretry={isWorthRetrying(call, problem) ? repeat : undefined}
+      />
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .outcome {
+    gap: 8px;
+    margin-block: 4px 10px;
+  }
+</style>

@@ -1,0 +1,104 @@
+<script lang="ts">
+  import type { FileAction, FileCard } from '../../api/bindings';
+  import { request } from '../../api/client';
+  import Badge from '../../shared/Badge.svelte';
+  import Button from '../../shared/Button.svelte';
+  import {
+    Download,
+    ExternalLink,
+    FilePen,
+    FilePlus,
+    FileText,
+    FileX,
+    FolderOpen,
+    Undo,
+    type Icon,
+  } from '../../shared/icons';
+  import ProblemNotice from '../../shared/ProblemNotice.svelte';
+  import { Task } from '../../shared/task.svelte';
+  import TaskProblem from '../../shared/TaskProblem.svelte';
+  import CardFrame from '../CardFrame.svelte';
+  import Clamp from '../Clamp.svelte';
+  import { fileSize } from '../measures';
+  import { undoCall, watchFile } from './file-state';
+  import FilePreview from './FilePreview.svelte';
+
+  const ACTIONS: Record<FileAction, { verb: string; icon: Icon }> = {
+    created: { verb: 'Created', icon: FilePlus },
+    edited: { verb: 'Edited', icon: FilePen },
+    deleted: { verb: 'Deleted', icon: FileX },
+    read: { verb: 'Read', icon: FileText },
+  };
+
+  const { card, call }: { card: FileCard; call: string } = $props();
+  const { path } = $derived(card);
+  const { verb, icon } = $derived(ACTIONS[card.action]);
+
+  const file = watchFile(() => ({ call, path }));
+  const task = new Task();
+  let copy = $state<string | null>(null);
+
+  const open = () => request('open_file', { path });
+  const reveal = () => request('reveal_file', { path });
+  const saveAs = async () => (copy = await request('save_file_as', { path }));
+  const undo = () => undoCall(call);
+</script>
+
+<!-- Another program, or `errand undo`, may have changed the file while the window was behind. -->
+<svelte:window onfocus={file.load} />
+
+<CardFrame
+  kind="{verb} file"
+  {icon}
+  title={card.name}
+  subtitle="{verb} · {fileSize(card.size)}{card.next_offset === null ? '' : ' · only a part is shown'}"
+>
+  {#snippet aside()}
+    <div class="cluster" aria-live="polite">
+      {#if file.value?.undo === 'undone'}
+        <Badge tone="warning">Undone</Badge>
+      {:else if file.value?.exists === false && card.action !== 'deleted'}
+        <Badge>No longer available</Badge>
+      {/if}
+    </div>
+    {#if file.value?.undo === 'available'}
+      <Button small icon={Undo} disabled={task.busy} onclick={() => task.run(undo)}>Undo</Button>
+    {/if}
+  {/snippet}
+
+  {#if file.problem}<div class="problem"><ProblemNotice problem={file.problem} onretry={file.load} /></div>{/if}
+  {#if task.problem}<div class="problem"><TaskProblem {task} /></div>{/if}
+
+  {#if card.text}
+    <Clamp><FilePreview name={card.name} text={card.text} /></Clamp>
+  {:else}
+    <p class="card-empty">{card.text === null ? 'A binary file has no preview.' : 'The file is empty.'}</p>
+  {/if}
+
+  {#if file.value?.exists}
+    <div class="actions cluster">
+      {#if file.value.can_open}
+        <Button small variant="quiet" icon={ExternalLink} onclick={() => task.run(open)}>Open</Button>
+      {/if}
+      <Button small variant="quiet" icon={FolderOpen} onclick={() => task.run(reveal)}>Show in folder</Button>
+      <Button small variant="quiet" icon={Download} onclick={() => task.run(saveAs)}>Save as</Button>
+      {#if copy}<p class="hint" role="status">Saved as {copy}</p>{/if}
+    </div>
+  {/if}
+</CardFrame>
+
+<style>
+  .problem {
+    padding: 10px 16px;
+  }
+
+  .actions {
+    gap: 2px;
+    padding: 5px 6px;
+  }
+
+  .hint {
+    padding-inline: 10px;
+    overflow-wrap: anywhere;
+  }
+</style>

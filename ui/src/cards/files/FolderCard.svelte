@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { FolderCard } from '../../api/bindings';
+  import { count } from '../../shared/format';
+  import { FileText, Folder, FolderOpen } from '../../shared/icons';
+  import CardFrame from '../CardFrame.svelte';
+  import Clamp from '../Clamp.svelte';
+  import { fileSize } from '../measures';
+  import { folderName } from './names';
+
+  const { card }: { card: FolderCard } = $props();
+</script>
+
+<CardFrame
+  kind="Folder"
+  icon={FolderOpen}
+  title={folderName(card.name)}
+  subtitle={count(card.entries.length, 'item')}
+  note={card.truncated ? 'The folder holds more than is listed here.' : null}
+>
+  {#if card.entries.length === 0}
+    <p class="card-empty">This folder is empty.</p>
+  {:else}
+    <Clamp>
+      <ul class="entries">
+        {#each card.entries as { name, is_folder, size }, index (index)}
+          <li>
+            {#if is_folder}<Folder size={15} role="img" aria-label="Folder" />{:else}<FileText size={15} />{/if}
+            <span class="name truncate" title={name}>{name}</span>
+            {#if size !== null}{fileSize(size)}{/if}
+          </li>
+        {/each}
+      </ul>
+    </Clamp>
+  {/if}
+</CardFrame>
+
+<style>
+  ul.entries {
+    padding: 8px 16px;
+  }
+
+  li {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    height: 28px;
+    color: var(--muted);
+    font-size: var(--text-sm);
+    white-space: nowrap;
+  }
+
+  .name {
+    flex: 1;
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,50 @@
+import type { Units } from '../api/bindings';
+
+const KM_PER_MILE = 1.609344;
+const FEET_PER_MILE = 5280;
+
+/** A measure in the reader's units, and then in the others. */
+export type Both = [first: string, second: string];
+
+function ordered(units: Units, metric: string, imperial: string): Both {
+  return units === 'metric' ? [metric, imperial] : [imperial, metric];
+}
+
+function whole(value: number): string {
+  return String(Math.round(value)).replace('-', '−');
+}
+
+function inBothScales(celsius: number, units: Units, [c, f]: Both): Both {
+  return ordered(units, whole(celsius) + c, whole(celsius * 1.8 + 32) + f);
+}
+
+export function temperature(celsius: number, units: Units): Both {
+  return inBothScales(celsius, units, ['°C', '°F']);
+}
+
+/** In the reader's scale without its letter, for where many stand together. */
+export function degrees(celsius: number | null, units: Units): string {
+  return celsius === null ? '–' : inBothScales(celsius, units, ['°', '°'])[0];
+}
+
+export function speed(kph: number, units: Units): Both {
+  return ordered(units, `${whole(kph)} km/h`, `${whole(kph / KM_PER_MILE)} mph`);
+}
+
+export function distance(km: number, units: Units): Both {
+  const miles = km / KM_PER_MILE;
+  const tens = (value: number) => Math.round(value / 10) * 10;
+  const tenths = (value: number) => value.toLocaleString(undefined, { maximumFractionDigits: 1 });
+  return ordered(
+    units,
+    km < 0.995 ? `${tens(km * 1000)} m` : `${tenths(km)} km`,
+    miles < 0.1 ? `${tens(miles * FEET_PER_MILE)} ft` : `${tenths(miles)} mi`,
+  );
+}
+
+export function fileSize(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  const [amount, unit] =
+    bytes < 999_950 ? [bytes / 1e3, 'kB'] : bytes < 999_950_000 ? [bytes / 1e6, 'MB'] : [bytes / 1e9, 'GB'];
+  return `${amount.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
+}

@@ -1,0 +1,33 @@
+import type { Card, Problem, ToolCall } from '../api/bindings';
+import { isProblem } from '../api/client';
+
+/** The built-in tools that only read, which Rust will run again in place. */
+const REPEATABLE = new Set([
+  'find_locations',
+  'get_weather',
+  'web_search',
+  'fetch_url',
+  'read_file',
+  'list_files',
+  'search_files',
+]);
+
+/** A server's result is never drawn as a card, however much it looks like one. */
+export function cardOf({ server, result }: ToolCall): Card | undefined {
+  const value = server === null && result?.is_error === false ? result.structured : null;
+  return typeof value === 'object' && value !== null && 'card' in value ? (value as Card) : undefined;
+}
+
+/** Why a built-in call failed, unless it is a mistake in the arguments and there is a model to put that right. */
+export function problemOf({ server, state, result }: ToolCall, direct: boolean): Problem | undefined {
+  if (server !== null || state !== 'failed' || !result) return undefined;
+  const { structured, content } = result;
+  const error = typeof structured === 'object' && structured !== null && 'error' in structured && structured.error;
+  const message = content.flatMap((piece) => (piece.type === 'text' ? piece.text : [])).join(' ');
+  const problem: Problem = isProblem(error) ? error : { code: 'invalid', message, fix: 'Try other words.' };
+  return direct || (problem.code !== 'invalid' && problem.code !== 'not_found') ? problem : undefined;
+}
+
+export function isWorthRetrying(call: ToolCall, problem: Problem): boolean {
+  return REPEATABLE.has(call.name) && problem.code !== 'invalid';
+}

@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { Place, PlacesCard } from '../../api/bindings';
+  import { count } from '../../shared/format';
+  import IconButton from '../../shared/IconButton.svelte';
+  import { MapPin, Maximize } from '../../shared/icons';
+  import { preferences } from '../../shared/preferences';
+  import CardFrame from '../CardFrame.svelte';
+  import GoogleMap from './GoogleMap.svelte';
+  import LargeMap from './LargeMap.svelte';
+  import PlaceList from './PlaceList.svelte';
+  import StreetMap from './StreetMap.svelte';
+
+  const { card }: { card: PlacesCard } = $props();
+  const { places, source } = $derived(card);
+  const units = $derived(preferences.value?.units ?? card.units);
+
+  /** Google's terms allow its places on no map but its own. */
+  const fromGoogle = $derived(source.service === 'google_places');
+
+  let chosen = $state<Place['label']>();
+  let enlarged = $state(false);
+</script>
+
+<CardFrame
+  kind="Places"
+  icon={MapPin}
+  title={card.query}
+  subtitle="{count(places.length, 'place')} near {card.location}"
+  note={card.note}
+  {source}
+>
+  {#snippet aside()}
+    {#if places.length > 0 && !fromGoogle}
+      <IconButton icon={Maximize} label="Enlarge map" onclick={() => (enlarged = true)} />
+    {/if}
+  {/snippet}
+
+  {#if places.length === 0}
+    <p class="card-empty">Nothing was found there. Try other words, or a larger place.</p>
+  {:else}
+    {#if fromGoogle}
+      <GoogleMap {places} bind:chosen />
+    {:else}
+      <div class="map"><StreetMap {places} {source} {units} bind:chosen /></div>
+    {/if}
+    <PlaceList {places} {units} bind:chosen />
+  {/if}
+</CardFrame>
+
+{#if enlarged}
+  <LargeMap title="{card.query} near {card.location}" onclose={() => (enlarged = false)}>
+    <StreetMap {places} {source} {units} wheelZooms bind:chosen />
+    <PlaceList {places} {units} bind:chosen />
+  </LargeMap>
+{/if}
+
+<style>
+  .map {
+    height: clamp(200px, 34vh, 300px);
+  }
+</style>

@@ -1,0 +1,102 @@
+import 'leaflet/dist/leaflet.css';
+import * as L from 'leaflet';
+import type { Point, Units } from '../../api/bindings';
+import { mapImage } from './images';
+
+/** How many of the tiles in view could be had. */
+export type Coverage = 'full' | 'partial' | 'none';
+
+interface Options {
+  points: Point[];
+  wheelZooms: boolean;
+  oncoverage: (coverage: Coverage) => void;
+}
+
+const MARGINS: L.FitBoundsOptions = { paddingTopLeft: [48, 56], paddingBottomRight: [56, 36] };
+
+/** All that Errand asks of Leaflet. It is given elements and numbers, and never a text, which it would take for HTML. */
+export class LeafletMap {
+  readonly #map: L.Map;
+  readonly #tiles: L.TileLayer;
+  readonly #resizing: ResizeObserver;
+  #land: L.Polygon | undefined;
+  #removed = false;
+
+  constructor(element: HTMLElement, { points, wheelZooms, oncoverage }: Options) {
+    const animated = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+    this.#map = L.map(element, {
+      attributionControl: false,
+      zoomControl: false,
+      scrollWheelZoom: wheelZooms,
+      zoomAnimation: animated,
+      fadeAnimation: false,
+      minZoom: 2,
+      maxZoom: 19,
+    });
+    this.#map.fitBounds(L.latLngBounds(points.map(position)), { ...MARGINS, maxZoom: 16 });
+    this.#map.createPane('land');
+
+    // OpenStreetMap's policy allows only the tiles that are looked at, so none is fetched in passing.
+    const onlyAtRest = { updateWhenIdle: true, updateWhenZooming: false };
+    this.#tiles = L.tileLayer(mapImage('tiles/{z}/{x}/{y}.png'), { ...onlyAtRest, maxZoom: 19 });
+    watchCoverage(this.#tiles, oncoverage);
+    this.#tiles.addTo(this.#map);
+
+    this.#resizing = new ResizeObserver(() => this.#map.invalidateSize());
+    this.#resizing.observe(element);
+  }
+
+  /** Pins an element to a point. Returns the function that takes it off. */
+  pin(point: Point, element: HTMLElement): () => void {
+    const icon = L.divIcon({ html: element, className: '', iconSize: [0, 0] });
+    const marker = L.marker(position(point), { icon, interactive: false, keyboard: false }).addTo(this.#map);
+    return () => marker.remove();
+  }
+
+  /** Returns the function that takes it off. */
+  showScale(units: Units): () => void {
+    const scale = L.control.scale({ metric: units === 'metric', imperial: units === 'imperial' }).addTo(this.#map);
+    return () => scale.remove();
+  }
+
+  /** Puts the outline of the land under the tiles, where it shows through their gaps. */
+  async showLand(): Promise<void> {
+    const { landRings } = await import('./land');
+    if (this.#removed) return;
+    this.#land ??= L.polygon(landRings(), { pane: 'land', className: 'land', interactive: false }).addTo(this.#map);
+  }
+
+  reveal(point: Point): void {
+    this.#map.panInside(position(point), MARGINS);
+  }
+
+  zoomBy(levels: number): void {
+    this.#map.setZoom(this.#map.getZoom() + levels);
+  }
+
+  reloadTiles(): void {
+    this.#tiles.redraw();
+  }
+
+  remove(): void {
+    this.#removed = true;
+    this.#resizing.disconnect();
+    this.#map.remove();
+  }
+}
+
+function position({ latitude, longitude }: Point): L.LatLngTuple {
+  return [latitude, longitude];
+}
+
+function watchCoverage(tiles: L.TileLayer, report: Options['oncoverage']) {
+  const arrived = new Map<HTMLElement, boolean>();
+  function settle() {
+    const outcomes = [...arrived.values()];
+    report(outcomes.every(Boolean) ? 'full' : outcomes.some(Boolean) ? 'partial' : 'none');
+  }
+  tiles.on('tileload', ({ tile }) => arrived.set(tile, true));
+  tiles.on('tileerror', ({ tile }) => arrived.set(tile, false));
+  tiles.on('tileunload', ({ tile }) => arrived.delete(tile));
+  tiles.on('load', settle);
+}

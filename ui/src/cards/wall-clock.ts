@@ -1,0 +1,22 @@
+// A card's times are those on the wall at its place. Reading and writing them as UTC keeps the reader's zone out.
+
+function formatter(options: Intl.DateTimeFormatOptions): (time: string) => string {
+  const format = new Intl.DateTimeFormat(undefined, { ...options, timeZone: 'UTC' });
+  return (time) => {
+    const date = new Date(`${time.slice(0, 10)}T${time.slice(11, 16) || '00:00'}Z`);
+    return Number.isNaN(date.getTime()) ? time : format.format(date);
+  };
+}
+
+export const clockTime = formatter({ hour: 'numeric', minute: '2-digit' });
+export const clockHour = formatter({ hour: 'numeric' });
+export const weekday = formatter({ weekday: 'short' });
+export const shortDate = formatter({ day: 'numeric', month: 'short' });
+export const longDate = formatter({ weekday: 'long', day: 'numeric', month: 'long' });
+
+/** `UTC+9` or `UTC−3:30`, from a time in RFC 3339. */
+export function utcOffset(time: string): string {
+  const [, sign, hours = '00', minutes = '00'] = /([+-])(\d\d):(\d\d)$/.exec(time) ?? [];
+  if (hours === '00' && minutes === '00') return 'UTC';
+  return `UTC${sign === '-' ? '−' : '+'}${Number(hours)}${minutes === '00' ? '' : `:${minutes}`}`;
+}

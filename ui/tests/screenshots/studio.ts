@@ -1,0 +1,37 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { App } from '../harness/app';
+import { inject, type Locator } from '../harness/locator';
+import { UI_DIR, type Machine } from '../harness/machine';
+
+const FOLDER = join(UI_DIR, 'screenshots');
+const THEMES = { light: 'Adwaita', dark: 'Adwaita:dark' };
+const SIZES = { small: [720, 520], large: [1200, 800] } as const;
+
+const FRAMES_TO_REPAINT = 12;
+
+/** Opens a window, with a camera that also has axe-core look over each screen that it takes. */
+export async function studio(machine: Machine, theme: keyof typeof THEMES) {
+  const app = await App.open(machine, { GTK_THEME: THEMES[theme] });
+  await inject(app.driver, 'axe-core/axe.min.js');
+  await app.resize(...SIZES.large);
+  mkdirSync(FOLDER, { recursive: true });
+
+  async function shoot(name: string, subject?: Locator) {
+    for (const [size, [width, height]] of Object.entries(SIZES)) {
+      await app.resize(width, height);
+      await subject?.scrollIntoView();
+      await app.driver.frames(FRAMES_TO_REPAINT);
+      const picture = await app.driver.command<string>('screenshot');
+      writeFileSync(join(FOLDER, `${name}-${theme}-${size}.png`), picture, 'base64');
+    }
+    const faults = await app.driver.execute(
+      `return axe.run({ preload: false }).then(({ violations }) => violations
+        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+        .flatMap(({ id, nodes }) => nodes.map((node) => id + ': ' + node.html + node.failureSummary)))`,
+    );
+    expect.soft(faults, name).toEqual([]);
+  }
+  return { app, shoot };
+}
