@@ -90,4 +90,11 @@
   button :global(svg) {
     color: var(--accent-text);
   }
+
+  /* The logo gives way to the ideas. */
+  @media (max-height: 600px) {
+    .new-chat > :global(:first-child) {
+      display: none;
+    }
+  }
 </style>

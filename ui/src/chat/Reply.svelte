@@ -34,16 +34,16 @@
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
   const text = $derived(running ? '' : messageText(message).trim());
+  const callsEnded = $derived(message.parts.every((part) => part.type !== 'tool_call' || part.result !== null));
 
   /** Nothing else on screen shows that the turn is alive. */
-  const awaitingModel = $derived(
-    running &&
-      message.parts.at(-1)?.type !== 'reasoning' &&
-      message.parts.every((part) => part.type !== 'tool_call' || part.result !== null),
-  );
+  const awaitingModel = $derived(running && callsEnded && message.parts.at(-1)?.type !== 'reasoning');
+
+  /** No text will follow a direct reply's card, so the chat need not scroll past its top. */
+  const readFromStart = $derived(direct && callsEnded && onresume !== undefined);
 </script>
 
-<article aria-label="Errand" aria-busy={running}>
+<article aria-label="Errand" aria-busy={running} data-read-from-start={readFromStart || undefined}>
   {#each message.parts as part, index (index)}
     {const streaming = $derived(running && index === message.parts.length - 1)}
     {#if part.type === 'text'}

@@ -11,6 +11,7 @@
   let following = $state(true);
   let atEnd = $state(true);
   let lastTop = 0;
+  let stoppedAt: Element | undefined;
 
   export function follow() {
     viewport.scrollTop = viewport.scrollHeight;
@@ -32,10 +33,23 @@
     if (target instanceof Element && target.closest('[aria-expanded="false"]')) following = false;
   }
 
+  /** What arrives whole and is taller than the view should be met at its start, once. */
+  function stopAtStart() {
+    const whole = viewport.querySelector('[data-read-from-start]');
+    if (!whole || whole === stoppedAt) return;
+    const hidden = viewport.getBoundingClientRect().top - whole.getBoundingClientRect().top;
+    if (hidden <= 0) return;
+    stoppedAt = whole;
+    viewport.scrollTop -= hidden;
+    readPosition();
+  }
+
   function keepUp(element: HTMLElement) {
     const observer = new ResizeObserver(() => {
       readPosition();
-      if (following) follow();
+      if (!following) return;
+      follow();
+      stopAtStart();
     });
     observer.observe(element);
     return () => observer.disconnect();

@@ -86,10 +86,11 @@ export class App extends Locator {
     await this.role('menuitem', action).click();
   }
 
-  /** Answers the native confirmation, which is out of WebDriver's reach. */
-  async answerNatively(answer: 'agree' | 'cancel'): Promise<void> {
+  /** Answers a native dialog, which is out of WebDriver's reach. One that asks where to save takes a path. */
+  async answerNatively(answer: 'agree' | 'cancel', path?: string): Promise<void> {
     const dialog = await this.display.find('^Errand: ');
     await this.display.xdotool('windowfocus', '--sync', dialog);
+    if (path) await this.display.xdotool('key', 'ctrl+a', 'type', path);
     await this.display.xdotool('key', answer === 'agree' ? 'Return' : 'Escape');
     await this.display.gone('^Errand: ');
     await this.#focus();

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { expect } from 'vitest';
 import { ELEMENT_ID, Key, type ElementReference, type WebDriver } from './webdriver';
 import { eventually } from './wait';
@@ -85,6 +86,10 @@ export class Locator {
   async click(): Promise<void> {
     await eventually(async () => {
       const element = await this.#enabled();
+      // WebKit's driver can't place an element that is scrolled out of a card.
+      await this.driver.execute('arguments[0].scrollIntoView({ block: "nearest" })', {
+        [ELEMENT_ID]: basename(element),
+      });
       // A click goes to a point, so it would miss an element that a scroll is about to move.
       const before = await this.driver.command(`${element}/rect`);
       await this.driver.frames(2);

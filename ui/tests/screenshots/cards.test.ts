@@ -39,7 +39,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await app.button('New chat').click();
     const places = await app.ask('Coffee near Kreuzberg, Berlin', 'Places');
     await places.button(/^Marker 2/).click();
-    await shoot('cards-places', app.conversation.role('article', 'You'));
+    await shoot('cards-places', app.replies);
     await places.button('Enlarge map').click();
     await app.dialog.role('listitem', 'Röststube').button('View details').click();
     await shoot('cards-large-map');

@@ -21,6 +21,7 @@ export async function studio(machine: Machine, theme: keyof typeof THEMES) {
   async function shoot(name: string, subject?: Locator) {
     for (const [size, [width, height]] of Object.entries(SIZES)) {
       await app.resize(width, height);
+      await app.driver.frames(2);
       await subject?.scrollIntoView();
       await app.driver.frames(FRAMES_TO_REPAINT);
       const picture = await app.driver.command<string>('screenshot');

@@ -52,7 +52,10 @@ test('with no key, each lookup has its card, which is the same after a restart w
   await expect.poll(opened).toEqual([`${web.origin}/pages/article?n=1`]);
   await (await app.ask(`read ${web.origin}/pages/article`, 'Page: Tides & currents')).shows('The sea rises and falls');
 
+  await app.resize(720, 520);
   const places = await app.ask('coffee near Kreuzberg', 'Places');
+  // The card is taller than the window, and its map is drawn only if the chat has stopped at its top.
+  await places.button(/^Marker 1/).appears();
   await showsAllTiles(places);
   await places.button(/^Marker 3/).click();
   expect(await chosen(places)).toEqual(['3', '3']);

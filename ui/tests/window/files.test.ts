@@ -28,6 +28,10 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   await created.role('heading', 'Hello').appears();
   await created.button('Open').click();
   await expect.poll(opened).toEqual([inWorkspace('notes.md')]);
+  await created.button('Save as').click();
+  await app.answerNatively('agree', join(outside, 'copy.md'));
+  await created.shows('Saved as');
+  expect(readFileSync(join(outside, 'copy.md'), 'utf8')).toContain('# Hello');
   await (await app.ask('list my files', 'Folder')).shows(/costs\.csv.*notes\.md.*plan\.txt/s);
   await (await app.ask('/find tram', 'File search')).css('mark').shows('Tram');
   await created.button('Undo').click();

@@ -5,7 +5,6 @@
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
   import { fileSize } from '../measures';
-  import { folderName } from './names';
 
   const { card }: { card: FolderCard } = $props();
 </script>
@@ -13,7 +12,7 @@
 <CardFrame
   kind="Folder"
   icon={FolderOpen}
-  title={folderName(card.name)}
+  title={card.name}
   subtitle={count(card.entries.length, 'item')}
   note={card.truncated ? 'The folder holds more than is listed here.' : null}
 >

@@ -4,7 +4,6 @@
   import { FileSearch } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
-  import { folderName } from './names';
 
   const { card }: { card: MatchesCard } = $props();
 
@@ -20,7 +19,7 @@
   kind="File search"
   icon={FileSearch}
   title="“{card.query}”"
-  subtitle="{count(card.matches.length, 'result')} in {folderName(card.name)}"
+  subtitle="{count(card.matches.length, 'result')} in {card.name}"
   note={card.truncated ? 'Not everything could be searched, so there may be more.' : null}
 >
   {#if card.matches.length === 0}
