@@ -461,6 +461,8 @@ export type Reasoning = { text: string,
  */
 field: string | null, duration_ms: number, };
 
+export type RemoteKind = "http" | "sse";
+
 /**
  * A change to a running reply.
  */
@@ -487,7 +489,7 @@ position: number, title: string, link: string, snippet: string, };
 /**
  * How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
  */
-export type ServerTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, cwd: string | null, };
+export type ServerTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, cwd: string | null, } | { "type": "remote", url: string, kind: RemoteKind | null, headers: { [key in string]: string }, };
 
 export type ServerView = { name: string,
 /**
@@ -570,6 +572,10 @@ export type ToolSpec = {
  * What the model calls it: 1 to 64 letters, digits, `_` and `-`.
  */
 name: string, title: string, description: string, input_schema: JsonValue, read_only: boolean,
+/**
+ * Calling it twice does no more than calling it once.
+ */
+idempotent: boolean,
 /**
  * The MCP server, or none for a built-in tool.
  */

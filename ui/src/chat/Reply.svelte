@@ -56,12 +56,13 @@
     {:else if part.type === 'attachment'}
       <p class="cluster hint"><Paperclip size={15} />{part.name}</p>
     {:else}
+      {const unreachable = $derived(MODEL_OUT_OF_REACH.includes(part.code))}
       <div class="block">
         <ProblemNotice problem={part} onretry={onresume}>
           {#snippet alternatives()}
-            {#if ondirect && MODEL_OUT_OF_REACH.includes(part.code)}<Button small icon={Zap} onclick={ondirect}>
-                Use direct mode
-              </Button>{/if}
+            {#if ondirect && unreachable}
+              <Button small icon={Zap} onclick={ondirect}>Use direct mode</Button>
+            {/if}
           {/snippet}
         </ProblemNotice>
       </div>

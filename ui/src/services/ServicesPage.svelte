@@ -51,6 +51,7 @@
       </div>
     </Card>
 
+    <KeychainNotice {keys} />
     <Loaded resource={keys.list} what="keys" />
     <Loaded resource={services} what="services">
       {#snippet children(list: ToolService[])}
@@ -69,7 +70,6 @@
         {/each}
       {/snippet}
     </Loaded>
-    <KeychainNotice {keys} />
   {/if}
 </Page>
 

@@ -57,6 +57,8 @@ test('with no key, each lookup has its card, which is the same after a restart w
   // The card is taller than the window, and its map is drawn only if the chat has stopped at its top.
   await places.button(/^Marker 1/).appears();
   await showsAllTiles(places);
+  const wheel = "return elements[0].dispatchEvent(new WheelEvent('wheel', { deltaY: 100, cancelable: true }))";
+  expect(await places.role('application').evaluate(wheel), 'the wheel is left to the chat').toBe(true);
   await places.button(/^Marker 3/).click();
   expect(await chosen(places)).toEqual(['3', '3']);
   const first = places.role('listitem', 'Kaffeekirsche am Kanal');

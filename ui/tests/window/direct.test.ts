@@ -26,7 +26,7 @@ test('slash commands complete and pass the model by, and direct mode is offered 
   await app.answered('Direct mode');
   expect(await model.lastRequest()).toBeUndefined();
 
-  await model.script({ status: 402, body: { error: { message: 'No credit is left.' } } });
+  await model.stop();
   await app.send('time in Tokyo');
   await app.role('alert').button('Use direct mode').click();
   await app.card('Time: Asia/Tokyo').appears();

@@ -66,6 +66,9 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   await reopened.openSettings('General');
   await reopened.role('group', 'letters').button('Revoke').click();
   await reopened.text('File tools reach only the workspace.').appears();
+  await reopened.button('Grant a folder').click();
+  await reopened.answerNatively('cancel');
+  await reopened.button('Grant a folder').becomesEnabled();
   await reopened.closeSettings();
   await reopened.card('Read file').shows('No longer available');
   await reopened.send(`read ${outside}/run.sh`);

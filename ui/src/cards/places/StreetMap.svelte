@@ -106,7 +106,9 @@
     display: flex;
     border-radius: var(--radius);
     background: var(--raised);
-    box-shadow: var(--shadow-popup);
+    box-shadow:
+      0 0 0 1px var(--line-strong),
+      var(--shadow-soft);
   }
 
   .zoom {

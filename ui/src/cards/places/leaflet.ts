@@ -19,7 +19,7 @@ export class LeafletMap {
   readonly #map: L.Map;
   readonly #tiles: L.TileLayer;
   readonly #resizing: ResizeObserver;
-  #land: L.Polygon | undefined;
+  #hasLand = false;
   #removed = false;
 
   constructor(element: HTMLElement, { points, wheelZooms, oncoverage }: Options) {
@@ -62,8 +62,9 @@ export class LeafletMap {
   /** Puts the outline of the land under the tiles, where it shows through their gaps. */
   async showLand(): Promise<void> {
     const { landRings } = await import('./land');
-    if (this.#removed) return;
-    this.#land ??= L.polygon(landRings(), { pane: 'land', className: 'land', interactive: false }).addTo(this.#map);
+    if (this.#removed || this.#hasLand) return;
+    this.#hasLand = true;
+    L.polygon(landRings(), { pane: 'land', className: 'land', interactive: false }).addTo(this.#map);
   }
 
   reveal(point: Point): void {

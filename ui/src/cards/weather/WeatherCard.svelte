@@ -10,19 +10,24 @@
 
   const { card }: { card: WeatherCard } = $props();
   const units = $derived(preferences.value?.units ?? card.units);
+  const asked = $derived(card.days.find(({ date }) => date === card.date));
 </script>
 
 <CardFrame
   kind="Weather"
   icon={CloudSun}
   title={card.place}
-  subtitle="{longDate(card.current.time)} · {clockTime(card.current.time)} local time"
+  subtitle="As of {longDate(card.current.time)} · {clockTime(card.current.time)} local time"
   note={card.note}
   source={card.source}
 >
   <CurrentConditions current={card.current} {units} />
   {#if card.hours.length > 0}
-    <HourChart title={card.date ? longDate(card.date) : 'The next hours'} hours={card.hours} {units} />
+    <HourChart
+      title={asked ? `${longDate(asked.date)} · ${asked.condition.text}` : 'The next hours'}
+      hours={card.hours}
+      {units}
+    />
   {/if}
   {#if card.days.length > 0}<DayStrip days={card.days} asked={card.date} {units} />{/if}
 </CardFrame>
