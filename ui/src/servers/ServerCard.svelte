@@ -12,6 +12,7 @@
   import ToolList from '../tools/ToolList.svelte';
   import ServerLog from './ServerLog.svelte';
   import ServerState from './ServerState.svelte';
+  import { summary } from './form';
   import ServerSwitch from './ServerSwitch.svelte';
 
   interface Props {
@@ -21,7 +22,7 @@
   }
 
   const { server, onedit, onremove }: Props = $props();
-  const command = $derived(server.transport && [server.transport.command, ...server.transport.args].join(' '));
+  const command = $derived(server.transport && summary(server.transport));
 
   function restart() {
     attempt(() => request('restart_server', { name: server.name }));

@@ -6,7 +6,7 @@
   import Field from '../shared/Field.svelte';
   import FormDialog from '../shared/FormDialog.svelte';
   import Switch from '../shared/Switch.svelte';
-  import { toFields, toTransport } from './form';
+  import { isRemote, toFields, toTransport } from './form';
 
   const { server, onclose }: { server: ServerView | null; onclose: () => void } = $props();
 
@@ -33,16 +33,25 @@
 <FormDialog title={original ? `Edit ${original.name}` : 'Add a server'} action="Save" onsubmit={save} {onclose}>
   <div class="pair">
     <Field label="Name" bind:value={fields.name} placeholder="files" />
-    <Field label="Command" bind:value={fields.command} placeholder="npx" />
+    <Field label="Command or URL" bind:value={fields.target} placeholder="npx" />
   </div>
-  <Field label="Arguments" bind:value={fields.args} rows={3} hint="One to a line, with no quotes." />
-  <Field
-    label="Environment"
-    bind:value={fields.env}
-    rows={2}
-    hint="NAME=value, one to a line. Secrets go to the keychain."
-  />
-  <Field label="Working folder" bind:value={fields.cwd} placeholder="Optional" />
+  {#if isRemote(fields, original?.transport ?? null)}
+    <Field
+      label="Headers"
+      bind:value={fields.headers}
+      rows={3}
+      hint="Name: value, one to a line. Secrets go to the keychain."
+    />
+  {:else}
+    <Field label="Arguments" bind:value={fields.args} rows={3} hint="One to a line, with no quotes." />
+    <Field
+      label="Environment"
+      bind:value={fields.env}
+      rows={2}
+      hint="NAME=value, one to a line. Secrets go to the keychain."
+    />
+    <Field label="Working folder" bind:value={fields.cwd} placeholder="Optional" />
+  {/if}
   {#if keychainRefused}
     <div {@attach (element: HTMLElement) => element.scrollIntoView()}>
       <Row title="Hold its secrets until quit" detail="They stay in memory, and must be entered again next time.">

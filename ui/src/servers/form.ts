@@ -1,31 +1,52 @@
 import type { ServerTransport } from '../api/bindings';
 
-/** A server's command as the text of its fields. */
-export interface CommandFields {
-  command: string;
+/** How to reach a server, as the text of its fields. */
+export interface TransportFields {
+  /** A command, or a URL. */
+  target: string;
   args: string;
   env: string;
   cwd: string;
+  headers: string;
 }
 
-export function toFields(transport: ServerTransport | null): CommandFields {
-  const variables = Object.entries(transport?.env ?? {}).map(([name, value]) => `${name}=${value}`);
-  return {
-    command: transport?.command ?? '',
-    args: transport?.args.join('\n') ?? '',
-    env: variables.join('\n'),
-    cwd: transport?.cwd ?? '',
-  };
+type Pairs = Record<string, string>;
+
+function isUrl(target: string): boolean {
+  return /^https?:\/\//.test(target.trim());
+}
+
+/** The URL, or the command with its arguments. */
+export function summary(transport: ServerTransport): string {
+  return transport.type === 'remote' ? transport.url : [transport.command, ...transport.args].join(' ');
+}
+
+export function toFields(transport: ServerTransport | null): TransportFields {
+  const empty = { target: '', args: '', env: '', cwd: '', headers: '' };
+  if (!transport) return empty;
+  if (transport.type === 'remote') return { ...empty, target: transport.url, headers: text(transport.headers, ': ') };
+  const { command, args, env, cwd } = transport;
+  return { ...empty, target: command, args: args.join('\n'), env: text(env, '='), cwd: cwd ?? '' };
+}
+
+/** A URL that is wholly a reference or a hidden secret doesn't look like one, so an untouched target keeps its kind. */
+export function isRemote(fields: TransportFields, original: ServerTransport | null): boolean {
+  return isUrl(fields.target) || (original?.type === 'remote' && fields.target === original.url);
 }
 
 /** An untouched field keeps its original value, which may hold blanks and line breaks that text can't tell apart. */
-export function toTransport(fields: CommandFields, original: ServerTransport | null): ServerTransport {
-  const before = toFields(original);
+export function toTransport(fields: TransportFields, original: ServerTransport | null): ServerTransport {
+  const target = fields.target.trim();
+  if (isRemote(fields, original)) {
+    const kind = original?.type === 'remote' && target === original.url ? original.kind : null;
+    return { type: 'remote', url: target, kind, headers: pairs(fields.headers, ':') };
+  }
+  const [old, before] = [original?.type === 'stdio' ? original : null, toFields(original)];
   return {
     type: 'stdio',
-    command: fields.command.trim(),
-    args: original && fields.args === before.args ? original.args : lines(fields.args),
-    env: original && fields.env === before.env ? original.env : Object.fromEntries(lines(fields.env).map(variable)),
+    command: target,
+    args: old && fields.args === before.args ? old.args : lines(fields.args),
+    env: old && fields.env === before.env ? old.env : pairs(fields.env, '='),
     cwd: fields.cwd.trim() || null,
   };
 }
@@ -37,7 +58,17 @@ function lines(text: string): string[] {
     .filter(Boolean);
 }
 
-function variable(line: string): [string, string] {
-  const [name = '', ...value] = line.split('=');
-  return [name.trim(), value.join('=').trim()];
+function text(values: Pairs, separator: string): string {
+  return Object.entries(values)
+    .map((pair) => pair.join(separator))
+    .join('\n');
+}
+
+function pairs(text: string, separator: string): Pairs {
+  return Object.fromEntries(
+    lines(text).map((line) => {
+      const [name = '', ...value] = line.split(separator);
+      return [name.trim(), value.join(separator).trim()];
+    }),
+  );
 }

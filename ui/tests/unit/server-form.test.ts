@@ -3,7 +3,7 @@ import type { ServerTransport } from '../../src/api/bindings';
 import { toFields, toTransport } from '../../src/servers/form';
 
 test('fields are read line by line, and a value may hold an equals sign', () => {
-  const fields = { command: ' npx ', args: '-y\n\n My Folder \n', env: 'TOKEN = a=b\n', cwd: ' ' };
+  const fields = { target: ' npx ', headers: '', args: '-y\n\n My Folder \n', env: 'TOKEN = a=b\n', cwd: ' ' };
   expect(toTransport(fields, null)).toEqual({
     type: 'stdio',
     command: 'npx',
@@ -21,5 +21,16 @@ test('untouched fields keep what lines of text cannot express', () => {
     env: { A: ' 1\n2' },
     cwd: null,
   };
-  expect(toTransport({ ...toFields(original), command: 'bash' }, original)).toEqual({ ...original, command: 'bash' });
+  expect(toTransport({ ...toFields(original), target: 'bash' }, original)).toEqual({ ...original, command: 'bash' });
+});
+
+test('a URL takes headers, and keeps its type until it is changed', () => {
+  const original: ServerTransport = {
+    type: 'remote',
+    url: 'https://a.test/sse',
+    kind: 'sse',
+    headers: { 'X-Time': '09:30' },
+  };
+  expect(toTransport(toFields(original), original)).toEqual(original);
+  expect(toTransport({ ...toFields(original), target: 'https://a.test/mcp' }, original)).toMatchObject({ kind: null });
 });

@@ -52,6 +52,8 @@ test('with no key, each lookup has its card, which is the same after a restart w
   await expect.poll(opened).toEqual([`${web.origin}/pages/article?n=1`]);
   await (await app.ask(`read ${web.origin}/pages/article`, 'Page: Tides & currents')).shows('The sea rises and falls');
 
+  const cards = await app.conversation.css('section:not([aria-label^="Places"])').texts();
+
   await app.resize(720, 520);
   const places = await app.ask('coffee near Kreuzberg', 'Places');
   // The card is taller than the window, and its map is drawn only if the chat has stopped at its top.
@@ -70,7 +72,6 @@ test('with no key, each lookup has its card, which is the same after a restart w
   await first.button('Directions').click();
   await expect.poll(() => opened()[1]).toMatch(/^https:\/\/www\.openstreetmap\.org\/directions/);
   await first.button('View details').click();
-  const cards = await app.conversation.css('section:not([aria-label^="Places"])').texts();
 
   await app.quit();
   await web.stop();

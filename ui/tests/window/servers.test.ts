@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Machine } from '../harness/machine';
+import { firstLine, program, type Machine } from '../harness/machine';
 import { readyWindow } from '../harness/scene';
 import { awkwardServer } from '../harness/servers';
 
@@ -81,11 +81,10 @@ test("with no keychain, a server's secret can be held until quit, and is not sho
   await app.openSettings('Servers');
   await app.button('Add server').click();
   await app.field('Name').fill('vault');
-  await app.field('Command').fill(awkwardServer().command);
+  await app.field('Command or URL').fill(awkwardServer().command);
   await app.field('Arguments').fill('mcp');
   await app.field('Environment').fill(`API_TOKEN=${secret}`);
   await app.button('Save').click();
-  await app.answerNatively('agree');
   await app.dialog.role('alert').shows('no keychain');
   await app.role('switch', 'Hold its secrets until quit').click();
   await app.button('Save').click();
@@ -96,4 +95,19 @@ test("with no keychain, a server's secret can be held until quit, and is not sho
   await app.field('Environment').shows(/^API_TOKEN=•+$/);
   await app.quit();
   expect(machine.filesContaining(secret)).toEqual([]);
+});
+
+test('a server is added by its URL, with a header', async () => {
+  const { machine, app } = await readyWindow();
+  const url = await firstLine(machine.start(program('errand-testkit'), ['remote']));
+  await app.openSettings('Servers');
+  await app.button('Add server').click();
+  await app.field('Name').fill('team');
+  await app.field('Command or URL').fill(url);
+  await app.field('Headers').fill('X-Team: blue');
+  await app.button('Save').click();
+  await app.answerNatively('agree');
+  await app.role('region', 'team').text('Ready').appears();
+  const saved: unknown = JSON.parse(readFileSync(join(machine.errandHome, 'mcp.json'), 'utf8'));
+  expect(saved).toEqual({ mcpServers: { team: { url, headers: { 'X-Team': 'blue' } } } });
 });
