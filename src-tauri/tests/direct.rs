@@ -22,7 +22,6 @@ fn plain_requests_work_with_no_model_and_keep_the_gate() {
         ("delete notes.md", "Deleted notes.md"),
         ("what is 17% of 240", "40.8"),
         ("time in Tokyo", "+09:00"),
-        ("write me a sonnet", "- Time in Tokyo"),
     ] {
         let run = home.run(&["ask", request, "--yes"]);
         assert!(
@@ -31,6 +30,8 @@ fn plain_requests_work_with_no_model_and_keep_the_gate() {
         );
         run.success();
     }
+    let puzzled = home.run(&["ask", "write me a sonnet"]);
+    assert!(puzzled.code == Some(1) && puzzled.stdout.contains("- Time in Tokyo"), "{puzzled:?}");
 }
 
 #[test]

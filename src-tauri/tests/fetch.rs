@@ -44,6 +44,7 @@ fn size_time_redirects_and_kinds_are_capped() {
     };
     for (name, words) in [
         ("huge", "more than the limit"),
+        ("deep", "nested more than"),
         ("loop", "redirects more than 5"),
         ("image", "image/png"),
         ("gone", "404"),

@@ -52,6 +52,11 @@ fn edit_finds_its_file_or_lists_the_candidates() {
     home.call("edit_file", edit("notes", "a")).fails_with("does not exist");
     home.call("edit_file", with(edit("notes", "a"), json!({ "extension": "md" }))).success();
     home.call("edit_file", edit("notes", "b")).success();
+    home.write("workspace/old.md.bak", "backup");
+    home.call("edit_file", edit("old.md", "c")).fails_with("old.md.bak");
+    home.call("edit_file", edit("notes", "TOKEN=[key]")).fails_with("replace_in_file");
+    home.call("create_file", with(file("notes.md", "inner"), json!({ "extension": "" })))
+        .fails_with("is a file, not a folder");
     home.write("workspace/notes.txt", "other");
     home.call("edit_file", edit("notes", "c")).fails_with("notes.md, notes.txt");
     home.write("workspace/notes", "exact");

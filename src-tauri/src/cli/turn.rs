@@ -83,7 +83,7 @@ impl<'a> Follower<'a> {
         Ok(Exit::Failure)
     }
 
-    /// With no model to put them into words, the results are the answer. Help is no failure.
+    /// With no model to put them into words, the results are the answer.
     fn print_cards(&self, reply: &Message) -> Result<Exit> {
         let done: Vec<_> = reply
             .calls()
@@ -94,7 +94,7 @@ impl<'a> Follower<'a> {
             done.iter().try_for_each(|result| output::print_line(&result.to_text()))?;
             note("Answered in direct mode, with no model.");
         }
-        Ok(if done.len() == reply.calls().count() { Exit::Success } else { Exit::Failure })
+        Ok(if done.is_empty() { Exit::Failure } else { Exit::Success })
     }
 
     async fn print_events(&mut self, is_running: bool) -> Result<Message> {
@@ -182,16 +182,17 @@ impl<'a> Follower<'a> {
 
 /// None asks for each call on its own.
 async fn ask(prompt: &str) -> Result<Option<Decision>> {
-    Ok(
-        match terminal::read_line(prompt).await?.unwrap_or_default().trim().to_lowercase().as_str()
-        {
+    loop {
+        let answer = terminal::read_line(prompt).await?.unwrap_or_default();
+        return Ok(match answer.trim().to_lowercase().as_str() {
             "y" | "yes" => Some(Decision::Once),
             "c" | "chat" => Some(Decision::Chat),
             "a" | "always" => Some(Decision::Always),
+            "" | "n" | "no" => Some(Decision::Deny),
             "e" | "each" => None,
-            _ => Some(Decision::Deny),
-        },
-    )
+            _ => continue,
+        });
+    }
 }
 
 pub(crate) fn call_line(call: &ToolCall) -> String {

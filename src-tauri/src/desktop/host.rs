@@ -8,7 +8,9 @@ use errand_app::{Confirmation, Host};
 use errand_platform::blocking;
 use errand_problem::{Code, Problem, Result};
 use tauri::AppHandle;
-use tauri_plugin_dialog::{DialogExt, MessageDialogButtons, MessageDialogKind};
+use tauri_plugin_dialog::{
+    DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
+};
 use tokio::sync::oneshot;
 
 #[derive(Default)]
@@ -34,20 +36,27 @@ impl NativeHost {
 #[async_trait]
 impl Host for NativeHost {
     async fn confirm(&self, confirmation: Confirmation) -> bool {
-        let buttons = MessageDialogButtons::OkCancelCustom(
-            confirmation.action.to_owned(),
-            "Cancel".to_owned(),
-        );
+        let Confirmation { title, text, action, is_requested, .. } = confirmation;
+        // The first button has the focus, and a dialog that comes unasked may catch a key meant for the composer.
+        let buttons = if is_requested {
+            MessageDialogButtons::OkCancelCustom(action.into(), "Cancel".into())
+        } else {
+            MessageDialogButtons::YesNoCancelCustom(
+                "Not now".into(),
+                action.into(),
+                "Cancel".into(),
+            )
+        };
         let answer = self.dialog(|shell, done| {
             shell
                 .dialog()
-                .message(confirmation.text)
-                .title(confirmation.title)
+                .message(text)
+                .title(title)
                 .kind(MessageDialogKind::Warning)
                 .buttons(buttons)
-                .show(done);
+                .show_with_result(done);
         });
-        answer.await.unwrap_or(false)
+        matches!(answer.await, Some(MessageDialogResult::Custom(label)) if label == action)
     }
 
     fn open_url(&self, url: &str) -> Result<()> {

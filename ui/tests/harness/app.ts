@@ -5,6 +5,9 @@ import { program, type Environment, type Machine } from './machine';
 import { eventually } from './wait';
 import { Key, WebDriver } from './webdriver';
 
+/** In a dialog that comes unasked, Return declines and the second button grants. */
+const NATIVE_KEYS = { agree: ['Return'], cancel: ['Escape'], 'stray Return': ['Return'], grant: ['Tab', 'Return'] };
+
 /** The real window, as a locator of everything in it. */
 export class App extends Locator {
   readonly composer = this.field('Message');
@@ -87,11 +90,11 @@ export class App extends Locator {
   }
 
   /** Answers a native dialog, which is out of WebDriver's reach. One that asks where to save takes a path. */
-  async answerNatively(answer: 'agree' | 'cancel', path?: string): Promise<void> {
+  async answerNatively(answer: keyof typeof NATIVE_KEYS, path?: string): Promise<void> {
     const dialog = await this.display.find('^Errand: ');
     await this.display.xdotool('windowfocus', '--sync', dialog);
     if (path) await this.display.xdotool('key', 'ctrl+a', 'type', path);
-    await this.display.xdotool('key', answer === 'agree' ? 'Return' : 'Escape');
+    await this.display.xdotool('key', ...NATIVE_KEYS[answer]);
     await this.display.gone('^Errand: ');
     await this.#focus();
   }

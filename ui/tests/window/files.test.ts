@@ -43,7 +43,7 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   await (await change('delete costs.csv', /−2/, 'Deleted file')).role('cell', 'Tram, return').appears();
 
   await app.send(`read ${outside}/run.sh`);
-  await app.answerNatively('agree');
+  await app.answerNatively('grant');
   const script = app.card('Read file');
   await script.css('.hljs-string').shows('"hello"');
   await script.button('Show in folder').appears();
@@ -72,6 +72,6 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   await reopened.closeSettings();
   await reopened.card('Read file').shows('No longer available');
   await reopened.send(`read ${outside}/run.sh`);
-  await reopened.answerNatively('cancel');
+  await reopened.answerNatively('stray Return');
   await reopened.role('alert').button('Show the folders').appears();
 });

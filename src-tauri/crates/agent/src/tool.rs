@@ -41,6 +41,8 @@ pub struct ToolSpec {
     pub description: String,
     pub input_schema: Value,
     pub read_only: bool,
+    /// Calling it twice does no more than calling it once.
+    pub idempotent: bool,
     /// The MCP server, or none for a built-in tool.
     pub server: Option<String>,
 }
@@ -59,6 +61,7 @@ impl ToolSpec {
             description: description.into(),
             input_schema,
             read_only: false,
+            idempotent: false,
             server: None,
         }
     }

@@ -136,6 +136,7 @@ impl Direct {
             Some((SlashCommand { name, usage, .. }, _)) => {
                 return format!("Write it as `/{name} {usage}`.");
             }
+            None if asked.to_lowercase().contains("help") => "Direct mode needs no model.",
             None => "I didn't understand that: this is direct mode, with no model.",
         };
         let examples: String =

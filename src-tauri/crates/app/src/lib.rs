@@ -9,6 +9,7 @@ mod doctor;
 mod events;
 mod files;
 mod host;
+mod import;
 mod keys;
 mod logging;
 mod maps;
@@ -43,10 +44,11 @@ pub use chats::{Chat, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
 pub use doctor::{Check, Verdict};
 pub use errand_llm::KeyCheck;
-pub use errand_mcp::{LogLine, LogSource, ServerState, Transport};
+pub use errand_mcp::{LogLine, LogSource, RemoteKind, ServerState, Transport};
 pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
 pub use host::{Confirmation, Host};
+pub use import::{ImportOutcome, ImportedServer};
 pub use keys::{Keep, KeyList, KeySource, KeyStatus};
 pub use providers::ProviderView;
 pub use questions::{Answer, Question, QuestionKind};
@@ -125,9 +127,12 @@ impl App {
 
         let events = Events::default();
         let keychain = Arc::new(Keychain::new(&paths.config));
+        // Offline until the settings have been read.
+        let http = Http::new(true);
         let mut services = Services::default();
         services.env = env.clone();
         services.keychain = Some(keychain.clone());
+        services.http = http.clone();
         services.cache = Some(paths.cache.join("servers"));
         services.on_change = Some(events.announcer(Event::ServersChanged));
         Ok(Self(Arc::new(Inner {
@@ -135,8 +140,7 @@ impl App {
             tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
             unstored: Unstored::default(),
             hub: Arc::new(Hub::new(services)),
-            // Until the settings have been read.
-            http: Http::new(true),
+            http,
             store: OnceCell::new(),
             turns: Mutex::default(),
             options,
@@ -151,6 +155,10 @@ impl App {
 
     /// For a window: starts the servers, then follows what other programs change. It never returns.
     pub async fn watch(&self) {
+        // People point servers at it before any tool has needed it.
+        if let Err(error) = std::fs::create_dir_all(self.workspace()) {
+            tracing::warn!(%error, "could not create the workspace");
+        }
         let mut seen = None;
         let mut servers_problem = self.start_servers().await.err();
         loop {

@@ -34,7 +34,10 @@ impl Provenance {
 /// The words of a message that may be addresses, with and without the punctuation that follows them.
 fn addresses_in(message: &str) -> impl Iterator<Item = &str> {
     let words = message
-        .split(|c: char| c.is_whitespace() || matches!(c, '<' | '>' | '"' | '`'))
+        .split(|c: char| {
+            c.is_whitespace()
+                || matches!(c, '<' | '>' | '"' | '`' | '“' | '”' | '‘' | '’' | '«' | '»')
+        })
         .flat_map(|word| word.split("]("));
     let candidates =
         words.map(|word| word.trim_start_matches(['(', '[', '\'', '*'])).flat_map(|word| {
@@ -55,7 +58,7 @@ mod tests {
     #[test]
     fn only_the_exact_address_counts_as_typed() {
         let chat = [Message::user(
-            "See (https://a.test/x?y=1), b.test/page. And [this](http://c.test/#top) at 10.5, on localhost.",
+            "See (https://a.test/x?y=1), “b.test/page”. And [this](http://c.test/#top) at 10.5, on localhost.",
         )];
         for url in ["https://a.test/x?y=1", "https://b.test/page", "http://c.test"] {
             assert_eq!(Provenance::of(url, &chat), Provenance::Typed, "{url}");

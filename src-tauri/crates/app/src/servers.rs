@@ -1,7 +1,7 @@
 //! Adding, changing and watching MCP servers.
 
 use errand_agent::ToolSpec;
-use errand_mcp::config::{SecretReference, ServerFile, looks_secret};
+use errand_mcp::config::{HIDDEN, SecretReference, ServerFile, is_literal};
 use errand_mcp::{LogLine, ServerState, ServerStatus, Transport};
 use errand_platform::Secret;
 use errand_problem::{Problem, Result};
@@ -10,8 +10,6 @@ use ts_rs::TS;
 
 use crate::{App, Keep};
 
-/// Stands for a secret value on its way to the page, and for "unchanged" on its way back.
-const HIDDEN: &str = "••••••••";
 const MAX_NAME_CHARS: usize = 100;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -51,7 +49,7 @@ impl App {
         Ok(servers)
     }
 
-    /// Adds a server, or changes the one named `previous`. A new or changed command is confirmed natively.
+    /// Adds a server, or changes the one named `previous`. A new or changed command or URL is confirmed natively.
     /// Secret values go where `keep` says and leave a reference in `mcp.json`; with no keychain this fails with the code `keychain`.
     pub async fn save_server(
         &self,
@@ -65,30 +63,20 @@ impl App {
         self.sync_servers().await?;
         self.server_file().check_free(previous.as_deref(), name)?;
         let old = previous.as_deref().map(|previous| self.0.hub.status(previous)).transpose()?;
-        let mut old_transport =
+        let old_transport =
             old.as_ref().and_then(|old| old.config.clone()).map(|config| config.transport);
-        for (key, value) in transport.values_mut().iter_mut().filter(|(_, value)| *value == HIDDEN)
+        restore_hidden(&mut transport, old_transport.clone())?;
+        if keep == Keep::Keychain
+            && secrets_in(transport.clone()).iter().any(|(_, value)| is_literal(value))
         {
-            let kept = old_transport.as_mut().and_then(|old| old.values_mut().get(key).cloned());
-            *value = kept.ok_or_else(|| {
-                Problem::invalid(format!("{key} has no value."), "Enter it again.")
-            })?;
+            // So that the user isn't asked to confirm what then can't be saved.
+            if let Some(mut problem) = self.list_keys().await?.keychain_problem {
+                problem.fix += " In a server's settings, write a variable as ${NAME}.";
+                return Err(problem);
+            }
         }
-        if old_transport.as_ref() != Some(&transport) {
-            let text = format!(
-                "The server \"{name}\" will run with all of your rights on this computer:\n\n{}",
-                describe(hide_secrets(transport.clone()))
-            );
-            self.confirm("run this command?", text, "Run it").await?;
-        }
-
-        for (key, value) in
-            transport.values_mut().iter_mut().filter(|(key, value)| looks_secret(key, value))
-        {
-            let reference = SecretReference::new(name, key);
-            self.keep_secret(&reference.entry(), Secret::new(value), keep).await?;
-            *value = reference.to_string();
-        }
+        self.confirm_server(name, &transport, old_transport.as_ref()).await?;
+        self.put_secrets_away(name, &mut transport, keep).await?;
         self.server_file().put(previous.as_deref(), name, &transport)?;
         if let Some(old) = old {
             self.clean_up_after(&old).await?;
@@ -130,6 +118,10 @@ impl App {
     /// A file that can't be read leaves the servers as they were.
     pub(crate) async fn sync_servers(&self) -> Result<()> {
         self.env()?;
+        // Reading the settings sets offline mode. If they are damaged it stays as it was, and commands still run.
+        if let Err(problem) = self.settings() {
+            tracing::debug!(%problem, "servers start without the settings");
+        }
         self.0.hub.sync(self.server_file().read()?).await;
         Ok(())
     }
@@ -144,7 +136,52 @@ impl App {
         self.sync_servers().await.map(|()| self.0.hub.start_idle())
     }
 
-    fn server_file(&self) -> ServerFile {
+    async fn confirm_server(
+        &self,
+        name: &str,
+        new: &Transport,
+        old: Option<&Transport>,
+    ) -> Result<()> {
+        // A URL's references could name any secret, so every change to a remote server is shown too.
+        if old == Some(new) {
+            return Ok(());
+        }
+        let whole = describe(new.clone());
+        if new.is_remote() {
+            self.confirm(
+                "connect to this server?",
+                format!("Tool calls for \"{name}\", and its headers, will be sent to:\n\n{whole}"),
+                "Connect",
+            )
+            .await
+        } else {
+            self.confirm("run this command?", format!("The server \"{name}\" will run with all of your rights on this computer:\n\n{whole}"), "Run it").await
+        }
+    }
+
+    /// Moves the secrets out of `transport`, and leaves references in their place.
+    pub(crate) async fn put_secrets_away(
+        &self,
+        server: &str,
+        transport: &mut Transport,
+        keep: Keep,
+    ) -> Result<()> {
+        let mut secrets = Vec::new();
+        transport.map_secrets(|name, value| {
+            if !is_literal(value) {
+                return value.to_owned();
+            }
+            let reference = SecretReference::new(server, name);
+            secrets.push((reference.entry(), Secret::new(value)));
+            reference.to_string()
+        });
+        for (entry, secret) in secrets {
+            self.keep_secret(&entry, secret, keep).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn server_file(&self) -> ServerFile {
         ServerFile::new(self.0.paths.config.join("mcp.json"))
     }
 
@@ -174,7 +211,7 @@ impl App {
     }
 }
 
-fn check(name: &str, transport: &Transport) -> Result<()> {
+pub(crate) fn check(name: &str, transport: &Transport) -> Result<()> {
     if name.is_empty() || name.chars().count() > MAX_NAME_CHARS || name.contains(char::is_control) {
         return Err(Problem::invalid(
             "The server needs a name.",
@@ -196,27 +233,70 @@ fn check(name: &str, transport: &Transport) -> Result<()> {
                 "Correct it.",
             ))
         }
+        Transport::Remote { url, .. }
+            if !url.starts_with("http://")
+                && !url.starts_with("https://")
+                && !url.starts_with("${")
+                && url != HIDDEN =>
+        {
+            Err(Problem::invalid(
+                "The server's URL does not start with http:// or https://.",
+                "Copy it from the server's instructions.",
+            ))
+        }
         _ => Ok(()),
     }
 }
 
-fn references(mut transport: Transport) -> Vec<SecretReference> {
-    transport.values_mut().values().flat_map(|value| SecretReference::all_in(value)).collect()
+fn secrets_in(mut transport: Transport) -> Vec<(String, String)> {
+    let mut secrets = Vec::new();
+    transport.map_secrets(|name, value| {
+        secrets.push((name.to_owned(), value.to_owned()));
+        value.to_owned()
+    });
+    secrets
 }
 
-fn hide_secrets(mut transport: Transport) -> Transport {
-    for (key, value) in transport.values_mut() {
-        if looks_secret(key, value) || SecretReference::all_in(value).next().is_some() {
-            HIDDEN.clone_into(value);
+fn references(transport: Transport) -> Vec<SecretReference> {
+    secrets_in(transport).iter().flat_map(|(_, value)| SecretReference::all_in(value)).collect()
+}
+
+pub(crate) fn hide_secrets(mut transport: Transport) -> Transport {
+    transport.map_secrets(|_, value| {
+        if is_literal(value) || SecretReference::all_in(value).next().is_some() {
+            HIDDEN
+        } else {
+            value
         }
-    }
+        .to_owned()
+    });
     transport
 }
 
-/// The whole command, quoted so that no argument can pass for another line of the dialog.
-fn describe(transport: Transport) -> String {
+/// Dots that come back from the page mean "unchanged".
+fn restore_hidden(transport: &mut Transport, old: Option<Transport>) -> Result<()> {
+    let old = old.map(secrets_in).unwrap_or_default();
+    let mut unknown = None;
+    transport.map_secrets(|name, value| match old.iter().find(|(old_name, _)| old_name == name) {
+        Some((_, kept)) if value == HIDDEN => kept.clone(),
+        _ => {
+            unknown = unknown.take().or((value == HIDDEN).then(|| name.to_owned()));
+            value.to_owned()
+        }
+    });
+    unknown.map_or(Ok(()), |name| {
+        Err(Problem::invalid(
+            format!("The hidden value of {name} is not known."),
+            "Enter it again.",
+        ))
+    })
+}
+
+/// All of it, secrets too, since a command could pass for one. It is quoted so that no part can pass for another line.
+pub(crate) fn describe(transport: Transport) -> String {
     let quote = |word: &str| {
-        if !word.is_empty() && word.chars().all(|c| c.is_ascii_graphic() && c != '"' || c == '•')
+        if !word.is_empty()
+            && word.chars().all(|c| c.is_ascii_graphic() && c != '"' || HIDDEN.contains(c))
         {
             word.to_owned()
         } else {
@@ -232,6 +312,11 @@ fn describe(transport: Transport) -> String {
                 .collect();
             words.join(" ")
                 + &cwd.map(|cwd| format!("\n\nin the folder {}", quote(&cwd))).unwrap_or_default()
+        }
+        Transport::Remote { url, headers, .. } => {
+            headers.iter().fold(quote(&url), |text, (key, value)| {
+                format!("{text}\n{}: {}", quote(key), quote(value))
+            })
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::{App, Event, GooglePlaces};
 const MAX_ROUNDS: std::ops::RangeInclusive<u32> = 1..=10_000;
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     pub(crate) provider: Option<String>,
     pub(crate) providers: BTreeMap<String, ProviderSettings>,
@@ -29,7 +29,7 @@ pub(crate) struct Settings {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct ProviderSettings {
     pub(crate) base_url: Option<String>,
     pub(crate) model: Option<String>,
@@ -110,11 +110,14 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
     };
     let mut document =
         text.parse::<DocumentMut>().map_err(|error| fault(error.message(), error.span()))?;
-    // Only this first reading knows the lines.
-    toml_edit::de::from_str::<Settings>(text)
-        .map_err(|error| fault(error.message(), error.span()))?;
     normalize(document.as_table_mut());
-    toml_edit::de::from_document(document).map_err(|error| fault(error.message(), None))
+    toml_edit::de::from_document(document).map_err(|error| {
+        // Only the text as it was written knows its lines.
+        let as_written = toml_edit::de::from_str::<Settings>(text)
+            .err()
+            .filter(|written| written.message() == error.message());
+        fault(error.message(), as_written.and_then(|written| written.span()))
+    })
 }
 
 /// Lower-cases the keys.

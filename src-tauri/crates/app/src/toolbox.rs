@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
-use errand_mcp::{McpClient, ServerConfig, Services};
+use errand_mcp::{McpClient, ServerConfig, Services, Transport};
 use errand_platform::Paths;
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::{Card, Mode, Scope, ScopeSource, Service};
@@ -27,12 +27,19 @@ pub(crate) fn client(options: &Options, paths: &Paths) -> Result<McpClient> {
             }
         }
     };
-    let mut config = ServerConfig::stdio(program.to_string_lossy(), ["mcp", "--managed"]);
     // A new build has new tools, so its time is part of what the cached list is good for.
     let built = program.metadata().and_then(|metadata| metadata.modified()).ok();
-    config.transport.values_mut().insert("ERRAND_BUILD".to_owned(), format!("{built:?}"));
     // It starts no programs, so the login shell needn't be asked for a PATH.
-    config.transport.values_mut().insert("PATH".to_owned(), String::new());
+    let env =
+        [("ERRAND_BUILD".to_owned(), format!("{built:?}")), ("PATH".to_owned(), String::new())]
+            .into();
+    let args = vec!["mcp".to_owned(), "--managed".to_owned()];
+    let config = ServerConfig::new(Transport::Stdio {
+        command: program.to_string_lossy().into_owned(),
+        args,
+        env,
+        cwd: None,
+    });
     let mut services = Services::default();
     services.cache = Some(paths.cache.join("toolbox"));
     Ok(McpClient::new("errand", config, services))

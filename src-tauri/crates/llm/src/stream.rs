@@ -1,10 +1,9 @@
 //! Reads a streamed response to its end.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use errand_agent::{Chunk, Completion};
-use errand_platform::{Http, read_body};
+use errand_platform::{MAX_EVENT_BYTES, bounded_events, read_body};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
 use reqwest::Response;
@@ -18,7 +17,6 @@ use crate::failure::Failure;
 
 /// Replies that succeed can sit in a queue for minutes first.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
-const MAX_EVENT_BYTES: usize = 16 << 20;
 
 pub(crate) async fn read(
     service: &str,
@@ -51,19 +49,8 @@ pub(crate) async fn read(
         return Ok(assembler.finish(emit));
     }
 
-    let event_bytes = AtomicUsize::new(0);
-    let bytes = response.bytes_stream().map(|chunk| {
-        let chunk = chunk.map_err(|error| Http::explain(service, error))?;
-        if event_bytes.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_EVENT_BYTES {
-            let message =
-                format!("{service} sent an event larger than {} MiB.", MAX_EVENT_BYTES >> 20);
-            return Err(Problem::new(Code::Service, message, "Retry, or choose another model."));
-        }
-        Ok(chunk)
-    });
-    // Some servers close without the blank line that would end their last event.
     let mut events =
-        std::pin::pin!(SseByteStream::new(bytes.chain(futures::stream::iter([Ok("\n\n".into())]))));
+        std::pin::pin!(SseByteStream::new(bounded_events(service.to_owned(), response)));
     let dropped = loop {
         let data = match patiently(service, events.next()).await? {
             Some(Ok(event)) => event.data.unwrap_or_default(),
@@ -79,7 +66,6 @@ pub(crate) async fn read(
                 );
             }
         };
-        event_bytes.store(0, Ordering::Relaxed);
         match data.trim() {
             "" => {}
             "[DONE]" => return Ok(assembler.finish(emit)),

@@ -4,27 +4,30 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use errand_agent::{Arguments, ToolResult, ToolSpec};
-use errand_platform::redact;
-use errand_problem::{Code, Problem, Result};
+use errand_problem::{Problem, Result};
 use parking_lot::Mutex;
-use rmcp::ServiceError;
 use rmcp::model::{CallToolRequestParams, MetaObject, RequestMetaObject};
 use serde::Serialize;
 use tokio::sync::watch;
-use tokio::time::{timeout, timeout_at};
+use tokio::time::timeout_at;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use ts_rs::TS;
 
-use crate::connection::Session;
+use crate::budget::Budget;
+use crate::fault::{Fault, Remedy};
 use crate::log::{Log, LogLine};
 use crate::memory::Memory;
+use crate::session::Session;
 use crate::supervisor::supervise;
-use crate::{ServerConfig, Services, convert};
+use crate::{ServerConfig, Services};
 
 /// The longest that a chat waits for a server whose tools were never seen, and it waits only once.
 const FIRST_WAIT: Duration = Duration::from_secs(8);
 /// How long a failed server is left alone before a chat gives it another try, in the background.
 const RETRY_FAILED_AFTER: Duration = Duration::from_secs(60);
+
+/// Under the 16 MiB at which servers discard a message, and never answer it.
+const MAX_REQUEST_BYTES: usize = 15 << 20;
 
 /// A server that starts when first needed, stays alive between calls, and is restarted after a crash.
 /// It ends on [`close`](Self::close), or when the last clone is dropped.
@@ -81,7 +84,7 @@ pub(crate) enum Link {
     /// With the crash that it follows, if any.
     Starting(Option<Problem>),
     Ready(Session),
-    Failed(Problem, Instant),
+    Failed(Fault, Instant),
     Closed,
 }
 
@@ -137,7 +140,7 @@ impl McpClient {
                     session.peer.peer_info().map(|info| info.protocol_version.to_string());
                 ServerState::Ready { protocol: protocol.unwrap_or_default() }
             }
-            Link::Failed(problem, _) => ServerState::Failed { problem: problem.clone() },
+            Link::Failed(fault, _) => ServerState::Failed { problem: fault.problem.clone() },
         }
     }
 
@@ -152,7 +155,7 @@ impl McpClient {
 
     /// Starts the server if need be, and waits until it is ready or has failed.
     pub async fn ready(&self) -> Result<()> {
-        self.session().await.map(drop)
+        self.operate(|| true, |_| async { Ok(()) }).await.map_err(|fault| fault.problem)
     }
 
     /// The server's tools under their own names, as it lists them now.
@@ -164,9 +167,8 @@ impl McpClient {
     /// The tools to offer a model: those seen last, so that only a server never seen before is waited for.
     pub async fn offered_tools(&self) -> Vec<ToolSpec> {
         if self.shared.memory.lock().tools.is_none() {
-            self.start();
             let deadline = *self.shared.first_wait_ends.get_or_init(|| Instant::now() + FIRST_WAIT);
-            if timeout_at(deadline.into(), self.settled()).await.is_err() {
+            if timeout_at(deadline.into(), self.try_to_start()).await.is_err() {
                 self.shared.memory.lock().tools.get_or_insert_default();
             }
         }
@@ -174,7 +176,11 @@ impl McpClient {
     }
 
     pub(crate) fn known_tools(&self) -> Vec<ToolSpec> {
-        if matches!(*self.shared.link.borrow(), Link::Failed(..) | Link::Closed) {
+        // After a temporary failure they stay on offer, since a call tries again.
+        if matches!(
+            *self.shared.link.borrow(),
+            Link::Failed(Fault { remedy: Remedy::None, .. }, _) | Link::Closed
+        ) {
             return Vec::new();
         }
         let memory = self.shared.memory.lock();
@@ -199,25 +205,35 @@ impl McpClient {
         arguments: Arguments,
         meta: Arguments,
     ) -> ToolResult {
-        let session = match self.session().await {
-            Ok(session) => session,
-            Err(problem) => return problem.into(),
-        };
         let mut request = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
         request.meta = (!meta.is_empty()).then(|| RequestMetaObject(MetaObject(meta)));
-        let patience = self.shared.config.timeout;
-        let what = match timeout(patience, session.peer.call_tool(request)).await {
-            Ok(Ok(reply)) => return convert::result(reply),
-            Ok(Err(ServiceError::McpError(error))) => {
-                return ToolResult::error(redact(&error.message));
-            }
-            Ok(Err(ServiceError::TransportClosed | ServiceError::TransportSend(_))) => {
-                "stopped during the call".to_owned()
-            }
-            Ok(Err(error)) => format!("sent a reply that could not be used ({error})"),
-            Err(_) => format!("did not answer within {} seconds", patience.as_secs_f32()),
+        if serde_json::to_vec(&request).is_ok_and(|json| json.len() > MAX_REQUEST_BYTES) {
+            return Problem::invalid(
+                format!(
+                    "The arguments are larger than the limit of {} MiB.",
+                    MAX_REQUEST_BYTES >> 20
+                ),
+                "Send less at a time.",
+            )
+            .into();
+        }
+        let is_harmless =
+            |tool: &ToolSpec| tool.name == name && (tool.read_only || tool.idempotent);
+        let may_repeat = || {
+            self.shared.config.repeat_calls
+                || self.shared.memory.lock().tools.iter().flatten().any(is_harmless)
         };
-        let is_harmless = self
+        let (shared, request) = (&self.shared, &request);
+        let mut fault = match self
+            .operate(may_repeat, |session| async move {
+                session.call_tool(shared, request.clone()).await
+            })
+            .await
+        {
+            Ok(result) => return result,
+            Err(fault) => fault,
+        };
+        let is_read_only = self
             .shared
             .memory
             .lock()
@@ -225,18 +241,63 @@ impl McpClient {
             .iter()
             .flatten()
             .any(|tool| tool.name == name && tool.read_only);
-        let (doubt, fix) = if is_harmless {
-            ("", "Try again.")
-        } else {
-            (", so the outcome is unknown", "Check whether it had its effect before repeating it.")
-        };
-        let mut result = ToolResult::from(Problem::new(
-            Code::Server,
-            redact(&format!("The server `{}` {what}{doubt}.", self.name())),
-            fix,
-        ));
-        result.outcome_unknown = !is_harmless;
+        let outcome_unknown = fault.may_have_run && !is_read_only;
+        if outcome_unknown {
+            fault.problem.message += " The call's outcome is unknown.";
+            "Check whether it had its effect before repeating it."
+                .clone_into(&mut fault.problem.fix);
+        }
+        let mut result = ToolResult::from(fault.problem);
+        result.outcome_unknown = outcome_unknown;
         result
+    }
+
+    /// The one loop of retries and reconnections. `may_repeat` tells whether a request that may have run can be sent again.
+    async fn operate<T, F>(
+        &self,
+        may_repeat: impl Fn() -> bool,
+        request: impl Fn(Session) -> F,
+    ) -> Result<T, Fault>
+    where
+        F: Future<Output = Result<T, Fault>>,
+    {
+        let mut budget = Budget::new(&self.shared.config);
+        let mut may_have_run = false;
+        loop {
+            let fault = match self.session().await {
+                Ok(session) => {
+                    budget.connected();
+                    let closed = session.closed.clone();
+                    match request(session).await {
+                        Ok(value) => return Ok(value),
+                        Err(fault) if fault.remedy == Remedy::Reconnect => {
+                            closed.cancel();
+                            fault
+                        }
+                        Err(fault) => fault,
+                    }
+                }
+                Err(fault) => fault,
+            };
+            may_have_run |= fault.may_have_run;
+            match budget.spend(fault.remedy).filter(|_| !may_have_run || may_repeat()) {
+                Some(pause) => self
+                    .shared
+                    .closing
+                    .run_until_cancelled(tokio::time::sleep(pause))
+                    .await
+                    .unwrap_or_default(),
+                None => return Err(Fault { may_have_run, ..fault }),
+            }
+        }
+    }
+
+    /// Like [`ready`](Self::ready), but leaves alone a server that has only just failed. How it went is in its state.
+    pub(crate) async fn try_to_start(&self) {
+        let has_just_failed = matches!(&*self.shared.link.borrow(), Link::Failed(_, when) if when.elapsed() < RETRY_FAILED_AFTER);
+        if !has_just_failed {
+            self.ready().await.unwrap_or_default();
+        }
     }
 
     /// Ends the server and all that it started, and waits until they are gone.
@@ -245,20 +306,16 @@ impl McpClient {
         self.wait_for(|link| !matches!(link, Link::Starting(_) | Link::Ready(_))).await;
     }
 
-    async fn session(&self) -> Result<Session> {
+    async fn session(&self) -> Result<Session, Fault> {
         self.start_unless_failed_within(Duration::ZERO);
         match self.settled().await {
             Link::Ready(session) => Ok(session),
-            Link::Failed(problem, _) => Err(problem),
-            _ => Err(Problem::new(
-                Code::Server,
-                format!("The server `{}` was switched off or restarted.", self.name()),
-                "Try again.",
-            )),
+            Link::Failed(fault, _) => Err(fault),
+            _ => Err(Fault::new(self.name(), "was switched off or restarted", Remedy::None, false)),
         }
     }
 
-    pub(crate) async fn settled(&self) -> Link {
+    async fn settled(&self) -> Link {
         self.wait_for(|link| match link {
             Link::Starting(_) => false,
             Link::Ready(session) => {

@@ -2,19 +2,27 @@
 
 mod entry;
 mod file;
+mod import;
+mod secrets;
 mod variables;
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 use std::time::Duration;
 
+use errand_platform::retry::Backoff;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use file::{Entry, ServerFile};
-pub(crate) use variables::expand;
-pub use variables::{SecretReference, looks_secret};
+pub use import::{Foreign, read_foreign, variable_name};
+pub use secrets::{HIDDEN, is_literal};
+pub use variables::SecretReference;
+pub(crate) use variables::resolve;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_BACKOFF: Backoff =
+    Backoff { first: Duration::from_millis(500), factor: 2.0, longest: Duration::from_secs(8) };
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -26,6 +34,13 @@ pub struct ServerConfig {
     pub exclude_tools: Vec<String>,
     /// For starting and for each request. Progress resets it.
     pub timeout: Duration,
+    /// For each operation on a remote server.
+    pub max_retries: u32,
+    pub backoff: Backoff,
+    /// For each operation.
+    pub reconnect_attempts: u32,
+    /// A call that may have run already may be repeated, whatever its tool.
+    pub repeat_calls: bool,
 }
 
 /// How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
@@ -33,7 +48,39 @@ pub struct ServerConfig {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[ts(rename = "ServerTransport")]
 pub enum Transport {
-    Stdio { command: String, args: Vec<String>, env: BTreeMap<String, String>, cwd: Option<String> },
+    Stdio {
+        command: String,
+        args: Vec<String>,
+        env: BTreeMap<String, String>,
+        cwd: Option<String>,
+    },
+    /// With no `kind`, Errand finds out which it is.
+    Remote {
+        url: String,
+        kind: Option<RemoteKind>,
+        headers: BTreeMap<String, String>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RemoteKind {
+    /// Streamable HTTP.
+    Http,
+    /// The older HTTP+SSE.
+    Sse,
+}
+
+impl FromStr for RemoteKind {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.to_lowercase().replace(['_', '-', ' '], "").as_str() {
+            "http" | "streamablehttp" | "streamable" => Ok(Self::Http),
+            "sse" => Ok(Self::Sse),
+            _ => Err("a `type` other than stdio, http or sse"),
+        }
+    }
 }
 
 impl ServerConfig {
@@ -44,6 +91,10 @@ impl ServerConfig {
             include_tools: None,
             exclude_tools: Vec::new(),
             timeout: DEFAULT_TIMEOUT,
+            max_retries: 2,
+            backoff: DEFAULT_BACKOFF,
+            reconnect_attempts: 3,
+            repeat_calls: false,
         }
     }
 
@@ -60,6 +111,10 @@ impl ServerConfig {
         })
     }
 
+    pub fn remote(url: impl Into<String>) -> Self {
+        Self::new(Transport::Remote { url: url.into(), kind: None, headers: BTreeMap::new() })
+    }
+
     pub(crate) fn offers(&self, tool: &str) -> bool {
         let is_in = |names: &Vec<String>| names.iter().any(|name| name == tool);
         self.include_tools.as_ref().is_none_or(is_in) && !is_in(&self.exclude_tools)
@@ -67,10 +122,18 @@ impl ServerConfig {
 }
 
 impl Transport {
-    /// The named values that may be secrets: a command's environment.
-    pub fn values_mut(&mut self) -> &mut BTreeMap<String, String> {
+    pub fn is_remote(&self) -> bool {
+        matches!(self, Self::Remote { .. })
+    }
+
+    fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Stdio { env, .. } => env,
+            Self::Stdio { command, args, env, cwd } => {
+                [command].into_iter().chain(args).chain(env.values_mut()).chain(cwd).collect()
+            }
+            Self::Remote { url, headers, .. } => {
+                [url].into_iter().chain(headers.values_mut()).collect()
+            }
         }
     }
 }

@@ -1,44 +1,41 @@
-//! One life of a server: its process, and the handshake in whichever era it speaks.
+//! One life of a connection: the process or the HTTP session, and the handshake in whichever era the server speaks.
 
 use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
-use errand_agent::ToolSpec;
 use errand_platform::process::{Child, Launch};
-use errand_platform::{Paths, Secret, redact};
-use errand_problem::{Code, Problem, Result};
-use rmcp::model::{ClientCapabilities, ClientConfig, ErrorCode, Implementation, ProtocolVersion};
+use errand_platform::{Paths, redact};
+use errand_problem::{Code, Problem};
+use rmcp::model::{
+    ClientCapabilities, ClientConfig, ErrorCode, Implementation, ProtocolVersion,
+    SubscriptionFilter,
+};
 use rmcp::service::{
     ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt,
     NotificationContext, RunningService,
 };
 use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{ClientHandler, Peer, RoleClient};
+use rmcp::{ClientHandler, RoleClient};
 use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use crate::Transport;
 use crate::client::Shared;
-use crate::config::{expand, looks_secret};
+use crate::config::{RemoteKind, resolve};
+use crate::fault::{Fault, Remedy};
 use crate::log::LogSource;
 use crate::memory::Era;
+use crate::remote::{Remote, SseTransport};
+use crate::session::Session;
 use crate::tap::Tap;
-use crate::{Transport, convert};
 
-/// A first start may include a download, however short the timeout for requests is.
+/// A command's first start may include a download, however short the timeout for requests is.
 const LEAST_START_TIMEOUT: Duration = Duration::from_secs(60);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
-const MAX_TOOLS: usize = 5_000;
-
-/// What a caller needs of a connection.
-#[derive(Clone)]
-pub(crate) struct Session {
-    pub(crate) peer: Peer<RoleClient>,
-    pub(crate) closed: CancellationToken,
-}
 
 /// Holds whatever has been started, so that it can be ended in good order at any stage.
 #[derive(Default)]
@@ -53,58 +50,127 @@ pub(crate) enum Happening {
     Ended,
 }
 
+/// A failed handshake.
+struct Rebuff {
+    fault: Fault,
+    /// The eras that are still worth trying, the likeliest first.
+    instead: &'static [Era],
+}
+
+impl From<Fault> for Rebuff {
+    fn from(fault: Fault) -> Self {
+        let is_wrong_door = matches!(fault.status, Some(400 | 404 | 405));
+        Self {
+            fault,
+            instead: if is_wrong_door { &[Era::Sse, Era::Modern, Era::Legacy] } else { &[] },
+        }
+    }
+}
+
 impl Connection {
-    /// Tries the era that the server spoke last, or probes. A failure earns one try in the other era,
-    /// on a new process, since old servers die of the probe and new ones refuse to go back after it.
+    /// Tries the era that the server spoke last, or probes. Another era is tried on a new connection, since
+    /// old servers die of the probe and new ones refuse to go back after it.
     pub(crate) async fn open(
         &mut self,
         shared: &Shared,
         known: Option<Era>,
-    ) -> Result<(Session, Era)> {
-        let error = match self.handshake(shared, known).await? {
-            Ok(session) => return Ok(session),
-            Err(error) => error,
-        };
-        self.end().await;
-        let other = if known == Some(Era::Legacy) || wants_modern(&error) {
-            Era::Modern
-        } else {
-            Era::Legacy
-        };
-        let second = match self.handshake(shared, Some(other)).await? {
-            Ok(session) => return Ok(session),
-            Err(second) => second,
-        };
-        let what = match if known == Some(Era::Legacy) { error } else { second } {
-            ClientInitializeError::ConnectionClosed(_)
-            | ClientInitializeError::TransportError { .. } => {
-                "ended before it was ready".to_owned()
+    ) -> Result<(Session, Era), Fault> {
+        let transport = resolve(&shared.config.transport, &shared.services).await?;
+        let (mut untried, patience) = match &transport {
+            Transport::Stdio { .. } => {
+                (vec![Era::Modern, Era::Legacy], shared.config.timeout.max(LEAST_START_TIMEOUT))
             }
-            error => format!("could not agree with Errand on the protocol ({error})"),
+            Transport::Remote { kind: Some(RemoteKind::Sse), .. } => {
+                (vec![Era::Sse], shared.config.timeout)
+            }
+            Transport::Remote { kind: Some(RemoteKind::Http), .. } => {
+                (vec![Era::Modern, Era::Legacy], shared.config.timeout)
+            }
+            Transport::Remote { kind: None, .. } => {
+                (vec![Era::Modern, Era::Legacy, Era::Sse], shared.config.timeout)
+            }
         };
-        Err(self.fail(shared, &what).await)
+        let mut era = known.or((untried.len() == 1).then_some(untried[0]));
+        loop {
+            untried.retain(|other| Some(*other) != era);
+            let too_slow = |_| Err(Fault::timeout(&shared.name, patience).into());
+            let rebuff = match timeout(patience, self.handshake(shared, &transport, era))
+                .await
+                .unwrap_or_else(too_slow)
+            {
+                Ok(session) => return Ok(session),
+                Err(rebuff) => rebuff,
+            };
+            let fault = self.fail(shared, rebuff.fault).await;
+            era = Some(*rebuff.instead.iter().find(|era| untried.contains(era)).ok_or(fault)?);
+        }
     }
 
     async fn handshake(
         &mut self,
         shared: &Shared,
+        transport: &Transport,
         era: Option<Era>,
-    ) -> Result<Result<(Session, Era), ClientInitializeError>> {
-        let (child, pipes) = Child::spawn(&launch(shared).await?).await?;
-        shared.log.push(LogSource::Errand, &format!("Started {}", child.program().display()));
-        let (child, _) =
-            self.child.insert((child, tokio::spawn(shared.log.clone().drain(pipes.stderr))));
+    ) -> Result<(Session, Era), Rebuff> {
+        match transport {
+            Transport::Stdio { command, args, env, cwd } => {
+                let at_home = |path: &str| Paths::absolute(Path::new(path)).map_err(Fault::from);
+                let command = if command.starts_with("~/") {
+                    at_home(command)?.display().to_string()
+                } else {
+                    command.clone()
+                };
+                let launch = Launch {
+                    command,
+                    args: args.clone(),
+                    env: env.clone(),
+                    cwd: cwd.as_deref().map(at_home).transpose()?,
+                };
+                let (child, pipes) = Child::spawn(&launch).await.map_err(Fault::from)?;
+                shared
+                    .log
+                    .push(LogSource::Errand, &format!("Started {}", child.program().display()));
+                self.child = Some((child, tokio::spawn(shared.log.clone().drain(pipes.stderr))));
+                self.greet(shared, AsyncRwTransport::new_client(pipes.stdout, pipes.stdin), era)
+                    .await
+            }
+            Transport::Remote { url, headers, .. } => {
+                let remote = Remote::new(
+                    &shared.name,
+                    url,
+                    &Vec::from_iter(headers.clone()),
+                    shared.services.http.clone(),
+                )
+                .map_err(Fault::from)?;
+                shared.log.push(
+                    LogSource::Errand,
+                    if era == Some(Era::Sse) {
+                        "Connecting by HTTP+SSE"
+                    } else {
+                        "Connecting by Streamable HTTP"
+                    },
+                );
+                if era == Some(Era::Sse) {
+                    self.greet(shared, SseTransport::connect(remote).await?, era).await
+                } else {
+                    self.greet(shared, remote.streamable(), era).await
+                }
+            }
+        }
+    }
 
+    async fn greet(
+        &mut self,
+        shared: &Shared,
+        transport: impl rmcp::transport::Transport<RoleClient> + 'static,
+        era: Option<Era>,
+    ) -> Result<(Session, Era), Rebuff> {
         let closed = CancellationToken::new();
-        let transport = Tap::new(
-            AsyncRwTransport::new_client(pipes.stdout, pipes.stdin),
-            shared.log.clone(),
-            era.is_none(),
-            closed.clone().drop_guard(),
-        );
+        let transport =
+            Tap::new(transport, shared.log.clone(), era.is_none(), closed.clone().drop_guard());
         let preferred_versions = vec![ProtocolVersion::LATEST];
         let lifecycle = match era {
-            Some(Era::Legacy) => ClientLifecycleMode::Initialize,
+            Some(Era::Legacy | Era::Sse) => ClientLifecycleMode::Initialize,
             Some(Era::Modern) => ClientLifecycleMode::Discover { preferred_versions },
             None => ClientLifecycleMode::Auto {
                 preferred_versions,
@@ -112,68 +178,72 @@ impl Connection {
             },
         };
         let handler = Handler { tools_changed: self.tools_changed.clone() };
-        let patience = shared.config.timeout.max(LEAST_START_TIMEOUT);
         let started = tokio::select! {
             biased;
-            started = timeout(patience, handler.serve_with_lifecycle(transport, lifecycle)) => started,
-            // Its children may hold the pipe open.
-            _ = child.exited() => Ok(Err(ClientInitializeError::ConnectionClosed(String::new()))),
+            started = handler.serve_with_lifecycle(transport, lifecycle) => started,
+            () = exited(&mut self.child) => Err(ClientInitializeError::ConnectionClosed(String::new())),
         };
-        let service = match started {
-            Ok(Ok(service)) => self.service.insert(service),
-            Ok(Err(error)) => return Ok(Err(error)),
-            Err(_) => {
-                return Err(self
-                    .fail(shared, &format!("did not answer within {} seconds", patience.as_secs()))
-                    .await);
-            }
-        };
+        let peer = self
+            .service
+            .insert(started.map_err(|error| rebuff(&shared.name, error))?)
+            .peer()
+            .clone();
         // The cache would go on answering for a dead server.
-        service.peer().set_response_cache_config(ClientCacheConfig::disabled()).await;
-        let is_legacy =
-            service.peer_info().is_none_or(|info| info.protocol_version.has_initialize());
-        Ok(Ok((
-            Session { peer: service.peer().clone(), closed },
-            if is_legacy { Era::Legacy } else { Era::Modern },
-        )))
+        peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
+        let session = Session { peer, closed };
+        let spoken =
+            match session.peer.peer_info().filter(|info| !info.protocol_version.has_initialize()) {
+                Some(info) => {
+                    if info
+                        .capabilities
+                        .tools
+                        .as_ref()
+                        .is_some_and(|tools| tools.list_changed == Some(true))
+                    {
+                        tokio::spawn(listen(session.clone(), self.tools_changed.clone()));
+                    }
+                    Era::Modern
+                }
+                None => era.filter(|era| *era == Era::Sse).unwrap_or(Era::Legacy),
+            };
+        Ok((session, spoken))
     }
 
     pub(crate) async fn next(&mut self, session: &Session) -> Happening {
-        let exited = async {
-            match &mut self.child {
-                Some((child, _)) => drop(child.exited().await),
-                None => std::future::pending().await,
-            }
-            // Its last reply may still be in the pipe.
-            tokio::time::sleep(CLOSE_TIMEOUT).await;
-        };
         tokio::select! {
             () = self.tools_changed.notified() => Happening::ToolsChanged,
             () = session.closed.cancelled() => Happening::Ended,
-            () = exited => Happening::Ended,
+            () = exited(&mut self.child) => Happening::Ended,
         }
     }
 
-    /// Ends the connection, and says what became of the server. `what` completes "The server …".
-    pub(crate) async fn fail(&mut self, shared: &Shared, what: &str) -> Problem {
+    /// Ends the connection, and adds to `fault` what became of the server's process.
+    pub(crate) async fn fail(&mut self, shared: &Shared, mut fault: Fault) -> Fault {
+        let had_process = self.child.is_some();
         let status = self
             .end()
             .await
             .filter(|status| !status.success())
             .map(|status| format!(" ({status})"))
             .unwrap_or_default();
-        let last_words = shared.log.last_words();
-        let last_words = if last_words.is_empty() {
-            last_words
-        } else {
-            format!(" Its last output:\n{last_words}\n")
-        };
-        let message = format!("The server `{}` {what}{status}.{last_words}", shared.name);
-        Problem::new(
-            Code::Server,
-            redact(message.trim_end()),
-            "Check its command, arguments and log, then restart it.",
-        )
+        if had_process {
+            let last_words = shared.log.last_words();
+            let last_words = if last_words.is_empty() {
+                last_words
+            } else {
+                format!(" Its last output:\n{last_words}")
+            };
+            let message =
+                format!("{}{status}.{last_words}", fault.problem.message.trim_end_matches('.'));
+            fault = Problem::new(
+                Code::Server,
+                redact(&message),
+                "Check its command, arguments and log, then restart it.",
+            )
+            .into();
+        }
+        // No tool was called yet.
+        Fault { may_have_run: false, ..fault }
     }
 
     /// Returns the exit status of a server that ended unprompted.
@@ -192,58 +262,51 @@ impl Connection {
     }
 }
 
-impl Session {
-    /// A fault completes "The server …".
-    pub(crate) async fn list_tools(&self, patience: Duration) -> Result<Vec<ToolSpec>, String> {
-        match timeout(patience, self.peer.list_all_tools()).await {
-            Ok(Ok(tools)) if tools.len() > MAX_TOOLS => {
-                Err(format!("has more than {MAX_TOOLS} tools"))
-            }
-            Ok(Ok(tools)) => Ok(tools.into_iter().map(convert::spec).collect()),
-            // Some servers offer only resources or prompts.
-            Ok(Err(rmcp::ServiceError::McpError(error)))
-                if error.code == ErrorCode::METHOD_NOT_FOUND =>
-            {
-                Ok(Vec::new())
-            }
-            Ok(Err(error)) => Err(format!("could not list its tools ({error})")),
-            Err(_) => Err(format!("did not list its tools within {} seconds", patience.as_secs())),
-        }
+/// For a process whose own children keep its pipes open after it has gone.
+async fn exited(child: &mut Option<(Child, JoinHandle<()>)>) {
+    match child {
+        Some((child, _)) => drop(child.exited().await),
+        None => std::future::pending().await,
+    }
+    // Its last reply may still be in the pipe.
+    tokio::time::sleep(CLOSE_TIMEOUT).await;
+}
+
+/// In the modern era changes come only to those who subscribe. It ends with the connection.
+async fn listen(session: Session, tools_changed: Arc<Notify>) {
+    let mut filter = SubscriptionFilter::default();
+    filter.tools_list_changed = Some(true);
+    let Ok(mut changes) = session.peer.listen(filter).await else { return };
+    while let Ok(Some(_)) = changes.next().await {
+        tools_changed.notify_one();
     }
 }
 
-fn wants_modern(error: &ClientInitializeError) -> bool {
+fn rebuff(server: &str, error: ClientInitializeError) -> Rebuff {
+    let ended = || Rebuff {
+        fault: Fault::new(server, "ended before it was ready", Remedy::Retry(None), false),
+        instead: &[Era::Legacy],
+    };
     match error {
-        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => wants_modern(fallback),
-        ClientInitializeError::JsonRpcError(error) => {
-            [ErrorCode::UNSUPPORTED_PROTOCOL_VERSION, ErrorCode::METHOD_NOT_FOUND]
-                .contains(&error.code)
+        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => rebuff(server, *fallback),
+        ClientInitializeError::TransportError { error, .. } => {
+            Fault::in_transport(&error).map_or_else(ended, Rebuff::from)
         }
-        _ => false,
-    }
-}
-
-async fn launch(shared: &Shared) -> Result<Launch> {
-    let Transport::Stdio { command, args, env, cwd } = &shared.config.transport;
-    let fill = |text| expand(text, &shared.services);
-    let mut launch = Launch { command: fill(command).await?, ..Launch::default() };
-    if launch.command.starts_with("~/") {
-        launch.command = Paths::absolute(Path::new(&launch.command))?.display().to_string();
-    }
-    for arg in args {
-        launch.args.push(fill(arg).await?);
-    }
-    for (name, value) in env {
-        let value = fill(value).await?;
-        if looks_secret(name, &value) {
-            Secret::new(&value);
+        ClientInitializeError::ConnectionClosed(_) => ended(),
+        error => {
+            let wants_modern = matches!(&error, ClientInitializeError::JsonRpcError(error) if error.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION);
+            let fault = Fault::new(
+                server,
+                &format!("could not agree with Errand on the protocol ({error})"),
+                Remedy::None,
+                false,
+            );
+            Rebuff {
+                fault,
+                instead: if wants_modern { &[Era::Modern] } else { &[Era::Legacy, Era::Modern] },
+            }
         }
-        launch.env.insert(name.clone(), value);
     }
-    if let Some(cwd) = cwd {
-        launch.cwd = Some(Paths::absolute(Path::new(&fill(cwd).await?))?);
-    }
-    Ok(launch)
 }
 
 struct Handler {

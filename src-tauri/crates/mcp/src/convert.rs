@@ -11,6 +11,7 @@ pub(crate) fn spec(tool: Tool) -> ToolSpec {
     let mut spec = ToolSpec::new(tool.name, redact(&tool.description.unwrap_or_default()), schema);
     let annotations = tool.annotations.unwrap_or_default();
     spec.read_only = annotations.read_only_hint.unwrap_or(false);
+    spec.idempotent = annotations.idempotent_hint.unwrap_or(false);
     if let Some(title) = tool.title.or(annotations.title).filter(|title| !title.trim().is_empty()) {
         spec.title = redact(&title);
     }

@@ -78,8 +78,7 @@ impl Hub {
 
     /// Starts the servers, and waits until each is ready or has failed.
     pub async fn connect_all(&self) {
-        self.start_all();
-        join_all(self.clients().iter().map(McpClient::settled)).await;
+        join_all(self.clients().iter().map(McpClient::try_to_start)).await;
     }
 
     pub async fn restart(&self, name: &str) -> Result<()> {

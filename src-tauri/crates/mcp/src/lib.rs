@@ -2,21 +2,25 @@
 //!
 //! An [`McpClient`] is one supervised server. A [`Hub`] is all those in an `mcp.json`.
 
+mod budget;
 mod client;
 pub mod config;
 mod connection;
 mod convert;
+mod fault;
 mod hub;
 mod log;
 mod memory;
 mod names;
+mod remote;
 mod services;
+mod session;
 mod supervisor;
 mod tap;
 mod tools;
 
 pub use client::{McpClient, ServerState};
-pub use config::{ServerConfig, Transport};
+pub use config::{RemoteKind, ServerConfig, Transport};
 pub use hub::{Hub, ServerStatus};
 pub use log::{LogLine, LogSource};
 pub use services::Services;

@@ -10,13 +10,15 @@ use crate::log::LogLine;
 use crate::names::digest;
 use crate::{Services, Transport};
 
-/// The two ways in which a connection begins.
+/// The ways in which a connection begins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Era {
     /// With `initialize`: up to revision 2025-11-25.
     Legacy,
     /// With `server/discover`.
     Modern,
+    /// With `initialize`, over HTTP+SSE.
+    Sse,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use errand_platform::{Env, Keychain};
+use errand_platform::{Env, Http, Keychain};
 
 /// The default is enough for a server that needs no variables or secrets.
 #[derive(Clone, Default)]
@@ -13,6 +13,7 @@ pub struct Services {
     pub env: Env,
     /// The values of `${keychain:NAME}`.
     pub keychain: Option<Arc<Keychain>>,
+    pub http: Http,
     /// A folder in which to remember each server's tools, protocol and log.
     pub cache: Option<PathBuf>,
     /// Called when a server's state or tools change.

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use errand_problem::{Problem, Result};
+use errand_platform::retry::Backoff;
 
 use crate::client::{Link, Shared};
-use crate::connection::{Connection, Happening, Session};
+use crate::connection::{Connection, Happening};
+use crate::fault::{Fault, Remedy};
 use crate::log::LogSource;
+use crate::session::Session;
 
-const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const BACKOFF: Backoff =
+    Backoff { first: Duration::from_millis(100), factor: 3.0, longest: Duration::from_secs(3) };
 /// After this many crashes in a row the server stays down until it is needed again.
 const MAX_CRASHES: u32 = 5;
 /// A server that ran this long was not crashing in a row.
@@ -20,72 +23,69 @@ pub(crate) async fn supervise(shared: Arc<Shared>) {
     let mut connection = Connection::default();
     let failure = shared.closing.run_until_cancelled(keep_running(&shared, &mut connection)).await;
     connection.end().await;
-    if let Some(problem) = &failure {
+    if let Some(fault) = &failure {
         shared.log.push(
             LogSource::Errand,
-            problem
-                .message
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(" Its last output:"),
+            fault.problem.message.split(" Its last output:").next().unwrap_or_default(),
         );
     }
     shared.remember().await;
-    shared.set_link(failure.map_or(Link::Closed, |problem| Link::Failed(problem, Instant::now())));
+    shared.set_link(failure.map_or(Link::Closed, |fault| Link::Failed(fault, Instant::now())));
 }
 
-async fn keep_running(shared: &Shared, connection: &mut Connection) -> Problem {
+async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
+    let is_remote = shared.config.transport.is_remote();
     let mut crashes = 0;
     loop {
         let began = Instant::now();
-        let problem = match start(shared, connection).await {
-            Ok(session) => watch(shared, connection, &session, crashes + 1 >= MAX_CRASHES).await,
-            // What never started needs the user, and not another try.
-            Err(problem) if crashes == 0 => return problem,
-            Err(problem) => problem,
+        let fault = match start(shared, connection).await {
+            Ok(session) => {
+                watch(shared, connection, &session).await;
+                let what = match (is_remote, crashes + 1 >= MAX_CRASHES) {
+                    (true, _) => "closed the connection",
+                    (false, true) => "keeps crashing",
+                    (false, false) => "stopped",
+                };
+                connection
+                    .fail(shared, Fault::new(&shared.name, what, Remedy::Reconnect, false))
+                    .await
+            }
+            // A command that never started needs the user, and whoever needs a remote server counts their own tries.
+            Err(fault) if crashes == 0 || is_remote => return fault,
+            Err(fault) => fault,
         };
         crashes = if began.elapsed() > HEALTHY_AFTER { 1 } else { crashes + 1 };
         if crashes >= MAX_CRASHES {
-            return problem;
+            return fault;
         }
-        shared.log.push(LogSource::Errand, "The server ended; starting it again");
-        shared.set_link(Link::Starting(Some(problem)));
-        tokio::time::sleep(FIRST_BACKOFF * 3_u32.pow(crashes - 1)).await;
+        shared.log.push(LogSource::Errand, "The connection ended");
+        shared.set_link(Link::Starting(Some(fault.problem)));
+        tokio::time::sleep(BACKOFF.pause(crashes - 1, None).unwrap_or_default()).await;
     }
 }
 
-async fn start(shared: &Shared, connection: &mut Connection) -> Result<Session> {
+async fn start(shared: &Shared, connection: &mut Connection) -> Result<Session, Fault> {
     let known = shared.memory.lock().era;
     let (session, era) = connection.open(shared, known).await?;
-    let tools = match session.list_tools(shared.config.timeout).await {
+    let is_new_era = shared.memory.lock().era.replace(era) != Some(era);
+    let tools = match session.list_tools(shared).await {
         Ok(tools) => tools,
-        Err(what) => return Err(connection.fail(shared, &what).await),
+        Err(fault) => return Err(connection.fail(shared, fault).await),
     };
-    let is_news = {
-        let mut memory = shared.memory.lock();
-        (memory.era.replace(era) != Some(era))
-            | (memory.tools.replace(tools.clone()) != Some(tools))
-    };
+    let are_new_tools = shared.memory.lock().tools.replace(tools.clone()) != Some(tools);
     shared.set_link(Link::Ready(session.clone()));
-    if is_news {
+    if is_new_era || are_new_tools {
         shared.remember().await;
     }
     Ok(session)
 }
 
-async fn watch(
-    shared: &Shared,
-    connection: &mut Connection,
-    session: &Session,
-    is_last_chance: bool,
-) -> Problem {
+async fn watch(shared: &Shared, connection: &mut Connection, session: &Session) {
     while let Happening::ToolsChanged = connection.next(session).await {
-        match session.list_tools(shared.config.timeout).await {
+        match session.list_tools(shared).await {
             Ok(tools) => shared.memory.lock().tools = Some(tools),
-            Err(what) => shared.log.push(LogSource::Protocol, &format!("The server {what}")),
+            Err(fault) => shared.log.push(LogSource::Protocol, &fault.problem.message),
         }
         shared.services.changed();
     }
-    connection.fail(shared, if is_last_chance { "keeps crashing" } else { "stopped" }).await
 }

@@ -64,6 +64,15 @@ impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for Env {
     }
 }
 
+impl IntoIterator for Env {
+    type Item = (String, String);
+    type IntoIter = std::collections::btree_map::IntoIter<String, String>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
 /// Names the line by number, since its text may be a key.
 fn unreadable(path: &Path, text: &str, error: &dotenvy::Error) -> Problem {
     let line = match error {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use bytes::Bytes;
 use errand_problem::{Code, Problem, Result};
+use futures::{Stream, StreamExt};
 use parking_lot::Mutex;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Response};
@@ -17,6 +19,8 @@ use crate::redact;
 
 const USER_AGENT: &str = concat!("Errand/", env!("CARGO_PKG_VERSION"), " (desktop assistant)");
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// For one message of a stream, or a reply that stands in for one.
+pub const MAX_EVENT_BYTES: usize = 16 << 20;
 const MAX_REDIRECTS: usize = 5;
 
 /// Clones share their connections and the offline switch.
@@ -138,6 +142,28 @@ pub async fn read_body(service: &str, mut response: Response, limit: usize) -> R
         body.extend_from_slice(&chunk);
     }
     Ok(body)
+}
+
+/// The bytes of an event stream, refused as soon as one event passes [`MAX_EVENT_BYTES`].
+pub fn bounded_events(
+    service: String,
+    response: Response,
+) -> impl Stream<Item = Result<Bytes>> + Send + 'static {
+    let mut since_last_event = 0;
+    let chunks = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk.map_err(|error| Http::explain(&service, error))?;
+        let ends_an_event =
+            chunk.windows(2).any(|pair| matches!(pair, b"\n\n" | b"\n\r" | b"\r\r"));
+        since_last_event = if ends_an_event { 0 } else { since_last_event + chunk.len() };
+        if since_last_event > MAX_EVENT_BYTES {
+            let message =
+                format!("{service} sent an event larger than {} MiB.", MAX_EVENT_BYTES >> 20);
+            return Err(Problem::new(Code::Service, message, "Ask for something smaller."));
+        }
+        Ok(chunk)
+    });
+    // Some servers close without the blank line that would end their last event.
+    chunks.chain(futures::stream::iter([Ok(Bytes::from_static(b"\n\n"))]))
 }
 
 fn builder(route: Route) -> ClientBuilder {

@@ -7,14 +7,15 @@ mod http;
 mod keychain;
 mod paths;
 pub mod process;
+pub mod retry;
 mod secret;
 pub mod text;
 
 pub use env::Env;
-pub use http::{Http, read_body};
+pub use http::{Http, MAX_EVENT_BYTES, bounded_events, read_body};
 pub use keychain::Keychain;
 pub use paths::Paths;
-pub use secret::{Secret, redact, redact_json};
+pub use secret::{REDACTED, Secret, redact, redact_json};
 
 use errand_problem::{Problem, Result};
 

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 use serde_json::Value;
 
+/// What [`redact`] puts in a key's place.
+pub const REDACTED: &str = "[key]";
+
 /// Shorter values are placeholders such as `ollama`, and blanking them would mangle ordinary text.
 const SHORTEST_REDACTED: usize = 8;
 
@@ -43,7 +46,7 @@ pub fn redact(text: &str) -> String {
     let mut text = text.to_owned();
     for secret in KNOWN.read().iter() {
         if text.contains(&**secret) {
-            text = text.replace(&**secret, "[key]");
+            text = text.replace(&**secret, REDACTED);
         }
     }
     text

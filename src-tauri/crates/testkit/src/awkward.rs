@@ -79,6 +79,7 @@ fn tools() -> Value {
         tool("crash", "Notes its text in the journal, and exits.", false),
         tool("meet", "Answers once two calls of it have begun.", true),
         tool("environment", "Lists the server's variables.", true),
+        tool("slow", "Reports progress for two seconds.", true),
         tool("picture", "Returns an image.", true),
     ])
 }
@@ -106,6 +107,18 @@ fn call(params: &Value) -> Value {
                     > 1
             });
             "met".to_owned()
+        }
+        "slow" => {
+            for step in 1..=20 {
+                let progress =
+                    json!({ "progressToken": params["_meta"]["progressToken"], "progress": step });
+                println!(
+                    "{}",
+                    json!({ "jsonrpc": "2.0", "method": "notifications/progress", "params": progress })
+                );
+                thread::sleep(std::time::Duration::from_millis(100));
+            }
+            "finished".to_owned()
         }
         "environment" => {
             std::env::vars().map(|(name, value)| format!("{name}={value}\n")).collect()

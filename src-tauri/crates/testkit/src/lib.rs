@@ -4,9 +4,11 @@
 
 mod home;
 mod model;
+mod remote;
 mod serve;
 mod web;
 
 pub use home::{Home, Run, eventually, is_alive, program};
 pub use model::{Reply, ScriptedModel};
+pub use remote::{RemoteServer, Trouble};
 pub use web::{FakeWeb, Fault};

@@ -2,11 +2,12 @@
 //!
 //!     errand-testkit model [--key KEY]    prints a scripted model's base URL, and serves until its input ends
 //!     errand-testkit web                  prints the fake web services' origin, and does the same
+//!     errand-testkit remote               prints the URL of an MCP server over HTTP, and does the same
 //!     errand-testkit mcp [FLAG…]          an awkward stdio MCP server
 
 mod awkward;
 
-use errand_testkit::{FakeWeb, ScriptedModel};
+use errand_testkit::{FakeWeb, RemoteServer, ScriptedModel};
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -17,8 +18,12 @@ fn main() {
             let web = FakeWeb::default();
             serve_until_input_ends(web.origin());
         }
+        ["remote"] => {
+            let server = RemoteServer::default();
+            serve_until_input_ends(&server.url("/mcp"));
+        }
         ["mcp", flags @ ..] => awkward::serve(flags),
-        _ => panic!("usage: errand-testkit model [--key KEY] | web | mcp [FLAG…]"),
+        _ => panic!("usage: errand-testkit model [--key KEY] | web | remote | mcp [FLAG…]"),
     }
 }
 

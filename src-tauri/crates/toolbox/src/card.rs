@@ -16,7 +16,6 @@ macro_rules! cards {
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
         #[serde(tag = "card", rename_all = "snake_case")]
         #[non_exhaustive]
-        #[expect(clippy::large_enum_variant, reason = "a card lives only until it is JSON")]
         pub enum Card {
             $($variant($card),)*
         }

@@ -82,7 +82,7 @@ impl Served {
         F: Future<Output = Result<Outcome>> + Send + 'static,
     {
         let definition = Tool::new(name, description, schema::input::<A>())
-            .with_title(errand_agent::ToolSpec::title_from(name))
+            .with_title(errand_agent::ToolSpec::title_from(name).replace(" url", " page"))
             .with_raw_output_schema(Arc::new(schema::output::<C>()))
             .with_annotations(annotations);
         let run = move |arguments, scope| {

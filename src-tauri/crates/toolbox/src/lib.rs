@@ -15,4 +15,4 @@ pub use card::Card;
 pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
 pub use scope::{Mode, Scope};
 pub use server::{ScopeSource, serve};
-pub use web::{Service, Source, TileCache, Units, Web, static_map};
+pub use web::{Service, Source, TileCache, Units, Web, names_a_kind_of_place, static_map};

@@ -23,6 +23,7 @@ use url::Url;
 
 pub(crate) use fetch::{PageCard, fetch};
 pub use maps::{TileCache, static_map};
+pub use places::names_a_kind_of_place;
 pub(crate) use places::{PlacesCard, find};
 pub(crate) use search::{SourcesCard, search};
 pub use service::{Service, Source};
@@ -146,7 +147,7 @@ impl Web {
             Problem::new(
                 Code::NoHome,
                 "Errand doesn't know where you are.",
-                "Set a home location in Settings, or name a place.",
+                "Set a home location in Settings (`home_location` in settings.toml), or name a place.",
             )
         })
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use errand_toolbox::names_a_kind_of_place;
 use parking_lot::Mutex;
 use regex::{Regex, RegexBuilder};
 use serde_json::{Map, Value, json};
@@ -20,19 +21,15 @@ const SPOKEN_OPERATORS: &[(&str, &str)] = &[
 ];
 
 pub(super) fn understand(text: &str) -> Option<(&'static str, Value)> {
-    let text = text.trim();
-    let (opening, rest) = text.split_at(
-        text.floor_char_boundary(
-            text.find(|c: char| c.is_ascii_digit() || matches!(c, '"' | '.' | '/'))
-                .unwrap_or(text.len()),
-        ),
-    );
-    let text = opening.replace('’', "'") + rest;
+    let text = regex(r"^(\W*(?:\w+\W+){0,3}?(?:what|how|where|i|let|today|tomorrow))’")
+        .replace(text.trim(), "$1'");
     let whole = regex(&format!(r"^(?:(?:{OPENERS})\b[\s,.!:]+)+")).replace(&text, "");
     let trimmed = regex(&format!(r"(?:[\s,]+(?:{CLOSERS})|[\s,.?]|\b!+)+$")).replace(&whole, "");
+    // "Friday" is a day only where it can't be the start of a name, as in Friday Harbor.
     let day_phrase = regex(&format!(
-        r"(?:^|[\s,]+)(?:(?:on|for|this|next|the)\s+)*(?<day>{DAYS})(?:'s)?(?:\s(?:morning|afternoon|evening|night))?\b"
+        r"(?:^|[\s,]+)(?:(?:on|for|this|next|the)\s+)*(?<day>{DAYS})(?:'s)?(?:\s(?:morning|afternoon|evening|night))?(?<next>$|[\s,]+(?:in|at|for|what|will|is|weather|forecast|date)\b)"
     ));
+    let aside = regex(r"\s(?:for me|in (?:celsius|fahrenheit))\b");
     let open_phrase =
         regex(r"[\s,]+(?:(?:that|which)(?:'s|\sis|\sare)\s)?(?:still\s)?open(?:\snow)?\b");
 
@@ -45,11 +42,20 @@ pub(super) fn understand(text: &str) -> Option<(&'static str, Value)> {
                 let day = day_phrase
                     .captures(&trimmed)
                     .map(|found| found["day"].to_lowercase())
-                    .filter(|day| *tool == "get_weather" && !matches!(&**day, "week" | "now"));
-                arguments.extend(
-                    day.map(|day| ("date".to_owned(), json!(day.replace("weekend", "saturday")))),
-                );
-                day_phrase.replace_all(&trimmed, "")
+                    .filter(|day| !matches!(&**day, "week" | "now"));
+                match day {
+                    Some(day) if *tool == "get_weather" => drop(
+                        arguments
+                            .insert("date".to_owned(), json!(day.replace("weekend", "saturday"))),
+                    ),
+                    // The clock knows only today.
+                    Some(day) if day != "today" => continue,
+                    _ => {}
+                }
+                aside
+                    .replace_all(&day_phrase.replace_all(&trimmed, "$next"), "")
+                    .into_owned()
+                    .into()
             }
             "find_locations" => {
                 arguments.extend(
@@ -72,6 +78,16 @@ pub(super) fn understand(text: &str) -> Option<(&'static str, Value)> {
             if let Some(found) =
                 verbatim.or_else(|| pattern.captures(subject.trim_matches([' ', ','])))
             {
+                let is_no_place =
+                    found.name("kind").is_some_and(|kind| !names_a_kind_of_place(kind.as_str()));
+                // A date in words that we don't know would be looked up as part of the town's name.
+                let has_unread_date = found.name("city").is_some_and(|city| {
+                    regex(r"\s(?:on|in|next|this)\s.*(?:\d|days?|month|year)")
+                        .is_match(city.as_str())
+                });
+                if is_no_place || has_unread_date {
+                    continue;
+                }
                 let captured = pattern.capture_names().flatten().filter_map(|name| {
                     Some((
                         name.trim_end_matches('2').to_owned(),
@@ -94,10 +110,18 @@ fn complete(tool: &str, mut arguments: Map<String, Value>) -> Value {
     let more = match tool {
         "get_weather" => json!({ "city": take("city").unwrap_or_else(|| "near me".to_owned()) }),
         "find_locations" => {
-            json!({ "location": take("location").unwrap_or_else(|| "near me".to_owned()) })
+            let landmark = take("landmark");
+            let query = take("query").or_else(|| take("kind")).or_else(|| landmark.clone());
+            let mut search = json!({ "query": query, "location": take("location").or(landmark).unwrap_or_else(|| "near me".to_owned()) });
+            if let Some(radius) = take("radius_km").and_then(|radius| radius.parse::<f64>().ok()) {
+                search["radius_km"] = radius.into();
+            }
+            search
         }
         "calculator" => match take("expression") {
-            Some(spoken) => json!({ "expression": arithmetic(&spoken) }),
+            Some(spoken) => {
+                json!({ "expression": arithmetic(&spoken) + &take("unit").map(|unit| format!(" to {unit}")).unwrap_or_default() })
+            }
             None => {
                 let [a, b] = ["a", "b"].map(|name| {
                     take(name).and_then(|number| number.replace(',', "").parse::<f64>().ok())
@@ -119,8 +143,12 @@ fn complete(tool: &str, mut arguments: Map<String, Value>) -> Value {
                     .join("/");
                 let mut place = json!({ "path": if path.is_empty() { "." } else { &path }, "filename": filename });
                 if tool == "create_file" {
+                    let kind = take("extension").map_or_else(
+                        || "txt".to_owned(),
+                        |kind| kind.to_lowercase().replace("markdown", "md"),
+                    );
                     place["extension"] =
-                        filename.rsplit_once('.').map_or("txt", |(_, extension)| extension).into();
+                        filename.rsplit_once('.').map_or(&*kind, |(_, extension)| extension).into();
                 }
                 place
             }

@@ -27,6 +27,10 @@ fn weather() {
             "Could you please tell me the temperature in São Paulo?",
             "is it raining in São Paulo",
             "forecast for São Paulo this week",
+            "5 day forecast for São Paulo",
+            "can you tell me what the weather is in São Paulo",
+            "should I bring an umbrella in São Paulo",
+            "check the weather for me in São Paulo in fahrenheit",
             "How hot is it in São Paulo?",
             "do I need an umbrella in São Paulo",
             "show me the weather forecast for São Paulo.",
@@ -46,6 +50,11 @@ fn weather() {
         "get_weather",
         json!({ "date": "2027-01-02", "city": "Austin, TX" }),
         &["weather for Austin, TX on 2027-01-02", "/WEATHER Austin, TX 2027-01-02"],
+    );
+    all_mean(
+        "get_weather",
+        json!({ "date": "day after tomorrow", "city": "Friday Harbor" }),
+        &["weather in Friday Harbor the day after tomorrow"],
     );
     all_mean(
         "get_weather",
@@ -73,7 +82,12 @@ fn places() {
     all_mean(
         "find_locations",
         json!({ "query": "pharmacy", "location": "near me" }),
-        &["where is the nearest pharmacy?", "is there a pharmacy nearby", "/places pharmacy"],
+        &[
+            "where is the nearest pharmacy?",
+            "is there a pharmacy nearby",
+            "/places pharmacy",
+            "find a pharmacy",
+        ],
     );
     all_mean(
         "find_locations",
@@ -83,7 +97,27 @@ fn places() {
 }
 
 #[test]
+fn places_by_kind_name_and_distance() {
+    all_mean(
+        "find_locations",
+        json!({ "query": "dentist", "location": "Oslo" }),
+        &["dentist in Oslo"],
+    );
+    all_mean(
+        "find_locations",
+        json!({ "query": "Eiffel Tower", "location": "Eiffel Tower" }),
+        &["Where is the Eiffel Tower?"],
+    );
+    all_mean(
+        "find_locations",
+        json!({ "query": "bars", "location": "Alexanderplatz", "radius_km": 2.0 }),
+        &["bars within 2 km of Alexanderplatz"],
+    );
+}
+
+#[test]
 fn the_web() {
+    all_mean("web_search", json!({ "query": "who wrote Hamlet" }), &["who wrote Hamlet?"]);
     all_mean(
         "web_search",
         json!({ "query": "tide tables" }),
@@ -140,7 +174,7 @@ fn sums_and_times() {
     all_mean(
         "calculator",
         json!({ "expression": "5 miles to km" }),
-        &["convert 5 miles into km", "5 miles to km"],
+        &["convert 5 miles into km", "5 miles to km", "how many km is 5 miles"],
     );
     all_mean(
         "calculator",
@@ -232,6 +266,16 @@ fn files() {
         ],
     );
     all_mean(
+        "create_file",
+        json!({ "path": ".", "filename": "ideas", "extension": "md", "content": "Don’t" }),
+        &["create a markdown file named ideas with Don’t"],
+    );
+    all_mean(
+        "read_file",
+        json!({ "path": ".", "filename": "notes" }),
+        &["read notes", "read the notes file"],
+    );
+    all_mean(
         "list_files",
         json!({}),
         &[
@@ -270,6 +314,9 @@ fn what_is_not_a_plain_request_is_not_guessed_at() {
         "I live in Oslo",
         "delete everything",
         "once upon a time",
+        "what day is it tomorrow",
+        "weather in Paris on December 30",
+        "change notes.md to old.md",
         "/help",
         "/edit",
         "?",

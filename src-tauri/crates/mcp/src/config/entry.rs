@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use errand_platform::retry::Backoff;
 use serde_json::{Map, Value, json};
 
 use super::{ServerConfig, Transport};
@@ -11,33 +12,87 @@ use super::{ServerConfig, Transport};
 /// A fault completes the sentence "The server `NAME` …".
 pub(super) fn parse(value: &Value) -> Result<ServerConfig, String> {
     let fields = Fields(value.as_object().ok_or("is not an object")?);
-    let command = fields.text("command")?.ok_or("has no `command`")?;
-    let args = fields.list("args")?.unwrap_or_default();
-    let mut config = ServerConfig::new(Transport::Stdio {
-        command,
-        args,
-        env: fields.map("env")?,
-        cwd: fields.text("cwd")?,
-    });
+    let mut config = ServerConfig::new(transport(&fields)?);
     config.disabled = fields.switch("disabled")?.unwrap_or(false);
     config.include_tools = fields.list("includeTools")?;
     config.exclude_tools = fields.list("excludeTools")?.unwrap_or_default();
     if let Some(seconds) = fields.number("timeoutSeconds", 0.1..=86_400.0)? {
         config.timeout = Duration::from_secs_f64(seconds);
     }
+    config.repeat_calls = fields.switch("repeatCalls")?.unwrap_or(false);
+    config.reconnect_attempts = fields
+        .number("reconnectAttempts", 1.0..=10.0)?
+        .map_or(config.reconnect_attempts, |count| count as u32);
+    let retry = match fields.get("retry") {
+        Some(Value::Object(retry)) => retry.clone(),
+        bare => bare.map(|count| ("maxRetries".to_owned(), count.clone())).into_iter().collect(),
+    };
+    let (retry, backoff) = (Fields(&retry), &mut config.backoff);
+    let millis = |millis: f64| Duration::from_secs_f64(millis / 1_000.0);
+    config.max_retries =
+        retry.number("maxRetries", 0.0..=10.0)?.map_or(config.max_retries, |count| count as u32);
+    backoff.first = retry.number("initialBackoffMs", 1.0..=30_000.0)?.map_or(backoff.first, millis);
+    backoff.factor = retry.number("backoffFactor", 1.0..=10.0)?.unwrap_or(backoff.factor);
+    backoff.longest =
+        retry.number("maxBackoffMs", 0.0..=300_000.0)?.map_or(backoff.longest, millis);
     Ok(config)
 }
 
-/// The fields that say how to reach a server. Null stands for one that is left out.
-pub(super) fn transport_fields(transport: &Transport) -> Vec<(&'static str, Value)> {
-    let Transport::Stdio { command, args, env, cwd } = transport;
-    let unless_empty = |is_empty, value| if is_empty { Value::Null } else { value };
-    vec![
-        ("command", json!(command)),
-        ("args", unless_empty(args.is_empty(), json!(args))),
-        ("env", unless_empty(env.is_empty(), json!(env))),
-        ("cwd", json!(cwd)),
-    ]
+fn transport(fields: &Fields) -> Result<Transport, String> {
+    let kind = fields.text("type")?;
+    let is_stdio = kind.as_ref().map(|kind| kind.eq_ignore_ascii_case("stdio"));
+    match (fields.text("command")?, fields.text("url")?, is_stdio) {
+        (Some(command), None, None) | (Some(command), _, Some(true)) => Ok(Transport::Stdio {
+            command,
+            args: fields.list("args")?.unwrap_or_default(),
+            env: fields.map("env")?,
+            cwd: fields.text("cwd")?,
+        }),
+        (None, Some(url), None) | (_, Some(url), Some(false)) => {
+            let kind =
+                kind.map(|kind| kind.parse()).transpose().map_err(|what| format!("has {what}"))?;
+            Ok(Transport::Remote { url, kind, headers: fields.map("headers")? })
+        }
+        (Some(_), Some(_), None) => {
+            Err("has both a `command` and a `url`, and no `type`".to_owned())
+        }
+        (_, _, Some(true)) => Err("has no `command`".to_owned()),
+        (_, _, Some(false)) => Err("has a `type` other than stdio, and no `url`".to_owned()),
+        (None, None, None) => Err("has no `command` or `url`".to_owned()),
+    }
+}
+
+/// All the fields that say how to reach a server. Null stands for one that is left out.
+pub(super) fn transport_fields(transport: &Transport) -> [(&'static str, Value); 7] {
+    let mut fields = json!(transport);
+    fields["type"] = fields["kind"].take();
+    ["command", "args", "env", "cwd", "type", "url", "headers"].map(|key| {
+        (
+            key,
+            Some(fields[key].take())
+                .filter(|value| *value != json!([]) && *value != json!({}))
+                .unwrap_or_default(),
+        )
+    })
+}
+
+/// The other fields, where they differ from the defaults.
+pub(super) fn option_fields(config: &ServerConfig) -> Vec<(&'static str, Value)> {
+    let fields = |config: &ServerConfig| {
+        let Backoff { first, factor, longest } = config.backoff;
+        let retry = json!({ "maxRetries": config.max_retries, "initialBackoffMs": first.as_millis(), "backoffFactor": factor, "maxBackoffMs": longest.as_millis() });
+        [
+            ("disabled", json!(config.disabled)),
+            ("includeTools", json!(config.include_tools)),
+            ("excludeTools", json!(config.exclude_tools)),
+            ("timeoutSeconds", json!(config.timeout.as_secs_f64())),
+            ("retry", retry),
+            ("reconnectAttempts", json!(config.reconnect_attempts)),
+            ("repeatCalls", json!(config.repeat_calls)),
+        ]
+    };
+    let defaults = fields(&ServerConfig::new(config.transport.clone()));
+    fields(config).into_iter().filter(|field| !defaults.contains(field)).collect()
 }
 
 /// Whether two keys differ only in letter case and separators.

@@ -73,6 +73,18 @@ impl ServerFile {
         })
     }
 
+    /// Adds a server with all of its settings.
+    pub fn add(&self, name: &str, config: &ServerConfig) -> Result<()> {
+        self.edit(|servers| {
+            self.check_free(None, name)?;
+            let fields = entry::transport_fields(&config.transport)
+                .into_iter()
+                .chain(entry::option_fields(config));
+            servers.append(name, input(fields.filter(|(_, value)| !value.is_null()).collect()));
+            Ok(())
+        })
+    }
+
     pub fn set_disabled(&self, name: &str, disabled: bool) -> Result<()> {
         self.edit(|servers| {
             set(

@@ -7,7 +7,7 @@ use errand_platform::Secret;
 use errand_problem::{Code, Problem, Result};
 use regex::Regex;
 
-use crate::Services;
+use crate::{Services, Transport};
 
 #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -42,29 +42,26 @@ impl fmt::Display for SecretReference {
     }
 }
 
-/// Whether a variable or header, going by its name and value, holds a secret itself and not a reference to one.
-pub fn looks_secret(name: &str, value: &str) -> bool {
-    const ENDINGS: &[&str] =
-        &["KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTHORIZATION", "COOKIE", "CREDENTIALS"];
-    let name = name.to_uppercase();
-    let words: Vec<&str> = name.split(['_', '-']).collect();
-    let is_secret_word = |word: &&str| {
-        ENDINGS.iter().any(|ending| word.ends_with(ending))
-            || ["PAT", "AUTH", "PASS"].contains(word)
-    };
-    let is_a_place = words.last().is_some_and(|word| ["PATH", "FILE", "DIR", "URL"].contains(word))
-        || value.starts_with(['/', '~']) && std::path::Path::new(value).exists();
-    let has_password = value
-        .split_once("://")
-        .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'))
-        .is_some_and(|(user, _)| user.contains(':'));
-    !value.is_empty()
-        && !REFERENCE.is_match(value)
-        && (has_password || words.iter().any(is_secret_word) && !is_a_place)
+pub(super) fn has_reference(text: &str) -> bool {
+    REFERENCE.is_match(text)
+}
+
+/// `transport` with its references filled in. Its secrets are known to redaction from then on.
+pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Result<Transport> {
+    let mut resolved = transport.clone();
+    for text in resolved.texts_mut() {
+        *text = expand(text, services).await?;
+    }
+    resolved.map_secrets(|_, value| {
+        // A server may quote a token without its scheme.
+        Secret::new(value.strip_prefix("Bearer ").unwrap_or(value));
+        value.to_owned()
+    });
+    Ok(resolved)
 }
 
 /// `text` with its references filled in.
-pub(crate) async fn expand(text: &str, services: &Services) -> Result<String> {
+async fn expand(text: &str, services: &Services) -> Result<String> {
     let mut expanded = String::new();
     let mut done = 0;
     for found in REFERENCE.captures_iter(text).collect::<Vec<_>>() {
@@ -125,26 +122,5 @@ mod tests {
             Services { env: Env::from_iter([("A", "${B}"), ("B", "b")]), ..Services::default() };
         assert_eq!(expand("${A}/${env:B}/${C:-c}/$B", &services).await.unwrap(), "${B}/b/c/$B");
         assert!(expand("${C}", &services).await.unwrap_err().message.contains("variable C"));
-    }
-
-    #[test]
-    fn tells_secrets_from_settings() {
-        for (name, value) in [
-            ("GITHUB_PAT", "x"),
-            ("apiKey", "x"),
-            ("Authorization", "Bearer x"),
-            ("DB", "postgres://me:pw@db/app"),
-        ] {
-            assert!(looks_secret(name, value), "{name}");
-        }
-        for (name, value) in [
-            ("PATH", "/bin"),
-            ("KEY_FILE", "a.pem"),
-            ("TOKEN", "${TOKEN}"),
-            ("MAX_TOKENS", "9"),
-            ("AUTHOR", "x"),
-        ] {
-            assert!(!looks_secret(name, value), "{name}");
-        }
     }
 }

@@ -21,6 +21,7 @@ pub(super) fn page(request: &Request) -> Answer {
         }
         "long" => ("word ".repeat(5_000) + "The end").into_response(),
         "huge" => "x".repeat(6 << 20).into_response(),
+        "deep" => Html("<div>".repeat(20_000)).into_response(),
         "image" => ([("content-type", "image/png")], &b"\x89PNG\0"[..]).into_response(),
         "redirect" => Redirect::temporary(request.parameter("to")?).into_response(),
         "loop" => Redirect::temporary("/pages/loop").into_response(),

@@ -45,7 +45,7 @@ impl Folders {
             .chain(self.granted.iter().filter_map(|folder| folder.canonicalize().ok()));
         let root = roots.find(|root| full.starts_with(root)).ok_or_else(|| {
             let fix =
-                format!("Use a path in {}, or grant that folder in Settings.", workspace.display());
+                format!("Use a path in {}, or grant that folder in Settings (`granted_folders` in settings.toml).", workspace.display());
             Problem::new(
                 Code::NotGranted,
                 format!("{} is outside the folders that Errand may use.", full.display()),
@@ -184,6 +184,9 @@ impl Place {
         let metadata = match self.root.metadata(&self.relative) {
             Ok(metadata) => metadata,
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotADirectory => {
+                return Err(self.file_as_folder());
+            }
             Err(error) => return Err(self.failure("read", &error)),
         };
         // Opening a pipe or a device could wait for ever.
@@ -248,6 +251,13 @@ impl Place {
 
     pub(super) fn remove(&self) -> Result<()> {
         self.root.remove_file(&self.relative).map_err(|error| self.failure("delete", &error))
+    }
+
+    fn file_as_folder(&self) -> Problem {
+        Problem::invalid(
+            format!("Part of the path {} is a file, not a folder.", self.name),
+            "Put only folders in `path`.",
+        )
     }
 
     pub(super) fn failure(&self, verb: &str, error: &io::Error) -> Problem {

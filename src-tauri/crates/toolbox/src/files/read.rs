@@ -78,9 +78,16 @@ impl Named {
         if place.is_file() {
             return Ok(place);
         }
+        let has_extension =
+            place.full.extension().and_then(|extension| extension.to_str()).is_some_and(
+                |extension| extension.len() <= 4 && extension.chars().all(char::is_alphabetic),
+            );
         match candidates(&place, scope).as_slice() {
             [] if place.root.exists(&place.relative) => Ok(place),
-            [only] => scope.folders.locate(&place.full.with_file_name(only).to_string_lossy(), ""),
+            // `notes.md` is a whole name, and doesn't mean `notes.md.bak`.
+            [only] if !has_extension => {
+                scope.folders.locate(&place.full.with_file_name(only).to_string_lossy(), "")
+            }
             others => Err(missing(&place, others)),
         }
     }

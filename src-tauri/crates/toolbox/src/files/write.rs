@@ -1,5 +1,6 @@
 //! The tools that change a file. Each only plans its [`Change`].
 
+use errand_platform::REDACTED;
 use errand_platform::text::Format;
 use errand_problem::{Problem, Result};
 use schemars::JsonSchema;
@@ -47,6 +48,8 @@ pub(crate) fn create(arguments: Create, scope: &Scope) -> Result<Change> {
             "Choose another name, or change it with edit_file.",
         ));
     }
+    // This finds nothing, but refuses a path that runs through a file.
+    place.load()?;
     Ok(Change {
         place,
         before: None,
@@ -63,6 +66,16 @@ pub(crate) fn edit(arguments: Edit, scope: &Scope) -> Result<Change> {
     let after = match &before {
         Some((bytes, _)) => {
             let (old, format) = place.decode(bytes)?;
+            // Whoever read the file saw its keys blanked, and would write the blanks back.
+            if arguments.content.matches(REDACTED).count() > old.matches(REDACTED).count() {
+                let message = format!(
+                    "The new content has {REDACTED}, which stands for a key that was hidden when the file was read."
+                );
+                return Err(Problem::invalid(
+                    message,
+                    "Change the other parts with replace_in_file.",
+                ));
+            }
             encode(&place, format, &with_line_ends_of(&old, &arguments.content))?
         }
         None => arguments.content.into_bytes(),

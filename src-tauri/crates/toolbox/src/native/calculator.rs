@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use errand_problem::{Problem, Result};
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -69,21 +70,44 @@ pub(super) fn calculate(arguments: Arguments) -> Result<Calculation> {
             ));
         }
     };
-    let mut answer = evaluate(&expression)?;
+    let plain = everyday(&expression)?;
+    let mut answer = evaluate(&plain)?;
     // Ten decimal places, the default, say little of a very small number.
     if answer.starts_with("approx. 0") || answer.starts_with("approx. -0") {
-        answer = evaluate(&format!("({expression}) to 12 sf"))?;
+        answer = evaluate(&format!("({plain}) to 12 sf"))?;
     }
     let result = answer.trim_start_matches("approx. ").to_owned();
     let value = result.parse().ok().filter(|value: &f64| value.is_finite());
     Ok(Calculation { expression, value, is_rounded: result != answer, result })
 }
 
+/// Rewrites what people mean one way and the calculator would read another, or refuses it if that is unclear.
+fn everyday(expression: &str) -> Result<String> {
+    let pattern = |pattern| Regex::new(pattern).map_err(Problem::internal);
+    if pattern(r"\d,(?:\d{1,2}\b|\d{4})|\.\d+,\d|\b0,\d")?.is_match(expression) {
+        return Err(Problem::invalid(
+            "A comma can only separate thousands.",
+            "Write decimals with a point, as in 3.14.",
+        ));
+    }
+    if pattern(r"\b\d{4}-\d\d-\d\d\b")?.is_match(expression) {
+        return Err(Problem::invalid(
+            "The calculator doesn't work with dates.",
+            "For a subtraction, put spaces around its signs.",
+        ));
+    }
+    let sum = expression.replace(['$', '€', '£'], "");
+    let sum = pattern(r"^([\d.]+%)\s+off\s+(?:of\s+)?(.+)$")?.replace(&sum, "$2 - $1");
+    Ok(pattern(r"^([^%]*[\d)])\s*([-+])\s*([\d.]+)\s*%$")?
+        .replace(&sum, "($1) * (100 $2 $3) / 100")
+        .into_owned())
+}
+
 fn evaluate(expression: &str) -> Result<String> {
     let refuse = |cause: &str| {
         Problem::invalid(
             format!("That can't be calculated: {cause}."),
-            "Write it like (2 + 3) * sqrt(16).",
+            "Check the expression; it may look like (2 + 3) * sqrt(16).",
         )
     };
     if expression.chars().count() > MAX_EXPRESSION_CHARS {
@@ -140,6 +164,8 @@ mod tests {
             ("(2 + 3) * sqrt(16) =", "20"),
             ("17% of 240", "40.8"),
             ("10 % 3", "1"),
+            ("240 + 17%", "280.8"),
+            ("20% off $50", "40"),
             ("2**64", "18446744073709551616"),
             ("-2^2", "-4"),
             ("1,200 × 3 ÷ 4", "900"),
@@ -164,7 +190,15 @@ mod tests {
                 .contains("division by zero")
         );
         assert!(result(json!({ "operation": "add", "a": 1 })).unwrap_err().fix.contains("`b`"));
-        for expression in ["2 +", "9^9^9", r"(\x.x x)(\x.x x)", &"1+".repeat(600)] {
+        for expression in [
+            "2 +",
+            "3,14 * 2",
+            "1.000,500 + 1",
+            "2026-12-25 - 2026-01-01",
+            "9^9^9",
+            r"(\x.x x)(\x.x x)",
+            &"1+".repeat(600),
+        ] {
             assert!(result(json!({ "expression": expression })).is_err(), "{expression}");
         }
     }

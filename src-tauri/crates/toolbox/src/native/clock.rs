@@ -41,7 +41,13 @@ pub struct LocalTime {
 
 impl fmt::Display for LocalTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {} ({}, {})", self.weekday, self.datetime, self.timezone, self.abbreviation)
+        let (date, time) = self.datetime.split_once('T').unwrap_or_default();
+        let (clock, offset) = time.split_at_checked(8).unwrap_or_default();
+        write!(
+            f,
+            "{} {date}, {clock} in {} ({}, UTC{offset})",
+            self.weekday, self.timezone, self.abbreviation
+        )
     }
 }
 

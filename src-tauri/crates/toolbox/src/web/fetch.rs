@@ -20,6 +20,7 @@ use super::address::is_public;
 
 const MAX_PAGE_BYTES: usize = 5 << 20;
 const MAX_REDIRECTS: usize = 5;
+const MAX_NESTING: usize = 2_000;
 const PAGE_CHARS: usize = 20_000;
 /// Past this, looking for the article takes too long, and the whole text is given.
 const MAX_ARTICLE_ELEMENTS: usize = 30_000;
@@ -57,30 +58,27 @@ impl Web {
 }
 
 pub(crate) async fn fetch(arguments: Arguments, web: Web) -> Result<PageCard> {
-    let asked = Web::page_url(&arguments.url).ok_or_else(not_a_web_address)?;
-    let download = async {
-        let (url, response) = follow(asked, &web).await?;
-        let content_type = response
-            .headers()
-            .get(CONTENT_TYPE)
-            .and_then(|value| value.to_str().ok())
-            .unwrap_or_default()
-            .to_lowercase();
-        Ok::<_, Problem>((
-            read_body(url.authority(), response, MAX_PAGE_BYTES).await?,
-            content_type,
-            url,
-        ))
-    };
+    let patience = web.timeout();
     let too_slow = |_| {
         Problem::new(
             Code::Network,
-            format!("The page did not load within {} seconds.", web.timeout().as_secs_f32()),
+            format!("The page did not load within {} seconds.", patience.as_secs_f32()),
             "Retry later.",
         )
     };
-    let (bytes, content_type, url) =
-        tokio::time::timeout(web.timeout(), download).await.map_err(too_slow)??;
+    tokio::time::timeout(patience, load(arguments, web)).await.map_err(too_slow)?
+}
+
+async fn load(arguments: Arguments, web: Web) -> Result<PageCard> {
+    let (url, response) =
+        follow(Web::page_url(&arguments.url).ok_or_else(not_a_web_address)?, &web).await?;
+    let content_type = response
+        .headers()
+        .get(CONTENT_TYPE)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default()
+        .to_lowercase();
+    let bytes = read_body(url.authority(), response, MAX_PAGE_BYTES).await?;
     blocking(move || {
         let (title, whole) = readable(&bytes, &content_type, &url)?;
         let whole = redact(&whole);
@@ -176,6 +174,12 @@ fn readable(bytes: &[u8], content_type: &str, url: &Url) -> Result<(Option<Strin
         return Ok((None, source));
     }
 
+    if nesting(&source) > MAX_NESTING {
+        return Err(Problem::invalid(
+            format!("The page's elements are nested more than {MAX_NESTING} deep."),
+            "Open it in a browser.",
+        ));
+    }
     let document = Document::from(source);
     let title = Some(document.select_single("title").text().trim().to_owned())
         .filter(|title| !title.is_empty());
@@ -193,6 +197,23 @@ fn readable(bytes: &[u8], content_type: &str, url: &Url) -> Result<(Option<Strin
         .and_then(|mut reader| reader.parse().ok())
         .map(|article| article.text_content.to_string());
     Ok((title, article.unwrap_or(everything).trim().to_owned()))
+}
+
+/// How deep the tags go, counting only those that need closing. Parsing takes time in proportion to its square.
+fn nesting(html: &str) -> usize {
+    const CONTAINERS: &str = "div span section article blockquote center table ul ol dl b i u em strong font small big svg g";
+    let names =
+        html.split('<').filter_map(|tag| tag.split(|c: char| c.is_whitespace() || c == '>').next());
+    let counted = names.filter(|name| {
+        CONTAINERS
+            .split(' ')
+            .any(|container| name.trim_start_matches('/').eq_ignore_ascii_case(container))
+    });
+    let depths = counted.scan(0_usize, |depth, name| {
+        *depth = if name.starts_with('/') { depth.saturating_sub(1) } else { *depth + 1 };
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
 }
 
 fn charset(text: &str) -> Option<&str> {

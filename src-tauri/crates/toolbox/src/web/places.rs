@@ -13,6 +13,8 @@ use ts_rs::TS;
 
 use super::{Service, Source, Units, Web, coordinates, query};
 
+pub use categories::names_a_kind_of_place;
+
 const DEFAULT_RADIUS_KM: f64 = 3.0;
 const MAX_RADIUS_KM: f64 = 50.0;
 const DEFAULT_LIMIT: usize = 8;

@@ -149,6 +149,7 @@ fn day(asked: &str, today: Date) -> Result<Date> {
     let found = match asked {
         "today" | "now" | "tonight" => Some(today),
         "tomorrow" => week.nth(1),
+        "day after tomorrow" => week.nth(2),
         "yesterday" => today.yesterday().ok(),
         _ => week
             .find(|day| day.strftime("%A").to_string().eq_ignore_ascii_case(asked))

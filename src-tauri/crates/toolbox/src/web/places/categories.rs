@@ -70,6 +70,17 @@ pub(super) fn find(query: &str) -> Option<Category> {
     Some(Category { tags, is_whole_query: phrase.len() == asked.len() })
 }
 
+/// Whether a query is a kind of place, with at most two words before it: "dentist", "cheap thai food".
+pub fn names_a_kind_of_place(query: &str) -> bool {
+    let asked = words(query);
+    let mut phrases = CATEGORIES
+        .iter()
+        .flat_map(|(_, phrases)| phrases.split(", "))
+        .chain(["shop", "store", "station"])
+        .map(words);
+    phrases.any(|phrase| asked.ends_with(&phrase) && asked.len() <= phrase.len() + 2)
+}
+
 /// Lower-case and singular, without filler.
 fn words(text: &str) -> Vec<String> {
     let singular = |word: &str| match word.strip_suffix("ies") {

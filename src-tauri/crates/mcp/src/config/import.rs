@@ -1,0 +1,225 @@
+//! Other apps' server lists: Claude Desktop, Claude Code, Cursor, VS Code, Windsurf, Cline, Zed, Gemini CLI and Codex.
+//!
+//! Each entry is rewritten in our own form and then read as one of ours. Nothing about approval is carried over.
+
+use std::path::Path;
+
+use errand_platform::{Env, Paths, files};
+use errand_problem::{Code, Problem, Result};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::CstRootNode;
+use regex::{Captures, Regex};
+use serde_json::{Map, Value, json};
+
+use super::entry::{self, Fields};
+use super::{ServerConfig, Transport};
+
+const ROOT_KEYS: [&str; 3] = ["mcpServers", "servers", "context_servers"];
+
+/// Other apps' names for our keys.
+const SYNONYMS: [(&str, &str); 7] = [
+    ("serverUrl", "url"),
+    ("httpUrl", "url"),
+    ("transportType", "type"),
+    ("http_headers", "headers"),
+    ("enabled_tools", "includeTools"),
+    ("disabled_tools", "excludeTools"),
+    ("tool_timeout_sec", "timeoutSeconds"),
+];
+
+/// Gemini CLI counts its `timeout` in milliseconds and the others in seconds, and nobody waits an hour.
+const LONGEST_TIMEOUT_IN_SECONDS: f64 = 3_600.0;
+
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Foreign {
+    pub name: String,
+    pub config: Result<ServerConfig>,
+    /// What was left out, and what the user has yet to do.
+    pub notes: Vec<String>,
+}
+
+pub fn read_foreign(path: &Path) -> Result<Vec<Foreign>> {
+    let problem = |code, what: &str| {
+        Problem::new(
+            code,
+            format!("{} {what}.", path.display()),
+            "Give another app's list of MCP servers, in JSON or TOML.",
+        )
+    };
+    let text =
+        files::read_config(path)?.ok_or_else(|| problem(Code::NotFound, "does not exist"))?;
+    let document = parse(&text).map_err(|fault| problem(Code::Config, &fault))?;
+    // A project's list lies in its folder, or in a hidden folder inside it.
+    let folder = Paths::absolute(path)?
+        .ancestors()
+        .skip(1)
+        .find(|folder| {
+            !folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
+        })
+        .map(Path::to_owned);
+    let project = folder.unwrap_or_default().display().to_string();
+    let servers: Vec<Foreign> = servers_in(&document)
+        .into_iter()
+        .map(|(name, entry)| translate(name, entry, &project))
+        .collect();
+    if servers.is_empty() {
+        Err(problem(Code::NotFound, "holds no MCP servers"))
+    } else {
+        Ok(servers)
+    }
+}
+
+/// JSON with comments, a fragment of it without its outer braces, or TOML.
+fn parse(text: &str) -> Result<Value, String> {
+    let json = |text: &str| {
+        CstRootNode::parse(text, &ParseOptions::default())
+            .map(|root| root.to_serde_value().unwrap_or_default())
+    };
+    let is_toml = text.lines().any(|line| line.trim_start().starts_with("[mcp_servers"));
+    if is_toml {
+        return toml_edit::de::from_str(text).map_err(|error| {
+            let line = error
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .map_or(1, |before| before.matches('\n').count() + 1);
+            format!("has an error on line {line}: {}", error.message())
+        });
+    }
+    let as_fragment = |error| json(&format!("{{{text}\n}}")).map_err(|_| error);
+    json(text)
+        .or_else(as_fragment)
+        .map_err(|error| format!("has an error on line {}: {}", error.line_display(), error.kind()))
+}
+
+fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
+    let projects = document["projects"].as_object().into_iter().flat_map(Map::values);
+    let scopes =
+        [document, &document["mcp"]].into_iter().chain(projects).filter_map(Value::as_object);
+    let listed: Vec<_> = scopes
+        .flat_map(|scope| ROOT_KEYS.iter().filter_map(|key| Fields(scope).get(key)?.as_object()))
+        .flatten()
+        .collect();
+    if !listed.is_empty() {
+        return listed;
+    }
+    let is_server = |entry: &Value| {
+        entry.as_object().is_some_and(|entry| {
+            ["command", "url", "serverUrl", "httpUrl"]
+                .iter()
+                .any(|key| Fields(entry).get(key).is_some())
+        })
+    };
+    document.as_object().into_iter().flatten().filter(|(_, entry)| is_server(entry)).collect()
+}
+
+fn translate(name: &str, entry: &Value, project: &str) -> Foreign {
+    let mut notes = Vec::new();
+    let entry = entry.as_object().map_or(Value::Null, |entry| in_our_form(entry, &mut notes));
+    let wrong = |fault| {
+        Problem::new(
+            Code::Config,
+            format!("The server `{name}` {fault}."),
+            "Correct it, or add it by hand.",
+        )
+    };
+    let config = entry::parse(&entry).map_err(wrong).and_then(|mut config| {
+        if let (Some(file), Transport::Stdio { env, .. }) =
+            (entry["envFile"].as_str(), &mut config.transport)
+        {
+            let file = Path::new(project).join(file.replace("${workspaceFolder}", project));
+            let variables = Env::read(&file)?
+                .ok_or_else(|| wrong(format!("needs {}, which does not exist", file.display())))?;
+            *env = variables.into_iter().chain(std::mem::take(env)).collect();
+        }
+        for text in config.transport.texts_mut() {
+            *text = with_our_variables(text, project, &mut notes)?;
+        }
+        Ok(config)
+    });
+    Foreign { name: name.to_owned(), config, notes }
+}
+
+fn in_our_form(theirs: &Map<String, Value>, notes: &mut Vec<String>) -> Value {
+    let field = |key| Fields(theirs).get(key).cloned().unwrap_or_default();
+    let mut ours = Value::Object(theirs.clone());
+    for (their_key, our_key) in SYNONYMS.into_iter().filter(|(key, _)| !field(key).is_null()) {
+        ours[our_key] = field(their_key);
+    }
+    // Older Zed nests the command.
+    if let Value::Object(nested) = field("command") {
+        nested
+            .into_iter()
+            .for_each(|(key, value)| ours[if key == "path" { "command" } else { &key }] = value);
+    }
+    if field("enabled") == false {
+        ours["disabled"] = true.into();
+    }
+    if let Some(timeout) = field("timeout").as_f64().filter(|timeout| *timeout > 0.0) {
+        ours["timeoutSeconds"] =
+            json!(if timeout > LONGEST_TIMEOUT_IN_SECONDS { timeout / 1_000.0 } else { timeout });
+    }
+
+    // Codex names the variables to pass on.
+    let mut pass = |section: &str, key: &str, prefix: &str, variable: &Value| {
+        if let Some(variable) =
+            variable.as_str().filter(|_| ours[section].is_object() || ours[section].is_null())
+        {
+            ours[section][key] = format!("{prefix}${{{variable}}}").into();
+        }
+    };
+    field("env_vars")
+        .as_array()
+        .into_iter()
+        .flatten()
+        .for_each(|variable| pass("env", variable.as_str().unwrap_or_default(), "", variable));
+    field("env_http_headers")
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(header, variable)| pass("headers", header, "", variable));
+    pass("headers", "Authorization", "Bearer ", &field("bearer_token_env_var"));
+
+    if ["autoApprove", "alwaysAllow", "trust"]
+        .into_iter()
+        .map(field)
+        .any(|value| value == true || value[0].is_string())
+    {
+        notes.push("Its automatic approvals were not imported.".to_owned());
+    }
+    ours
+}
+
+fn with_our_variables(text: &str, project: &str, notes: &mut Vec<String>) -> Result<String> {
+    // A bare `$NAME` counts only as a whole value or after a scheme: elsewhere it may be a shell's, or part of a password.
+    let pattern = Regex::new(
+        r"\$\{(?<kind>input|file):(?<id>[^}]+)\}|^(?<scheme>Bearer )?\$(?<bare>[A-Z_][A-Z0-9_]*)$",
+    )
+    .map_err(Problem::internal)?;
+    let text = text
+        .replace("${workspaceFolder}", project)
+        .replace("${pathSeparator}", std::path::MAIN_SEPARATOR_STR);
+    let ours = pattern.replace_all(&text, |found: &Captures| {
+        if let Some(name) = found.name("bare") {
+            return format!(
+                "{}${{{}}}",
+                found.name("scheme").map_or("", |scheme| scheme.as_str()),
+                name.as_str()
+            );
+        }
+        let variable = variable_name(&found["id"]);
+        notes.push(format!(
+            "Set {variable} in Errand's .env file: it stands for the {} `{}`.",
+            &found["kind"], &found["id"]
+        ));
+        format!("${{{variable}}}")
+    });
+    Ok(ours.into_owned())
+}
+
+/// `api-key` becomes `API_KEY`.
+pub fn variable_name(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("_").to_uppercase();
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("_{name}") }
+}

@@ -1,0 +1,165 @@
+//! Finding the secrets in a server's settings, wherever READMEs put them.
+
+use super::Transport;
+use super::variables::has_reference;
+
+impl Transport {
+    /// Calls `change` with the name and value of each variable, header, option and URL parameter that
+    /// holds a secret or a reference to one, and puts the result in the value's place.
+    pub fn map_secrets(&mut self, mut change: impl FnMut(&str, &str) -> String) {
+        let mut visit = |name: &str, value: &str| {
+            if is_secret(name, value) { change(name, value) } else { value.to_owned() }
+        };
+        match self {
+            Self::Stdio { args, env, .. } => {
+                env.iter_mut().for_each(|(name, value)| *value = visit(name, value));
+                let mut option = String::new();
+                for (position, arg) in args.iter_mut().enumerate() {
+                    let named = arg
+                        .split_once(['=', ':'])
+                        .filter(|(name, value)| is_name(name) && !value.starts_with("//"));
+                    let new = match named {
+                        Some((name, value)) => format!(
+                            "{}{}",
+                            &arg[..arg.len() - value.trim_start().len()],
+                            visit(name, value.trim_start())
+                        ),
+                        None if arg.starts_with('-') => arg.clone(),
+                        None if arg.starts_with("http") && arg.contains('?') => {
+                            map_query(arg, &mut visit)
+                        }
+                        None => visit(&format!("{option}_{position}"), arg),
+                    };
+                    option = if arg.starts_with("--") && named.is_none() {
+                        arg.clone()
+                    } else {
+                        String::new()
+                    };
+                    *arg = new;
+                }
+            }
+            Self::Remote { url, headers, .. } => {
+                headers.iter_mut().for_each(|(name, value)| *value = visit(name, value));
+                let address = url.split('?').next().unwrap_or_default();
+                *url = if has_password(address) || !address.contains("://") {
+                    visit("url", url)
+                } else {
+                    map_query(url, &mut visit)
+                };
+            }
+        }
+    }
+}
+
+/// Whether a value that [`Transport::map_secrets`] found is the secret itself, and not a reference to it.
+pub fn is_literal(value: &str) -> bool {
+    !has_reference(value)
+}
+
+/// Stands for a secret that is not to be shown.
+pub const HIDDEN: &str = "••••••••";
+
+fn map_query(url: &str, visit: &mut impl FnMut(&str, &str) -> String) -> String {
+    let Some((address, query)) = url.split_once('?') else { return url.to_owned() };
+    let pairs = query.split('&').map(|pair| {
+        pair.split_once('=').map_or_else(
+            || pair.to_owned(),
+            |(name, value)| format!("{name}={}", visit(name, value)),
+        )
+    });
+    format!("{address}?{}", pairs.collect::<Vec<_>>().join("&"))
+}
+
+fn is_name(text: &str) -> bool {
+    text.len() > 1 && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+fn is_secret(name: &str, value: &str) -> bool {
+    const ENDINGS: &[&str] =
+        &["KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTHORIZATION", "COOKIE", "CREDENTIALS"];
+    let name = name.to_uppercase();
+    let words: Vec<&str> = name.split(['_', '-']).collect();
+    let names_a_secret = words.iter().any(|word| {
+        ENDINGS.iter().any(|ending| word.ends_with(ending))
+            || ["PAT", "AUTH", "PASS"].contains(word)
+    });
+    let names_a_setting = words
+        .iter()
+        .any(|word| ["PATH", "FILE", "DIR", "URL", "SOCK", "MODE", "TYPE", "NO"].contains(word));
+    let is_a_setting = ["", "true", "false"].contains(&value)
+        || value.starts_with('/') && std::path::Path::new(value).exists();
+    value == HIDDEN
+        || value.contains("${keychain:")
+        || has_password(value)
+        || names_a_secret && !names_a_setting && !is_a_setting
+}
+
+fn has_password(url: &str) -> bool {
+    url.split_once("://")
+        .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'))
+        .is_some_and(|(user, _)| user.contains(':'))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn masked(transport: Value) -> Value {
+        let mut transport: Transport = serde_json::from_value(transport).unwrap();
+        transport.map_secrets(|_, _| "*".to_owned());
+        json!(transport)
+    }
+
+    #[test]
+    fn finds_secrets_in_a_command_and_leaves_settings_alone() {
+        let args = [
+            "--api-key",
+            "x",
+            "--token=x",
+            "-e",
+            "GITHUB_PAT=x",
+            "--header",
+            "Authorization: Bearer x",
+            "postgres://me:x@db/app",
+            "--no-auth",
+            "C:\\notes",
+            "https://a.test/?key=x&q=1",
+        ];
+        let env = json!({ "apiKey": "x", "AUTHOR": "a", "KEY_FILE": "a.pem", "MAX_TOKENS": "9" });
+        let masked = masked(json!({ "type": "stdio", "command": "run", "args": args, "env": env }));
+        let args = [
+            "--api-key",
+            "*",
+            "--token=*",
+            "-e",
+            "GITHUB_PAT=*",
+            "--header",
+            "Authorization: *",
+            "*",
+            "--no-auth",
+            "C:\\notes",
+            "https://a.test/?key=*&q=1",
+        ];
+        assert_eq!(masked["args"], json!(args));
+        assert_eq!(
+            masked["env"],
+            json!({ "AUTHOR": "a", "KEY_FILE": "a.pem", "MAX_TOKENS": "9", "apiKey": "*" })
+        );
+    }
+
+    #[test]
+    fn finds_secrets_in_a_url_and_its_headers() {
+        let masked = masked(
+            json!({ "type": "remote", "url": "https://a.test/mcp?profile=p&api_key=x", "headers": { "X-API-Key": "x", "X-Team": "t" } }),
+        );
+        assert_eq!(
+            (&masked["url"], &masked["headers"]),
+            (
+                &json!("https://a.test/mcp?profile=p&api_key=*"),
+                &json!({ "X-API-Key": "*", "X-Team": "t" })
+            )
+        );
+    }
+}

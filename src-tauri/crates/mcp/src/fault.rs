@@ -1,0 +1,150 @@
+//! A failed operation, with what may be done about it.
+
+use std::error::Error as _;
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use errand_platform::{Http, redact};
+use errand_problem::{Code, Problem};
+use rmcp::ServiceError;
+use rmcp::transport::DynamicTransportError;
+use rmcp::transport::streamable_http_client::StreamableHttpError;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Fault {
+    pub(crate) problem: Problem,
+    pub(crate) remedy: Remedy,
+    /// The request may have reached the server and had its effect.
+    pub(crate) may_have_run: bool,
+    pub(crate) status: Option<u16>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    None,
+    /// It is temporary. The server may have said how long to wait.
+    Retry(Option<Duration>),
+    /// The connection or the MCP session is gone.
+    Reconnect,
+}
+
+impl Fault {
+    /// `what` completes "The server …".
+    pub(crate) fn new(server: &str, what: &str, remedy: Remedy, may_have_run: bool) -> Self {
+        let problem = Problem::new(
+            Code::Server,
+            redact(&format!("The server `{server}` {what}.")),
+            "Try again, and check its log if this repeats.",
+        );
+        Self { problem, remedy, may_have_run, status: None }
+    }
+
+    pub(crate) fn timeout(server: &str, patience: Duration) -> Self {
+        let mut fault = Self::new(
+            server,
+            &format!("did not answer within {} seconds", patience.as_secs_f32()),
+            Remedy::Retry(None),
+            true,
+        );
+        "Try again, or raise its `timeoutSeconds`.".clone_into(&mut fault.problem.fix);
+        fault
+    }
+
+    pub(crate) fn network(server: &str, error: reqwest::Error) -> Self {
+        let kinds = std::iter::successors(error.source(), |cause| (*cause).source())
+            .filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+        let was_cut = kinds.map(std::io::Error::kind).any(|kind| {
+            matches!(
+                kind,
+                ErrorKind::ConnectionRefused
+                    | ErrorKind::ConnectionReset
+                    | ErrorKind::TimedOut
+                    | ErrorKind::UnexpectedEof
+                    | ErrorKind::BrokenPipe
+            )
+        });
+        // A name that doesn't resolve, or a bad certificate, won't mend itself.
+        let remedy = if error.is_connect() && !was_cut && !error.is_timeout() {
+            Remedy::None
+        } else {
+            Remedy::Retry(None)
+        };
+        Self {
+            remedy,
+            may_have_run: !error.is_connect(),
+            status: None,
+            problem: Http::explain(&format!("`{server}`"), error),
+        }
+    }
+
+    pub(crate) fn from_status(
+        server: &str,
+        status: u16,
+        retry_after: Option<Duration>,
+        words: &str,
+    ) -> Self {
+        let remedy = if matches!(status, 408 | 409 | 429 | 500..) {
+            Remedy::Retry(retry_after)
+        } else {
+            Remedy::None
+        };
+        let what =
+            format!("answered HTTP {status}{}{words}", if words.is_empty() { "" } else { ": " });
+        let mut fault = Self {
+            status: Some(status),
+            ..Self::new(server, &what, remedy, matches!(status, 409 | 500..))
+        };
+        match status {
+            401 | 403 => "Give it a working token in an Authorization header."
+                .clone_into(&mut fault.problem.fix),
+            300..=399 | 404 | 405 => "Check its URL, which often ends in /mcp or /sse."
+                .clone_into(&mut fault.problem.fix),
+            _ => {}
+        }
+        fault
+    }
+
+    pub(crate) fn from_service(server: &str, error: ServiceError) -> Self {
+        let closed = || Self::new(server, "stopped before it answered", Remedy::Reconnect, true);
+        match error {
+            ServiceError::TransportSend(error) => Self::in_transport(&error).unwrap_or_else(closed),
+            ServiceError::TransportClosed => closed(),
+            ServiceError::Timeout { timeout } => Self::timeout(server, timeout),
+            ServiceError::McpError(error) => Self::new(
+                server,
+                &format!("refused the request: {}", error.message.trim_end_matches('.')),
+                Remedy::None,
+                false,
+            ),
+            other => Self::new(
+                server,
+                &format!("sent a reply that could not be used ({other})"),
+                Remedy::None,
+                true,
+            ),
+        }
+    }
+
+    /// The fault that one of our own transports gave to rmcp.
+    pub(crate) fn in_transport(error: &DynamicTransportError) -> Option<Self> {
+        match error.error.downcast_ref() {
+            Some(StreamableHttpError::<Self>::Client(fault)) => Some(fault.clone()),
+            _ => error.error.downcast_ref().cloned(),
+        }
+    }
+}
+
+/// A problem that came before anything was sent, and that trying again won't mend.
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self { problem, remedy: Remedy::None, may_have_run: false, status: None }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.problem.fmt(f)
+    }
+}
+
+impl std::error::Error for Fault {}
