@@ -78,11 +78,15 @@ test('with no key, each lookup has its card, which is the same after a restart w
   const reopened = await App.open(machine);
   await reopened.chat('What is 17%').click();
   await expect.poll(() => reopened.conversation.css('section:not([aria-label^="Places"])').texts()).toEqual(cards);
+  // The cache holds only the tiles that were seen, and the window's size decides the zoom.
+  await reopened.resize(720, 520);
+  await reopened.button('New chat').click();
+  await reopened.chat('What is 17%').click();
   await showsAllTiles(reopened.card('Places'));
 
   await reopened.button('Enlarge map').click();
   await reopened.dialog.button(/^Marker 1/).appears();
-  await reopened.dialog.button('Zoom out').click();
+  await reopened.dialog.button('Zoom in').click();
   await reopened.dialog.role('status').shows('Offline: showing a rough outline');
   await reopened.dialog.css('.land').appears();
   await reopened.dialog.css('.leaflet-control-scale').shows(/\d+ k?m/);
