@@ -17,7 +17,7 @@
   let removing = $state<string | null>(null);
 </script>
 
-<Page title="Servers" description="MCP servers give Errand more tools. Each runs as a program on this computer.">
+<Page title="Servers" description="MCP servers give Errand more tools. Each is a program on this computer, or a URL.">
   {#snippet actions()}
     <Button small variant="primary" icon={Plus} onclick={() => (editing = { server: null })}>Add server</Button>
   {/snippet}
@@ -32,7 +32,7 @@
             <EmptyState
               icon={Plug}
               title="No servers yet"
-              detail="Add one with the command from its README. Errand's own tools work without any."
+              detail="Add one by the command or URL in its README. Errand's own tools work without any."
             />
           </div>
         </Card>

@@ -37,7 +37,7 @@ test('a broken server shows why, blocks no chat, and can be mended, restarted, s
   await app.button('Save').click();
   await app.answerNatively('agree');
   await card.text('Ready').appears();
-  await card.button('7 tools').click();
+  await card.button('8 tools').click();
   await card.shows('Repeats its text.');
 
   const before = running();
