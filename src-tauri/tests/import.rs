@@ -21,6 +21,7 @@ fn each_apps_form_becomes_ours() {
             plain.clone(),
         ),
         (r#""mcpServers": { "s": { "command": "run", "args": ["-y"] } }"#, plain.clone()),
+        ("```json\n{ \"s\": { \"command\": \"run\", \"args\": [\"-y\"] } }\n```", plain.clone()),
         (r#""s": { "command": "run", "args": ["-y"] },"#, plain.clone()),
         (
             r#"{ "projects": { "/a": { "mcpServers": { "s": { "type": "stdio", "command": "run", "args": ["-y"] } } } } }"#,

@@ -70,8 +70,11 @@ pub fn read_foreign(path: &Path) -> Result<Vec<Foreign>> {
     }
 }
 
-/// JSON with comments, a fragment of it without its outer braces, or TOML.
+/// JSON with comments, a fragment of it without its outer braces, or TOML; fenced too, as a README has it.
 fn parse(text: &str) -> Result<Value, String> {
+    let lines: Vec<&str> =
+        text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
+    let text = &lines.join("\n");
     let json = |text: &str| {
         CstRootNode::parse(text, &ParseOptions::default())
             .map(|root| root.to_serde_value().unwrap_or_default())
