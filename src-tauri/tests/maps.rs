@@ -138,3 +138,25 @@ async fn the_other_two_choices_store_details_or_stay_with_openstreetmap() {
         );
     }
 }
+
+#[tokio::test]
+async fn each_fault_of_a_map_service_is_reported_without_the_key() {
+    for (fault, code) in
+        [(Fault::Quota, Code::Quota), (Fault::NotJson, Code::Service), (Fault::Hang, Code::Network)]
+    {
+        let web = FakeWeb::default();
+        let home = web.serving(Home::default()).with("GOOGLE_MAPS_API_KEY", FakeWeb::KEY);
+        if fault == Fault::Hang {
+            home.write("settings.toml", "service_timeout_seconds = 0.2");
+        }
+        web.set_fault("/", Some(fault));
+        let app = Driver::new(&home).app;
+        for (path, query) in [("/tiles/0/0/0.png", ""), ("/google", "markers=1,52.5,13.4")] {
+            let problem = app.map_image(path, query).await.unwrap_err();
+            assert!(
+                problem.code == code && !problem.to_string().contains(FakeWeb::KEY),
+                "{path}: {problem}"
+            );
+        }
+    }
+}
