@@ -130,6 +130,7 @@ impl Driver {
 pub(crate) fn approvals(question: &Question) -> &[errand_agent::ApprovalRequest] {
     match &question.kind {
         QuestionKind::Approval { calls } => calls,
+        other => panic!("no approval, but {other:?}"),
     }
 }
 

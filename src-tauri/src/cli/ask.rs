@@ -1,7 +1,9 @@
 //! `errand ask`
 
+use std::path::PathBuf;
+
 use clap::Args;
-use errand_app::App;
+use errand_app::{App, Draft};
 use errand_problem::Result;
 
 use crate::output::{Output, note};
@@ -12,6 +14,9 @@ use crate::{Exit, terminal};
 pub(crate) struct Ask {
     /// The message, or - to read it from standard input
     prompt: String,
+    /// Attach a file, or a server's resource as @SERVER:URI. It may be repeated
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) turn: TurnFlags,
 }
@@ -24,7 +29,20 @@ impl Ask {
             self.prompt
         };
         let mut follower = Follower::new(app, &self.turn, output);
-        let chat = app.send(self.turn.chat, text).await?;
+        let mut draft = Draft::from(text);
+        for path in &self.attach {
+            let resource = path
+                .to_str()
+                .and_then(|text| text.strip_prefix('@')?.split_once(':'))
+                .filter(|_| !path.exists());
+            match resource {
+                Some((server, uri)) => draft
+                    .attachments
+                    .extend(app.attach_resource(server.to_owned(), uri.to_owned()).await?),
+                None => draft.attachments.push(app.attach_file(path).await?),
+            }
+        }
+        let chat = app.send_draft(self.turn.chat, draft).await?;
         let exit = follower.follow(&chat).await?;
         if !output.json {
             note(&format!("Chat {chat}"));

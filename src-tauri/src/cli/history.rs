@@ -1,7 +1,7 @@
 //! `errand history`
 
 use clap::Subcommand;
-use errand_agent::{Message, Part, Role, Status};
+use errand_agent::{Attachment, Message, Part, Role, Status};
 use errand_app::{App, Chat};
 use errand_problem::Result;
 
@@ -62,7 +62,7 @@ fn message(message: &Message) -> String {
                 None => call_line(call),
             })
         }
-        Part::Attachment { name, .. } => Some(format!("[attached] {name}")),
+        Part::Attachment(Attachment { name, .. }) => Some(format!("[attached] {name}")),
         Part::Error(problem) => Some(format!("[error] {problem}")),
         _ => None,
     });

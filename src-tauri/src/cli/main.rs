@@ -9,6 +9,7 @@ mod history;
 mod keys;
 mod mcp;
 mod output;
+mod questions;
 mod servers;
 mod terminal;
 mod tools;

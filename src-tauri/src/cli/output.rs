@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use errand_agent::Progress;
 use errand_problem::{Problem, Result};
 use serde::Serialize;
 
@@ -96,4 +97,13 @@ pub(crate) fn word(value: impl Serialize) -> String {
 fn inert(text: &str) -> String {
     text.replace('\r', "")
         .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+/// Shown only to a person, on a line that the next note overwrites.
+pub(crate) fn progress(progress: &Progress) {
+    if io::stderr().is_terminal() {
+        let total = progress.total.map(|total| format!(" of {total}")).unwrap_or_default();
+        let words = progress.message.as_deref().unwrap_or_default().replace(char::is_control, " ");
+        write!(io::stderr(), "{:<60.60}\r", format!("{}{total} {words}", progress.done)).ok();
+    }
 }

@@ -1,15 +1,17 @@
 //! `errand servers`
 
-use std::path::{Path, PathBuf};
+mod import;
+
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use errand_app::{
-    App, ImportOutcome, Keep, LogSource, RemoteKind, ServerState, ServerView, Transport,
+    App, Keep, LogSource, OAuthClient, RemoteKind, ServerState, ServerView, Transport,
 };
 use errand_problem::{Problem, Result};
 
-use crate::output::{Output, local_time, note, word};
-use crate::{Exit, terminal};
+use crate::Exit;
+use crate::output::{Output, local_time, note, report};
 
 #[derive(Subcommand)]
 pub(crate) enum Servers {
@@ -17,15 +19,24 @@ pub(crate) enum Servers {
     List,
     /// Add a server: errand servers add NAME URL, or NAME -- COMMAND ARGS…
     Add(Add),
-    /// Add the servers in another app's settings file
+    /// Add the servers in another app's settings file, or in those of all the apps that are found
     Import {
-        file: PathBuf,
+        /// The file, or - to read a URL, JSON or a command line from standard input
+        file: Option<PathBuf>,
         /// Only show what would be added
         #[arg(long)]
         preview: bool,
     },
     /// Remove a server, with its rules and secrets
     Remove { name: String },
+    /// Sign in to a remote server in the browser
+    Login { name: String },
+    /// Forget a server's sign-in
+    Logout { name: String },
+    /// List the servers' resources, which `ask --attach` takes
+    Resources,
+    /// List the servers' prompts, which a message can start with
+    Prompts,
     /// Start a server and print its log, earlier runs included
     Logs { name: String },
 }
@@ -45,6 +56,12 @@ pub(crate) struct Add {
     /// `http` or `sse`, for a URL. By default it is detected
     #[arg(long = "type", value_name = "TYPE")]
     kind: Option<RemoteKind>,
+    /// The OAuth client id, for a URL whose server doesn't let Errand register itself
+    #[arg(long, value_name = "ID")]
+    client_id: Option<String>,
+    /// That client's secret. It goes to the keychain
+    #[arg(long, value_name = "SECRET", requires = "client_id")]
+    client_secret: Option<String>,
     #[arg(required = true, value_name = "URL | COMMAND")]
     command: Vec<String>,
 }
@@ -62,7 +79,46 @@ impl Servers {
                 app.save_server(None, name.clone(), add.transport()?, Keep::Keychain).await?;
                 note(&format!("Added {name}. Check it with `errand servers list`."));
             }
-            Self::Import { file, preview } => return import(app, &file, preview, output).await,
+            Self::Import { file, preview } => return import::run(app, file, preview, output).await,
+            Self::Login { name } => {
+                if let Some(problem) = app.sign_in(name.clone()).await? {
+                    let fix = "Start or unlock a keychain, or give the server a token in an Authorization header.";
+                    return Err(Problem::new(
+                        problem.code,
+                        format!("The sign-in could not be kept. {}", problem.message),
+                        fix,
+                    ));
+                }
+                note(&format!("Signed in to {name}."));
+            }
+            Self::Logout { name } => {
+                app.sign_out(name.clone()).await?;
+                note(&format!("Signed out of {name}."));
+            }
+            Self::Resources => {
+                app.connect_servers(None).await?;
+                let offered = app.list_resources().await?;
+                offered.problems.iter().for_each(report);
+                output.list(&offered.items, "No server offers a resource.", |resource| {
+                    [format!("@{}:{}", resource.server, resource.uri), resource.title.clone()]
+                })?;
+            }
+            Self::Prompts => {
+                app.connect_servers(None).await?;
+                let offered = app.list_prompts().await?;
+                offered.problems.iter().for_each(report);
+                output.list(&offered.items, "No server offers a prompt.", |prompt| {
+                    let usage: String = prompt
+                        .arguments
+                        .iter()
+                        .map(|argument| format!(" {}=…", argument.name))
+                        .collect();
+                    [
+                        format!("/{}:{}{usage}", prompt.server, prompt.name),
+                        prompt.description.clone(),
+                    ]
+                })?;
+            }
             Self::Remove { name } => {
                 app.remove_server(name.clone()).await?;
                 note(&format!("Removed {name}."));
@@ -83,52 +139,32 @@ impl Servers {
     }
 }
 
-/// At a terminal it shows the preview and asks first.
-async fn import(app: &App, file: &Path, preview: bool, output: Output) -> Result<Exit> {
-    let show = async |preview| {
-        let report = app.import_servers(file, preview).await?;
-        output.list(&report, "", |server| {
-            [
-                word(server.outcome),
-                server.name.clone(),
-                [std::slice::from_ref(&server.detail), &server.notes].concat().join("  "),
-            ]
-        })?;
-        Ok::<_, Problem>(report)
-    };
-    let must_ask = !preview && terminal::is_interactive();
-    let mut report = show(preview || must_ask).await?;
-    if must_ask && report.iter().any(|server| server.outcome == ImportOutcome::New) {
-        let answer = terminal::read_line("Add the new ones? [y/N]: ").await?.unwrap_or_default();
-        if answer.trim().to_lowercase().starts_with('y') {
-            report = show(false).await?;
-        }
-    }
-    Ok(if report.iter().any(|server| server.outcome == ImportOutcome::Failed) {
-        Exit::Failure
-    } else {
-        Exit::Success
-    })
-}
-
 impl Add {
     fn transport(self) -> Result<Transport> {
-        let Self { env, cwd, header, kind, command, .. } = self;
+        let Self { env, cwd, header, kind, command, client_id, client_secret, .. } = self;
+        let mut client = OAuthClient::default();
+        (client.client_id, client.client_secret) = (client_id, client_secret);
+        let oauth = client.client_id.is_some().then(|| Box::new(client));
         let mut words = command.into_iter();
         let first = words.next().unwrap_or_default();
         match first.contains("://") {
-            true if env.is_empty() && cwd.is_none() && words.len() == 0 => {
-                Ok(Transport::Remote { url: first, kind, headers: header.into_iter().collect() })
-            }
-            false if header.is_empty() && kind.is_none() => Ok(Transport::Stdio {
-                command: first,
-                args: words.collect(),
-                env: env.into_iter().collect(),
-                cwd,
+            true if env.is_empty() && cwd.is_none() && words.len() == 0 => Ok(Transport::Remote {
+                url: first,
+                kind,
+                headers: header.into_iter().collect(),
+                oauth,
             }),
+            false if header.is_empty() && kind.is_none() && oauth.is_none() => {
+                Ok(Transport::Stdio {
+                    command: first,
+                    args: words.collect(),
+                    env: env.into_iter().collect(),
+                    cwd,
+                })
+            }
             _ => Err(Problem::invalid(
                 "Those options don't go together.",
-                "A URL takes --header and --type; a command takes arguments, --env and --cwd.",
+                "A URL takes --header, --type and --client-id; a command takes arguments, --env and --cwd.",
             )),
         }
     }

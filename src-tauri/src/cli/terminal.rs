@@ -23,7 +23,16 @@ impl Host for TerminalHost {
     }
 
     fn open_url(&self, url: &str) -> Result<()> {
-        output::note(&format!("Open this address in your browser:\n{url}"));
+        let opened = match std::env::var("BROWSER") {
+            Ok(browser) => open::with_detached(url, browser),
+            Err(_) => open::that_detached(url),
+        };
+        let lead = if opened.is_ok() {
+            "If no browser opens, go to"
+        } else {
+            "Open this address in your browser"
+        };
+        output::note(&format!("{lead}:\n{url}"));
         Ok(())
     }
 }
@@ -46,6 +55,12 @@ pub(crate) async fn read_line(prompt: &str) -> Result<Option<String>> {
     line.map_err(Problem::internal)?
         .transpose()
         .map_err(|error| Problem::io("read the input", &error))
+}
+
+/// No answer is a no.
+pub(crate) async fn agrees(question: &str) -> Result<bool> {
+    let answer = read_line(&format!("{question} [y/N]: ")).await?.unwrap_or_default();
+    Ok(answer.trim().to_lowercase().starts_with('y'))
 }
 
 /// All of standard input, in whatever encoding it comes.

@@ -1,11 +1,13 @@
 //! `errand tools`
 
 use clap::Subcommand;
-use errand_app::App;
+use errand_agent::{Part, Update, new_id};
+use errand_app::{App, Event, ReplyUpdate};
 use errand_platform::text::clip;
-use errand_problem::Result;
+use errand_problem::{Problem, Result};
 
 use crate::output::{self, Output, note};
+use crate::questions::{self, Consent};
 use crate::{Exit, terminal};
 
 #[derive(Subcommand)]
@@ -43,18 +45,54 @@ impl Tools {
                 })?;
                 Ok(Exit::Success)
             }
-            Self::Call { name, arguments, yes: _ } => {
-                let arguments =
-                    if arguments == "-" { terminal::read_all().await? } else { arguments };
-                let result = app.call_tool(name, arguments).await?;
-                if output.json || !result.is_error {
-                    output.show(&result, |result| result.to_text())?;
-                }
-                if result.is_error {
-                    note(&format!("errand: {}", result.to_text()));
-                }
-                Ok(if result.is_error { Exit::Failure } else { Exit::Success })
+            Self::Call { name, arguments, yes } => {
+                call(app, name, arguments, Consent { calls: yes }, output).await
             }
         }
     }
+}
+
+/// Makes one call, answers its questions, and prints its result. Ctrl+C stops it.
+pub(crate) async fn call(
+    app: &App,
+    name: String,
+    arguments: String,
+    consent: Consent,
+    output: Output,
+) -> Result<Exit> {
+    let arguments = if arguments == "-" { terminal::read_all().await? } else { arguments };
+    let (run, mut events) = (new_id(), app.subscribe());
+    app.try_tool(run.clone(), name, arguments).await?;
+    let follow = async {
+        loop {
+            match events.recv().await.ok_or_else(|| Problem::internal("a call never finished"))? {
+                Event::Question { chat, question } => {
+                    questions::answer(app, chat, question, consent).await?
+                }
+                Event::Update(ReplyUpdate {
+                    update: Update::Progress { progress, .. }, ..
+                }) => output::progress(&progress),
+                Event::Finished { message, .. } => return Ok::<_, Problem>(message),
+                _ => {}
+            }
+        }
+    };
+    let reply = tokio::select! {
+        reply = follow => reply?,
+        () = terminal::interrupted() => {
+            note("Stopped.");
+            return app.stop(run).await.map(|()| Exit::Failure);
+        }
+    };
+    if let Some(Part::Error(problem)) = reply.parts.last() {
+        return Err(problem.clone());
+    }
+    let result = reply.calls().next().and_then(|call| call.result.clone()).unwrap_or_default();
+    if output.json || !result.is_error {
+        output.show(&result, |result| result.to_text())?;
+    }
+    if result.is_error {
+        note(&format!("errand: {}", result.to_text()));
+    }
+    Ok(if result.is_error { Exit::Failure } else { Exit::Success })
 }

@@ -1,13 +1,14 @@
 //! Follows one turn in the terminal, for `ask` and `chat`.
 
 use clap::Args;
-use errand_agent::{ApprovalRequest, CallState, Decision, Message, Part, Status, ToolCall, Update};
-use errand_app::{Answer, App, DIRECT_MODE, Event, Question, QuestionKind};
+use errand_agent::{CallState, Message, Part, Status, ToolCall, Update};
+use errand_app::{App, DIRECT_MODE, Event};
 use errand_platform::text::clip;
 use errand_problem::{Code, Problem, Result};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::output::{self, Output, note};
+use crate::questions::{self, Consent};
 use crate::{Exit, terminal};
 
 const SHOWN_CHARS: usize = 200;
@@ -35,7 +36,7 @@ pub(crate) struct Follower<'a> {
     app: &'a App,
     events: UnboundedReceiver<Event>,
     output: Output,
-    yes: bool,
+    consent: Consent,
     /// The part whose text is being printed, and whether its line is still open.
     printing: Option<(usize, bool)>,
 }
@@ -46,7 +47,13 @@ impl<'a> Follower<'a> {
         if let Some(problem) = app.server_file_problem() {
             note(&format!("Going on without MCP servers. {problem}"));
         }
-        Self { app, events: app.subscribe(), output, yes: flags.yes, printing: None }
+        Self {
+            app,
+            events: app.subscribe(),
+            output,
+            consent: Consent { calls: flags.yes },
+            printing: None,
+        }
     }
 
     /// Prints the turn to its end. Ctrl+C stops it.
@@ -105,7 +112,8 @@ impl<'a> Follower<'a> {
             match event {
                 Event::Update(change) if !self.output.json => self.print_update(change.update)?,
                 Event::Question { chat, question } if is_running => {
-                    self.answer(chat, question).await?
+                    self.end_line()?;
+                    questions::answer(self.app, chat, question, self.consent).await?
                 }
                 Event::Finished { message, .. } => return Ok(message),
                 _ => {}
@@ -128,6 +136,7 @@ impl<'a> Follower<'a> {
                 self.end_line()?;
                 note(&call_line(&call));
             }
+            Update::Progress { progress, .. } => output::progress(&progress),
             _ => {}
         }
         Ok(())
@@ -136,62 +145,6 @@ impl<'a> Follower<'a> {
     fn end_line(&mut self) -> Result<()> {
         let was_open = self.printing.as_mut().is_some_and(|(_, is_open)| std::mem::take(is_open));
         if was_open { output::print("\n") } else { Ok(()) }
-    }
-
-    async fn answer(&mut self, chat: String, question: Question) -> Result<()> {
-        self.end_line()?;
-        let answer = match question.kind {
-            QuestionKind::Approval { calls } => {
-                Answer::Approval { decisions: self.decide(&calls).await? }
-            }
-        };
-        self.app.answer(chat, question.id, answer).await
-    }
-
-    async fn decide(&self, calls: &[ApprovalRequest]) -> Result<Vec<Decision>> {
-        if self.yes {
-            return Ok(vec![Decision::Once; calls.len()]);
-        }
-        if !terminal::is_interactive() {
-            note(
-                "There is no terminal to ask in, so the answer is no. Pass --yes to allow tool calls.",
-            );
-            return Ok(vec![Decision::Deny; calls.len()]);
-        }
-        for call in calls {
-            note(&format!("\n{} {:#}", call.name, call.arguments));
-            call.preview.iter().for_each(|preview| note(&preview.diff));
-        }
-        let each = if calls.len() > 1 { ", [e]ach on its own" } else { "" };
-        if let Some(decision) =
-            ask(&format!("Allow? [y]es, for this [c]hat, [a]lways, [N]o{each}: ")).await?
-        {
-            return Ok(vec![decision; calls.len()]);
-        }
-        let mut decisions = Vec::new();
-        for (number, call) in (1..).zip(calls) {
-            decisions.push(
-                ask(&format!("{number}. {}? [y/c/a/N]: ", call.name))
-                    .await?
-                    .unwrap_or(Decision::Deny),
-            );
-        }
-        Ok(decisions)
-    }
-}
-
-/// None asks for each call on its own.
-async fn ask(prompt: &str) -> Result<Option<Decision>> {
-    loop {
-        let answer = terminal::read_line(prompt).await?.unwrap_or_default();
-        return Ok(match answer.trim().to_lowercase().as_str() {
-            "y" | "yes" => Some(Decision::Once),
-            "c" | "chat" => Some(Decision::Chat),
-            "a" | "always" => Some(Decision::Always),
-            "" | "n" | "no" => Some(Decision::Deny),
-            "e" | "each" => None,
-            _ => continue,
-        });
     }
 }
 

@@ -71,6 +71,13 @@ impl Host for NativeHost {
         answer.await??.into_path().ok()
     }
 
+    async fn pick_file(&self) -> Option<PathBuf> {
+        let answer = self.dialog(|shell, done| {
+            shell.dialog().file().set_title("Errand: choose a file").pick_file(done)
+        });
+        answer.await??.into_path().ok()
+    }
+
     async fn pick_destination(&self, name: &str) -> Option<PathBuf> {
         let answer = self.dialog(|shell, done| {
             shell.dialog().file().set_title("Errand: save as").set_file_name(name).save_file(done)

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use clap::Parser;
 use errand_app::{App, Options};
-use tauri::{AppHandle, Manager, RunEvent, Url, WebviewWindowBuilder};
+use tauri::{AppHandle, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, WindowEvent};
 
 use host::NativeHost;
 
@@ -64,11 +64,19 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         let app = app.clone();
         async move { app.watch().await }
     });
-    shell.run(move |_, event| {
-        if let RunEvent::Exit = event {
+    shell.run(move |_, event| match event {
+        RunEvent::WindowEvent {
+            event: WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }),
+            ..
+        } => {
+            let app = app.clone();
+            tauri::async_runtime::spawn(async move { app.announce_dropped(paths).await });
+        }
+        RunEvent::Exit => {
             watcher.abort();
             tauri::async_runtime::block_on(app.close());
         }
+        _ => {}
     });
     Ok(())
 }

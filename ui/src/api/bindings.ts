@@ -14,6 +14,9 @@ export type Commands = {
   rename_chat: { args: { chat: string, title: string }, result: null },
   delete_chat: { args: { chat: string }, result: null },
   send: { args: { chat: string | null, text: string }, result: string },
+  send_draft: { args: { chat: string | null, draft: Draft }, result: string },
+  read_attachment: { args: { name: string, data: string }, result: Attachment },
+  set_chat_options: { args: { chat: string, options: ChatOptions }, result: null },
   resume: { args: { chat: string }, result: null },
   resume_direct: { args: { chat: string }, result: null },
   stop: { args: { chat: string }, result: null },
@@ -46,7 +49,20 @@ export type Commands = {
   set_server_enabled: { args: { name: string, enabled: boolean }, result: null },
   restart_server: { args: { name: string }, result: null },
   server_log: { args: { name: string }, result: Array<LogLine> },
+  server_details: { args: { name: string }, result: ServerDetails },
+  sign_in: { args: { name: string }, result: Problem | null },
+  cancel_sign_in: { args: Record<string, never>, result: null },
+  sign_out: { args: { name: string }, result: null },
+  list_server_sources: { args: Record<string, never>, result: Array<AppList> },
+  pick_server_file: { args: Record<string, never>, result: string | null },
+  preview_servers: { args: { source: ServerSource }, result: Array<ImportedServer> },
+  add_servers: { args: { source: ServerSource, choices: Array<ServerChoice>, keep: Keep }, result: Array<ImportedServer> },
+  list_resources: { args: Record<string, never>, result: Offered<ServerResource> },
+  attach_resource: { args: { server: string, uri: string }, result: Array<Attachment> },
+  list_prompts: { args: Record<string, never>, result: Offered<ServerPrompt> },
+  get_prompt: { args: { server: string, name: string, arguments: { [key in string]: string } }, result: Draft },
   list_tools: { args: Record<string, never>, result: Array<ToolSpec> },
+  try_tool: { args: { run: string, name: string, arguments: string }, result: null },
   repeat_call: { args: { chat: string, call: string }, result: ToolCall },
   list_commands: { args: Record<string, never>, result: Array<SlashCommand> },
   list_suggestions: { args: Record<string, never>, result: Array<Suggestion> },
@@ -55,7 +71,9 @@ export type Commands = {
   remove_rule: { args: { subject: RuleSubject, chat: string | null }, result: null },
 };
 
-export type Answer = { "kind": "approval", decisions: Array<Decision>, };
+export type Answer = { "kind": "approval", decisions: Array<Decision>, } | { "kind": "input", answer: InputAnswer, };
+
+export type AppList = { app: string, path: string, };
 
 export type AppStatus = { version: string,
 /**
@@ -89,6 +107,19 @@ export type ApprovalRequest = {
  */
 call: string, name: string, title: string, description: string, server: string | null, read_only: boolean, arguments: JsonValue, preview: Preview | null, };
 
+/**
+ * A file or a server's resource, as the model gets it.
+ */
+export type Attachment = { name: string, mime_type: string,
+/**
+ * Empty for an image.
+ */
+text: string,
+/**
+ * An image's bytes, as base64.
+ */
+image: string | null, };
+
 export type Calculation = { expression: string,
 /**
  * In full, with its unit if it has one.
@@ -106,7 +137,7 @@ export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" |
  */
 export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard;
 
-export type Chat = { messages: Array<Message>,
+export type Chat = { options: ChatOptions, messages: Array<Message>,
 /**
  * Set while this program runs the last message: the revision of the last update that it includes.
  * A running message with none is another program's, and can't be stopped from here.
@@ -147,6 +178,19 @@ message_count: number,
  */
 status: MessageStatus, };
 
+/**
+ * What one chat does differently from the others.
+ */
+export type ChatOptions = {
+/**
+ * Added to the user's instructions for all chats.
+ */
+instructions: string,
+/**
+ * The names of what is switched off in it.
+ */
+servers_off: Array<string>, tools_off: Array<string>, handlers_off: Array<string>, };
+
 export type Condition = { text: string, emoji: string, };
 
 export type Content = { "type": "text", text: string, } | { "type": "image", mime_type: string, data: string, } | { "type": "audio", mime_type: string, data: string, } | { "type": "resource", uri: string, name: string | null, mime_type: string | null, text: string | null, data: string | null, };
@@ -177,7 +221,13 @@ precipitation_chance: number | null, };
 
 export type Decision = "once" | "chat" | "always" | "server_read_only" | "deny";
 
-export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | ReplyUpdate;
+export type Draft = { text: string, attachments: Array<Attachment>,
+/**
+ * If set, they become the chat's.
+ */
+options: ChatOptions | null, };
+
+export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | { "type": "dropped", attachments: Array<Attachment>, problems: Array<Problem>, } | ReplyUpdate;
 
 export type FileAction = "created" | "edited" | "deleted" | "read";
 
@@ -258,6 +308,26 @@ time: string, condition: Condition, temperature_c: number | null,
  */
 precipitation_chance: number | null, };
 
+export type ImportOutcome = "new" | "added" | "skipped" | "failed";
+
+export type ImportedServer = { name: string, outcome: ImportOutcome,
+/**
+ * What it runs or connects to, with no secrets; or why it was not added.
+ */
+detail: string, notes: Array<string>,
+/**
+ * In a preview: what the user should be asked for.
+ */
+placeholders: Array<Placeholder>, };
+
+export type InputAnswer = { "action": "accept", values: { [key in string]: JsonValue }, } | { "action": "decline" } | { "action": "cancel" };
+
+export type InputRequest = { server: string,
+/**
+ * The server's own words.
+ */
+message: string, } & ({ "mode": "form", schema: JsonValue, } | { "mode": "link", url: string, } | { "mode": "sign_in" });
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
@@ -328,6 +398,28 @@ created_at: number, };
 
 export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
 
+/**
+ * How Errand names itself when the user signs in.
+ */
+export type OAuthClient = { clientId?: string, clientSecret?: string,
+/**
+ * The address of a client ID metadata document.
+ */
+clientMetadataUrl?: string,
+/**
+ * In place of those that the server asks for.
+ */
+scopes?: Array<string>,
+/**
+ * For a client whose redirect address was registered with a port.
+ */
+callbackPort?: number, };
+
+/**
+ * What the running servers offer, and why any of them could not say.
+ */
+export type Offered<T> = { items: Array<T>, problems: Array<Problem>, };
+
 export type PageCard = {
 /**
  * After any redirects.
@@ -338,7 +430,7 @@ url: string, title: string | null, text: string,
  */
 next_offset: number | null, };
 
-export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment", name: string, mime_type: string, text: string, } | { "type": "error" } & Problem;
+export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem;
 
 export type Place = { id: string,
 /**
@@ -363,6 +455,20 @@ hours: Array<string>, phone: string | null, website: string | null,
 url: string, directions_url: string, };
 
 export type PlaceLink = { id: string, url: string, };
+
+export type Placeholder = {
+/**
+ * Tells it from the others, and is the variable that stands for it if it is left empty.
+ */
+variable: string,
+/**
+ * The variable, header or field that it is in.
+ */
+place: string,
+/**
+ * What stands there now.
+ */
+text: string, is_secret: boolean, is_path: boolean, };
 
 export type PlacesCard = { query: string,
 /**
@@ -425,7 +531,11 @@ fix: string, };
 /**
  * What kind of thing went wrong. The window picks the error's button from it.
  */
-export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
+export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "sign_in" | "context_full" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
+
+export type Progress = { done: number, total: number | null, message: string | null, };
+
+export type PromptArgument = { name: string, description: string, required: boolean, };
 
 export type ProviderView = { id: string, name: string, base_url: string, default_base_url: string,
 /**
@@ -453,7 +563,7 @@ working_model: string | null,
  */
 is_set_up: boolean, };
 
-export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, });
+export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, });
 
 export type Reasoning = { text: string,
 /**
@@ -466,7 +576,16 @@ export type RemoteKind = "http" | "sse";
 /**
  * A change to a running reply.
  */
-export type ReplyUpdate = { chat: string, message: number, revision: number, } & ({ "type": "model", model: string, } | { "type": "text", index: number, text: string, } | { "type": "reasoning", index: number, text: string, } | { "type": "part", index: number, part: Part, });
+export type ReplyUpdate = { chat: string, message: number, revision: number, } & ({ "type": "model", model: string, } | { "type": "text", index: number, text: string, } | { "type": "reasoning", index: number, text: string, } | { "type": "part", index: number, part: Part, } | { "type": "progress", index: number, progress: Progress, });
+
+/**
+ * A command as it is started. Secrets are blanked.
+ */
+export type ResolvedCommand = { program: string, args: Array<string>, folder: string,
+/**
+ * The names in its environment, inherited ones included.
+ */
+variables: Array<string>, };
 
 export type Role = "user" | "assistant";
 
@@ -487,15 +606,52 @@ export type SearchResult = {
 position: number, title: string, link: string, snippet: string, };
 
 /**
+ * An entry of a preview that the user wants.
+ */
+export type ServerChoice = {
+/**
+ * Its position in the preview.
+ */
+index: number, name: string,
+/**
+ * By placeholder's variable. One that is missing or empty is left as that variable.
+ */
+values: { [key in string]: string }, };
+
+export type ServerDetails = {
+/**
+ * None for a remote server.
+ */
+command: ResolvedCommand | null,
+/**
+ * What the server tells the model about its tools.
+ */
+instructions: string | null, };
+
+export type ServerPrompt = { server: string, name: string, title: string, description: string, arguments: Array<PromptArgument>, };
+
+export type ServerResource = { server: string, uri: string, title: string, description: string, mime_type: string | null,
+/**
+ * `uri` has parts in braces, to be filled in first.
+ */
+is_template: boolean, };
+
+export type ServerSource = { "type": "text", text: string, } | { "type": "file", path: string, };
+
+/**
  * How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
  */
-export type ServerTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, cwd: string | null, } | { "type": "remote", url: string, kind: RemoteKind | null, headers: { [key in string]: string }, };
+export type ServerTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string }, cwd: string | null, } | { "type": "remote", url: string, kind: RemoteKind | null, headers: { [key in string]: string },
+/**
+ * Needed only where the server doesn't let Errand register itself.
+ */
+oauth?: OAuthClient | null, };
 
 export type ServerView = { name: string,
 /**
  * None if its entry can't be read. Secret values are replaced by dots; sent back, those mean "unchanged".
  */
-transport: ServerTransport | null, tools: Array<ToolSpec>, } & ({ "state": "idle" } | { "state": "starting" } | { "state": "restarting", problem: Problem, } | { "state": "ready", protocol: string, } | { "state": "failed", problem: Problem, } | { "state": "disabled" });
+transport: ServerTransport | null, tools: Array<ToolSpec>, is_signed_in: boolean, } & ({ "state": "idle" } | { "state": "starting" } | { "state": "restarting", problem: Problem, } | { "state": "ready", protocol: string, } | { "state": "failed", problem: Problem, } | { "state": "disabled" });
 
 export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
 

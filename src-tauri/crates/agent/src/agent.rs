@@ -54,13 +54,27 @@ impl Turn {
 
     /// Makes one call with no model involved, by the same way as any other.
     pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
+        self.call_as(tool, arguments, false).await
+    }
+
+    /// The same, for a call that the user asked for by name: only a rule can still deny it.
+    pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
+        self.call_as(tool, arguments, true).await
+    }
+
+    async fn call_as(
+        &self,
+        tool: Arc<dyn Tool>,
+        arguments: String,
+        is_requested: bool,
+    ) -> Result<ToolCall> {
         let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
-        let round = Round { turn: self, tools: &[tool], number: 0 };
+        let round = Round { turn: self, tools: &[tool], number: 0, is_requested };
         round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
         let reply = self.finish(Ok(Status::Done)).await;
         reply
             .calls()
-            .next_back()
+            .rfind(|call| call.parent.is_none())
             .cloned()
             .ok_or_else(|| Problem::internal("a call was not recorded"))
     }
@@ -123,7 +137,7 @@ impl Agent {
                     )),
                 };
             }
-            Round { turn, tools: &tools, number }.run(completion).await?;
+            Round { turn, tools: &tools, number, is_requested: false }.run(completion).await?;
         }
         Ok(if turn.cancel.is_cancelled() { Status::Stopped } else { Status::RoundLimit })
     }

@@ -25,16 +25,21 @@ pub(crate) fn check(spec: &ToolSpec, arguments: &Value) -> Result<Arguments, Str
             spec.name
         ));
     };
-    // A schema that doesn't compile is its server's to enforce: refusing would make the tool unusable.
-    let Ok(validator) = jsonschema::validator_for(&spec.input_schema) else {
-        return Ok(object.clone());
-    };
+    validate(&spec.input_schema, object).map_err(|faults| {
+        format!("Invalid arguments for {}: {faults}. Correct them and call it again.", spec.name)
+    })
+}
 
-    // Models often spell "left out" as null.
+/// The object as it may be sent, or a list of its faults.
+pub(crate) fn validate(schema: &Value, object: &Arguments) -> Result<Arguments, String> {
     let mut object = object.clone();
-    if !validator.is_valid(arguments) {
-        object.retain(|_, value| !value.is_null());
+    // A schema that doesn't compile is its server's to enforce: refusing would make the tool unusable.
+    let Ok(validator) = jsonschema::validator_for(schema) else { return Ok(object) };
+    if validator.is_valid(&Value::Object(object.clone())) {
+        return Ok(object);
     }
+    // Models often spell "left out" as null.
+    object.retain(|_, value| !value.is_null());
     let instance = Value::Object(object.clone());
     let faults: Vec<String> = validator
         .iter_errors(&instance)
@@ -44,15 +49,7 @@ pub(crate) fn check(spec: &ToolSpec, arguments: &Value) -> Result<Arguments, Str
             path => error.masked_with(format!("`{}`", &path[1..])).to_string(),
         })
         .collect();
-    if faults.is_empty() {
-        Ok(object)
-    } else {
-        Err(format!(
-            "Invalid arguments for {}: {}. Correct them and call it again.",
-            spec.name,
-            faults.join("; ")
-        ))
-    }
+    if faults.is_empty() { Ok(object) } else { Err(faults.join("; ")) }
 }
 
 #[cfg(test)]

@@ -24,6 +24,8 @@ pub(crate) struct Round<'a> {
     pub(crate) turn: &'a Turn,
     pub(crate) tools: &'a [Arc<dyn Tool>],
     pub(crate) number: u32,
+    /// The user asked for these very calls, so only a rule can still deny them.
+    pub(crate) is_requested: bool,
 }
 
 /// A call that passed validation.
@@ -105,6 +107,9 @@ impl Round<'_> {
             approved: false,
             preview: None,
             cancel: self.turn.cancel.clone(),
+            user: self.turn.user.clone(),
+            reply: self.turn.reply.clone(),
+            index,
         };
         Some(Call { index, tool: tool?, arguments: arguments?, context, clearance: Clearance::Ask })
     }
@@ -145,7 +150,9 @@ impl Round<'_> {
                     continue;
                 }
             }
-            if ruling == Some(Effect::Allow)
+            call.context.approved = self.is_requested;
+            if self.is_requested
+                || ruling == Some(Effect::Allow)
                 || call.tool.is_safe(&call.arguments, &call.context).await
             {
                 call.clearance = Clearance::Run;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::input::{InputAnswer, InputRequest};
 use crate::tool::{Preview, ToolSpec};
 
 /// Whoever answers a turn's questions.
@@ -15,6 +16,11 @@ use crate::tool::{Preview, ToolSpec};
 pub trait User: Send + Sync {
     /// One decision for each call, in order. A missing one is a denial. Stop drops this future.
     async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision>;
+
+    /// Answers what a server asks in the middle of a call. Stop drops this future.
+    async fn input(&self, _request: InputRequest) -> InputAnswer {
+        InputAnswer::Cancel
+    }
 }
 
 /// Gives every question the same answer.

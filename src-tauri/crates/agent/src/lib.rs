@@ -7,6 +7,7 @@ mod agent;
 mod arguments;
 mod calls;
 mod gate;
+mod input;
 mod message;
 mod model;
 mod registry;
@@ -15,11 +16,13 @@ mod tool;
 
 pub use agent::{Agent, DEFAULT_MAX_ROUNDS, Turn};
 pub use gate::{ApprovalRequest, Decision, Effect, Gate, Rule, Rules, Subject, Unattended, User};
+pub use input::{InputAnswer, InputKind, InputRequest};
 pub use message::{
-    CallState, Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage, new_id,
+    Attachment, CallState, Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage,
+    new_id,
 };
 pub use model::{Chunk, Completion, Model, ProposedCall, Request};
 pub use registry::{ToolRegistry, ToolSource};
 pub use reply::{Change, Journal, Reply, Update};
 pub use tokio_util::sync::CancellationToken;
-pub use tool::{Arguments, CallContext, Content, Preview, Tool, ToolResult, ToolSpec};
+pub use tool::{Arguments, CallContext, Content, Preview, Progress, Tool, ToolResult, ToolSpec};

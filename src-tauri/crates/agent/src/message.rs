@@ -65,8 +65,31 @@ pub enum Part {
     Text { text: String },
     Reasoning(Reasoning),
     ToolCall(Box<ToolCall>),
-    Attachment { name: String, mime_type: String, text: String },
+    Attachment(Attachment),
     Error(Problem),
+}
+
+/// A file or a server's resource, as the model gets it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Attachment {
+    pub name: String,
+    pub mime_type: String,
+    /// Empty for an image.
+    pub text: String,
+    /// An image's bytes, as base64.
+    #[serde(default)]
+    pub image: Option<String>,
+}
+
+impl Attachment {
+    pub fn text(name: impl Into<String>, mime_type: impl Into<String>, text: String) -> Self {
+        Self { name: name.into(), mime_type: mime_type.into(), text, image: None }
+    }
+
+    pub fn image(name: impl Into<String>, mime_type: impl Into<String>, base64: String) -> Self {
+        Self { image: Some(base64), ..Self::text(name, mime_type, String::new()) }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

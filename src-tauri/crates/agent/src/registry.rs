@@ -5,19 +5,27 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::tool::Tool;
+use crate::tool::{Tool, ToolSpec};
 
 /// Tools that come and go, such as an MCP server's.
 #[async_trait]
 pub trait ToolSource: Send + Sync {
     /// The tools on offer now. A source that is broken or slow offers none and doesn't keep the chat waiting.
     async fn tools(&self) -> Vec<Arc<dyn Tool>>;
+
+    /// What its servers say about using their tools, by server.
+    fn instructions(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
 }
+
+type Filter = dyn Fn(&ToolSpec) -> bool + Send + Sync;
 
 #[derive(Clone, Default)]
 pub struct ToolRegistry {
     native: Vec<Arc<dyn Tool>>,
     sources: Vec<Arc<dyn ToolSource>>,
+    filter: Option<Arc<Filter>>,
 }
 
 impl ToolRegistry {
@@ -29,13 +37,26 @@ impl ToolRegistry {
         self.sources.push(source);
     }
 
+    /// Hides the tools that `filter` doesn't take, from models and scripts alike.
+    pub fn retain(&mut self, filter: impl Fn(&ToolSpec) -> bool + Send + Sync + 'static) {
+        self.filter = Some(Arc::new(filter));
+    }
+
+    pub(crate) fn instructions(&self) -> Vec<(String, String)> {
+        self.sources.iter().flat_map(|source| source.instructions()).collect()
+    }
+
+    fn shows(&self, tool: &Arc<dyn Tool>) -> bool {
+        self.filter.as_ref().is_none_or(|filter| filter(tool.spec()))
+    }
+
     /// Every tool, in a stable order. Where two share a name, the one registered first keeps it.
     pub async fn tools(&self) -> Vec<Arc<dyn Tool>> {
         let offered =
             futures::future::join_all(self.sources.iter().map(|source| source.tools())).await;
         let mut names = HashSet::new();
         let all = self.native.iter().cloned().chain(offered.into_iter().flatten());
-        all.filter(|tool| names.insert(tool.spec().name.clone())).collect()
+        all.filter(|tool| names.insert(tool.spec().name.clone()) && self.shows(tool)).collect()
     }
 
     /// One tool, asking no more sources than it takes.
@@ -47,7 +68,7 @@ impl ToolRegistry {
             }
             found = named(&source.tools().await, name);
         }
-        found
+        found.filter(|tool| self.shows(tool))
     }
 }
 

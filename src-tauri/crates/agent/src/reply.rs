@@ -12,6 +12,7 @@ use ts_rs::TS;
 
 use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
 use crate::model::Chunk;
+use crate::tool::Progress;
 
 /// Where a turn is kept and shown.
 #[async_trait]
@@ -62,6 +63,8 @@ pub enum Update {
     Reasoning { index: usize, text: String },
     /// The part at `index` is new, or is replaced.
     Part { index: usize, part: Part },
+    /// How far the running call at `index` has come.
+    Progress { index: usize, progress: Progress },
 }
 
 pub struct Reply {
@@ -183,6 +186,11 @@ impl Reply {
         state.message.parts.push(part);
         self.announce_part(state, index);
         index
+    }
+
+    /// Announces something that changes no part.
+    pub(crate) fn tell(&self, update: Update) {
+        self.announce(&mut self.state.lock(), update);
     }
 
     pub(crate) fn edit_call(&self, index: usize, edit: impl FnOnce(&mut ToolCall)) {

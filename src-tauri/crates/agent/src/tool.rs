@@ -1,5 +1,7 @@
 //! What a tool is, and what it gives back.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use errand_problem::Problem;
 use serde::{Deserialize, Serialize};
@@ -7,6 +9,9 @@ use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
+
+use crate::gate::User;
+use crate::reply::{Reply, Update};
 
 pub type Arguments = Map<String, Value>;
 
@@ -95,6 +100,24 @@ pub struct CallContext {
     /// What the tool said that the call would change.
     pub preview: Option<Preview>,
     pub cancel: CancellationToken,
+    pub user: Arc<dyn User>,
+    pub(crate) reply: Arc<Reply>,
+    /// The call's position in the reply.
+    pub(crate) index: usize,
+}
+
+impl CallContext {
+    /// Shows how far the call has come, on its line. It is not stored.
+    pub fn report(&self, progress: Progress) {
+        self.reply.tell(Update::Progress { index: self.index, progress });
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Progress {
+    pub done: f64,
+    pub total: Option<f64>,
+    pub message: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,17 +3,16 @@
 #[cfg(test)]
 mod bindings;
 
-use errand_agent::{Effect, Subject, ToolCall, ToolSpec};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use errand_agent::{Attachment, Effect, Subject, ToolCall, ToolSpec};
 use errand_problem::{Problem, Result};
 use errand_toolbox::Units;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{
-    Answer, App, AppStatus, Chat, ChatListing, FileState, GooglePlaces, Keep, KeyCheck, KeyList,
-    LogLine, Preferences, ProviderView, RuleView, ServerView, SlashCommand, Suggestion,
-    ToolService, Transport,
-};
+use crate::*;
 
 macro_rules! commands {
     ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
@@ -57,6 +56,9 @@ commands! {
     rename_chat(chat: String, title: String) -> ();
     delete_chat(chat: String) -> ();
     send(chat: Option<String>, text: String) -> String;
+    send_draft(chat: Option<String>, draft: Draft) -> String;
+    read_attachment(name: String, data: String) -> Attachment;
+    set_chat_options(chat: String, options: ChatOptions) -> ();
     resume(chat: String) -> ();
     resume_direct(chat: String) -> ();
     stop(chat: String) -> ();
@@ -94,8 +96,21 @@ commands! {
     set_server_enabled(name: String, enabled: bool) -> ();
     restart_server(name: String) -> ();
     server_log(name: String) -> Vec<LogLine>;
+    server_details(name: String) -> ServerDetails;
+    sign_in(name: String) -> Option<Problem>;
+    cancel_sign_in() -> ();
+    sign_out(name: String) -> ();
+    list_server_sources() -> Vec<AppList>;
+    pick_server_file() -> Option<PathBuf>;
+    preview_servers(source: ServerSource) -> Vec<ImportedServer>;
+    add_servers(source: ServerSource, choices: Vec<ServerChoice>, keep: Keep) -> Vec<ImportedServer>;
+    list_resources() -> Offered<Resource>;
+    attach_resource(server: String, uri: String) -> Vec<Attachment>;
+    list_prompts() -> Offered<Prompt>;
+    get_prompt(server: String, name: String, arguments: BTreeMap<String, String>) -> Draft;
 
     list_tools() -> Vec<ToolSpec>;
+    try_tool(run: String, name: String, arguments: String) -> ();
     repeat_call(chat: String, call: String) -> ToolCall;
     list_commands() -> Vec<SlashCommand>;
     list_suggestions() -> Vec<Suggestion>;

@@ -3,7 +3,7 @@
 use errand_agent::Message;
 use errand_platform::{redact, text::clip};
 use errand_problem::{Problem, Result};
-use errand_store::ChatSummary;
+use errand_store::{ChatOptions, ChatSummary};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -11,6 +11,7 @@ use crate::{App, Event, Question};
 
 const FIRST_TITLE_CHARS: usize = 60;
 const MAX_TITLE_CHARS: usize = 200;
+const MAX_INSTRUCTION_CHARS: usize = 20_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -26,6 +27,7 @@ pub struct ChatListing {
 pub struct Chat {
     #[serde(flatten)]
     pub summary: ChatSummary,
+    pub options: ChatOptions,
     pub messages: Vec<Message>,
     /// Set while this program runs the last message: the revision of the last update that it includes.
     /// A running message with none is another program's, and can't be stopped from here.
@@ -47,9 +49,11 @@ impl App {
     }
 
     pub async fn open_chat(&self, chat: String) -> Result<Chat> {
-        let (summary, mut messages) = self
+        let (summary, options, mut messages) = self
             .with_store(move |store| {
-                store.recover().and_then(|()| Ok((store.chat(&chat)?, store.messages(&chat)?)))
+                store.recover().and_then(|()| {
+                    Ok((store.chat(&chat)?, store.chat_options(&chat)?, store.messages(&chat)?))
+                })
             })
             .await?;
         self.0.unstored.restore(&mut messages);
@@ -60,7 +64,7 @@ impl App {
                 (*stored, revision, questions) = (reply, Some(latest), live.questions.open());
             }
         }
-        Ok(Chat { summary, messages, revision, questions })
+        Ok(Chat { summary, options, messages, revision, questions })
     }
 
     pub async fn rename_chat(&self, chat: String, title: String) -> Result<()> {
@@ -71,6 +75,12 @@ impl App {
         self.with_store(move |store| store.rename_chat(&chat, &title)).await?;
         self.0.events.emit(Event::ChatsChanged);
         Ok(())
+    }
+
+    /// Applies from the chat's next turn.
+    pub async fn set_chat_options(&self, chat: String, options: ChatOptions) -> Result<()> {
+        let options = checked_options(options)?;
+        self.with_store(move |store| store.set_chat_options(&chat, &options)).await
     }
 
     /// Stops the chat's turn, if it has one, and deletes it for good.
@@ -86,6 +96,23 @@ impl App {
         self.0.events.emit(Event::ChatsChanged);
         Ok(())
     }
+}
+
+pub(crate) fn checked_options(mut options: ChatOptions) -> Result<ChatOptions> {
+    options.instructions = checked_instructions(&options.instructions)?;
+    Ok(options)
+}
+
+pub(crate) fn checked_instructions(text: &str) -> Result<String> {
+    if text.chars().count() > MAX_INSTRUCTION_CHARS {
+        return Err(Problem::invalid(
+            format!(
+                "The instructions are longer than the limit of {MAX_INSTRUCTION_CHARS} characters."
+            ),
+            "Shorten them, or attach the rest as a file.",
+        ));
+    }
+    Ok(redact(text.trim()))
 }
 
 pub(crate) fn title_from(first_message: &str) -> String {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use errand_agent::{Message, MessageId, Update};
+use errand_agent::{Attachment, Message, MessageId, Update};
+use errand_problem::Problem;
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -28,6 +29,8 @@ pub enum Event {
     ServersChanged,
     /// Settings, keys or rules changed.
     SettingsChanged,
+    /// Files were dropped on the window.
+    Dropped { attachments: Vec<Attachment>, problems: Vec<Problem> },
     #[serde(untagged)]
     Update(ReplyUpdate),
 }
@@ -41,7 +44,7 @@ impl Event {
             | Self::Answered { chat, .. }
             | Self::Finished { chat, .. }
             | Self::Update(ReplyUpdate { chat, .. }) => Some(chat),
-            Self::ChatsChanged | Self::ServersChanged | Self::SettingsChanged => None,
+            _ => None,
         }
     }
 }

@@ -120,6 +120,18 @@ impl App {
         )
     }
 
+    /// The folders that servers are told they may work in.
+    pub(crate) fn roots(&self) -> Vec<PathBuf> {
+        let granted = self.settings().map(|settings| settings.granted_folders).unwrap_or_default();
+        let granted =
+            granted.into_iter().filter_map(|folder| Paths::absolute(Path::new(&folder)).ok());
+        [self.workspace().to_owned()]
+            .into_iter()
+            .chain(granted)
+            .filter(|folder| folder.is_dir())
+            .collect()
+    }
+
     /// Offers to grant the folder that a call needs, and tells whether the user did.
     pub(crate) async fn offer_folder(
         &self,
@@ -208,7 +220,9 @@ impl App {
     }
 
     fn set_granted(&self, folders: impl Iterator<Item = String>) -> Result<()> {
-        self.set_setting(&["granted_folders"], Some(folders.collect::<toml_edit::Array>()))
+        self.set_setting(&["granted_folders"], Some(folders.collect::<toml_edit::Array>()))?;
+        self.0.hub.announce_roots();
+        Ok(())
     }
 
     fn existing_file(&self, path: &str) -> Result<PathBuf> {

@@ -21,6 +21,11 @@ pub trait Host: Send + Sync {
         None
     }
 
+    /// Lets the user choose a file.
+    async fn pick_file(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// Lets the user choose where to save a file of this name.
     async fn pick_destination(&self, _name: &str) -> Option<PathBuf> {
         None
@@ -55,16 +60,7 @@ pub struct Confirmation {
 impl App {
     /// Opens an http, https or mailto link in the system's program for it.
     pub async fn open_link(&self, url: String) -> Result<()> {
-        let allowed = Url::parse(url.trim())
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
-        let url = allowed.ok_or_else(|| {
-            Problem::invalid(
-                "Errand opens only web and mail links.",
-                "Copy the address if you trust it.",
-            )
-        })?;
-        self.0.host.open_url(url.as_str())
+        open_link(&*self.0.host, &url)
     }
 
     pub(crate) async fn confirm(
@@ -89,4 +85,18 @@ impl App {
             Err(Problem::new(Code::Declined, "You cancelled the change.", "Nothing was changed."))
         }
     }
+}
+
+/// The one allowlist, for links in the page, a server's links and sign-in pages.
+pub(crate) fn open_link(host: &dyn Host, url: &str) -> Result<()> {
+    let allowed = Url::parse(url.trim())
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    let url = allowed.ok_or_else(|| {
+        Problem::invalid(
+            "Errand opens only web and mail links.",
+            "Copy the address if you trust it.",
+        )
+    })?;
+    host.open_url(url.as_str())
 }

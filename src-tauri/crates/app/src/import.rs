@@ -1,15 +1,35 @@
-//! Bringing in another app's MCP servers. Nothing is overwritten, and the source is not changed.
+//! Bringing in MCP servers from a README or another app. Nothing is overwritten, and the source is not changed.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use errand_mcp::config::{Foreign, is_literal, read_foreign, variable_name};
-use errand_problem::{Code, Result};
-use serde::Serialize;
+use errand_mcp::Transport;
+use errand_mcp::config::{
+    AppList, Foreign, Placeholder, SecretReference, app_lists, is_literal, read_foreign,
+    read_pasted, variable_name,
+};
+use errand_platform::{Secret, redact};
+use errand_problem::{Code, Problem, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::servers::{check, describe, hide_secrets};
 use crate::{App, Keep};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerSource {
+    /// A URL, JSON or TOML, or a command line.
+    Text {
+        text: String,
+    },
+    File {
+        path: PathBuf,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct ImportedServer {
     pub name: String,
@@ -17,9 +37,11 @@ pub struct ImportedServer {
     /// What it runs or connects to, with no secrets; or why it was not added.
     pub detail: String,
     pub notes: Vec<String>,
+    /// In a preview: what the user should be asked for.
+    pub placeholders: Vec<Placeholder>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ImportOutcome {
     /// In a preview: it would be added.
@@ -30,45 +52,188 @@ pub enum ImportOutcome {
     Failed,
 }
 
+/// An entry of a preview that the user wants.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ServerChoice {
+    /// Its position in the preview.
+    pub index: usize,
+    pub name: String,
+    /// By placeholder's variable. One that is missing or empty is left as that variable.
+    pub values: BTreeMap<String, String>,
+}
+
 impl App {
+    /// The other apps whose server lists are on this computer.
+    pub async fn list_server_sources(&self) -> Result<Vec<AppList>> {
+        Ok(app_lists(self.env()?))
+    }
+
+    /// Lets the user pick a server list in a native dialog.
+    pub async fn pick_server_file(&self) -> Result<Option<PathBuf>> {
+        Ok(self.0.host.pick_file().await)
+    }
+
     /// Reports on each server in `file`, and unless this is a preview adds the new ones.
     pub async fn import_servers(&self, file: &Path, preview: bool) -> Result<Vec<ImportedServer>> {
-        let mut taken: Vec<String> =
-            self.server_file().read()?.into_iter().map(|entry| entry.name).collect();
-        let mut report = Vec::new();
-        for mut server in read_foreign(file)? {
-            let (outcome, detail) = if taken.contains(&server.name) {
-                (ImportOutcome::Skipped, "There is a server of that name already.".to_owned())
-            } else {
-                match self.import_server(&mut server, preview).await {
-                    Ok(detail) => {
-                        taken.push(server.name.clone());
-                        (if preview { ImportOutcome::New } else { ImportOutcome::Added }, detail)
-                    }
-                    Err(problem) => (ImportOutcome::Failed, problem.to_string()),
-                }
+        let source = ServerSource::File { path: file.to_owned() };
+        let report = self.preview_servers(source.clone()).await?;
+        if preview {
+            return Ok(report);
+        }
+        let all = report.into_iter().enumerate().map(|(index, server)| ServerChoice {
+            index,
+            name: server.name,
+            values: BTreeMap::new(),
+        });
+        self.add_servers(source, all.collect(), Keep::Keychain).await
+    }
+
+    /// What adding each server of `source` would do.
+    pub async fn preview_servers(&self, source: ServerSource) -> Result<Vec<ImportedServer>> {
+        let mut taken = self.server_names()?;
+        Ok(read(&source)?.iter().map(|server| self.judge(server, &mut taken)).collect())
+    }
+
+    /// Adds the chosen servers after one native confirmation that shows them whole, and reports on each.
+    /// With no keychain, a secret that was typed fails with the code `keychain`; one from the source becomes a variable.
+    pub async fn add_servers(
+        &self,
+        source: ServerSource,
+        choices: Vec<ServerChoice>,
+        keep: Keep,
+    ) -> Result<Vec<ImportedServer>> {
+        let (servers, mut taken) = (read(&source)?, self.server_names()?);
+        let (mut report, mut new, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_typed_secret = false;
+        for ServerChoice { index, name, mut values } in choices {
+            let changed =
+                || Problem::invalid("The list has changed since its preview.", "Preview it again.");
+            let mut server = servers.get(index).ok_or_else(changed)?.clone();
+            let first_name = std::mem::replace(&mut server.name, name.trim().to_owned());
+            values.retain(|_, value| !value.trim().is_empty());
+            report.push(self.judge(&server, &mut taken));
+            if let (Some(ImportOutcome::New), Ok(config)) =
+                (report.last().map(|last| last.outcome), server.config)
+            {
+                let mut whole = config.transport.clone();
+                whole.fill(&first_name, &self.0.env, |gap| {
+                    let typed = values.get(&gap.variable);
+                    has_typed_secret |= gap.is_secret && typed.is_some();
+                    typed.map_or_else(
+                        || format!("${{{}}}", gap.variable),
+                        |value| value.trim().to_owned(),
+                    )
+                });
+                shown.push(format!("{:?}:\n{}", server.name, describe(whole)));
+                new.push((report.len() - 1, first_name, config, values));
+            }
+        }
+        if has_typed_secret {
+            self.check_can_keep(keep).await?;
+        }
+        if !new.is_empty() {
+            let text = format!(
+                "Commands run with all of your rights on this computer, and addresses get your tool calls.\n\n{}",
+                shown.join("\n\n")
+            );
+            self.confirm(
+                if new.len() == 1 { "add this server?" } else { "add these servers?" },
+                text,
+                "Add",
+            )
+            .await?;
+        }
+        for (position, first_name, mut config, values) in new {
+            let entry = &mut report[position];
+            let added = async {
+                self.fill_gaps(&first_name, &mut config.transport, &values, keep, &mut entry.notes)
+                    .await?;
+                self.secure(&entry.name, &mut config.transport, keep, &mut entry.notes).await?;
+                self.server_file().add(&entry.name, &config)
             };
-            report.push(ImportedServer { name: server.name, outcome, detail, notes: server.notes });
+            (entry.outcome, entry.detail) = match added.await {
+                Ok(()) => (ImportOutcome::Added, describe(hide_secrets(config.transport))),
+                Err(problem) => (ImportOutcome::Failed, problem.to_string()),
+            };
+            entry.placeholders.clear();
         }
         Ok(report)
     }
 
-    async fn import_server(
+    fn server_names(&self) -> Result<Vec<String>> {
+        Ok(self.server_file().read()?.into_iter().map(|entry| entry.name).collect())
+    }
+
+    fn judge(
         &self,
-        Foreign { name, config, notes, .. }: &mut Foreign,
-        preview: bool,
-    ) -> Result<String> {
-        let mut config = config.clone()?;
-        check(name, &config.transport)?;
-        let detail = describe(hide_secrets(config.transport.clone()));
-        if preview {
-            return Ok(detail);
+        Foreign { name, config, notes, .. }: &Foreign,
+        taken: &mut Vec<String>,
+    ) -> ImportedServer {
+        let transport = config.clone().map(|config| config.transport);
+        let placeholders = transport
+            .iter()
+            .flat_map(|transport| transport.placeholders(name, &self.0.env))
+            .collect();
+        let (outcome, detail) =
+            match transport.and_then(|transport| check(name, &transport).map(|()| transport)) {
+                Err(problem) => (ImportOutcome::Failed, problem.to_string()),
+                Ok(_) if taken.contains(name) => {
+                    (ImportOutcome::Skipped, "There is a server of that name already.".to_owned())
+                }
+                Ok(transport) => {
+                    taken.push(name.clone());
+                    (ImportOutcome::New, redact(&describe(hide_secrets(transport))))
+                }
+            };
+        ImportedServer { name: name.clone(), outcome, detail, notes: notes.clone(), placeholders }
+    }
+
+    /// A secret goes to the keychain from here, since where it stands may not show that it is one.
+    async fn fill_gaps(
+        &self,
+        server: &str,
+        transport: &mut Transport,
+        values: &BTreeMap<String, String>,
+        keep: Keep,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut fillings = BTreeMap::new();
+        for Placeholder { variable, text, place, is_secret, .. } in
+            transport.placeholders(server, &self.0.env)
+        {
+            let filling = match values.get(&variable).map(|value| value.trim()) {
+                Some(value) if is_secret && is_literal(value) => {
+                    let reference = SecretReference::new(server, &variable);
+                    self.keep_secret(&reference.entry(), Secret::new(value), keep).await?;
+                    reference.to_string()
+                }
+                Some(value) => value.to_owned(),
+                None => {
+                    notes.push(format!("Set {variable} in Errand's .env file: it is needed for `{text}` in {place}."));
+                    format!("${{{variable}}}")
+                }
+            };
+            fillings.insert(variable, filling);
         }
-        let mut stored = config.transport.clone();
-        match self.put_secrets_away(name, &mut stored, Keep::Keychain).await {
-            Ok(()) => config.transport = stored,
+        transport.fill(server, &self.0.env, |gap| {
+            fillings.get(&gap.variable).cloned().unwrap_or_default()
+        });
+        Ok(())
+    }
+
+    async fn secure(
+        &self,
+        name: &str,
+        transport: &mut Transport,
+        keep: Keep,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut stored = transport.clone();
+        match self.put_secrets_away(name, &mut stored, keep).await {
+            Ok(()) => *transport = stored,
             Err(problem) if problem.code == Code::Keychain => {
-                config.transport.map_secrets(|key, value| {
+                transport.map_secrets(|key, value| {
                     if !is_literal(value) {
                         return value.to_owned();
                     }
@@ -82,6 +247,13 @@ impl App {
             }
             Err(problem) => return Err(problem),
         }
-        self.server_file().add(name, &config).map(|()| detail)
+        Ok(())
+    }
+}
+
+fn read(source: &ServerSource) -> Result<Vec<Foreign>> {
+    match source {
+        ServerSource::Text { text } => read_pasted(text),
+        ServerSource::File { path } => read_foreign(path),
     }
 }

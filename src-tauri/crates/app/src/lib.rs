@@ -3,9 +3,11 @@
 //! Commands are methods of [`App`]; what happens afterwards comes as [`Event`]s.
 
 mod api;
+mod attachments;
 mod chats;
 mod direct;
 mod doctor;
+mod draft;
 mod events;
 mod files;
 mod host;
@@ -13,6 +15,7 @@ mod import;
 mod keys;
 mod logging;
 mod maps;
+mod offerings;
 mod provenance;
 mod providers;
 mod questions;
@@ -20,6 +23,7 @@ mod rules;
 mod servers;
 mod services;
 mod settings;
+mod sign_in;
 mod state;
 mod status;
 mod toolbox;
@@ -29,9 +33,10 @@ mod unstored;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use errand_agent::CancellationToken;
 use errand_mcp::{Hub, McpClient, Services};
 use errand_platform::{Env, Http, Keychain, Paths, blocking};
 use errand_problem::{Code, Problem, Result};
@@ -43,17 +48,23 @@ use tokio::sync::OnceCell;
 pub use chats::{Chat, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
 pub use doctor::{Check, Verdict};
+pub use draft::Draft;
 pub use errand_llm::KeyCheck;
-pub use errand_mcp::{LogLine, LogSource, RemoteKind, ServerState, Transport};
+pub use errand_mcp::config::{AppList, Placeholder};
+pub use errand_mcp::{
+    LogLine, LogSource, OAuthClient, Prompt, RemoteKind, Resource, ServerState, Transport,
+};
+pub use errand_store::ChatOptions;
 pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
 pub use host::{Confirmation, Host};
-pub use import::{ImportOutcome, ImportedServer};
+pub use import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
 pub use keys::{Keep, KeyList, KeySource, KeyStatus};
+pub use offerings::Offered;
 pub use providers::ProviderView;
 pub use questions::{Answer, Question, QuestionKind};
 pub use rules::RuleView;
-pub use servers::ServerView;
+pub use servers::{ServerDetails, ServerView};
 pub use services::{GooglePlaces, Preferences, ToolService};
 pub use status::AppStatus;
 
@@ -101,6 +112,8 @@ struct Inner {
     events: Events,
     /// The turns that this program is running, by chat.
     turns: Mutex<HashMap<String, Arc<Live>>>,
+    /// Ends the sign-in that is waiting for the browser.
+    sign_in: Mutex<CancellationToken>,
 }
 
 impl App {
@@ -135,11 +148,21 @@ impl App {
         services.http = http.clone();
         services.cache = Some(paths.cache.join("servers"));
         services.on_change = Some(events.announcer(Event::ServersChanged));
-        Ok(Self(Arc::new(Inner {
-            toolbox: toolbox::client(&options, &paths)?,
+        let opener = host.clone();
+        services.open_url = Some(Arc::new(move |url| host::open_link(&*opener, url)));
+        let toolbox = toolbox::client(&options, &paths)?;
+        let hub = |app: Weak<Inner>| {
+            services.roots = Some(Arc::new(move || {
+                app.upgrade().map(|app| Self(app).roots()).unwrap_or_default()
+            }));
+            Arc::new(Hub::new(services))
+        };
+        Ok(Self(Arc::new_cyclic(|app| Inner {
+            toolbox,
+            sign_in: Mutex::default(),
             tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
             unstored: Unstored::default(),
-            hub: Arc::new(Hub::new(services)),
+            hub: hub(app.clone()),
             http,
             store: OnceCell::new(),
             turns: Mutex::default(),

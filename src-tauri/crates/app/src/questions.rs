@@ -2,7 +2,7 @@
 //! a question that is shown can always be answered.
 
 use async_trait::async_trait;
-use errand_agent::{ApprovalRequest, Decision, User, new_id};
+use errand_agent::{ApprovalRequest, Decision, InputAnswer, InputKind, InputRequest, User, new_id};
 use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,15 @@ pub struct Question {
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum QuestionKind {
-    Approval { calls: Vec<ApprovalRequest> },
+    Approval {
+        calls: Vec<ApprovalRequest>,
+    },
+    /// A server asks, in the middle of a call.
+    Input {
+        request: InputRequest,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -30,7 +37,12 @@ pub enum QuestionKind {
 #[non_exhaustive]
 pub enum Answer {
     /// One decision for each call, in order.
-    Approval { decisions: Vec<Decision> },
+    Approval {
+        decisions: Vec<Decision>,
+    },
+    Input {
+        answer: InputAnswer,
+    },
 }
 
 pub(crate) struct Questions {
@@ -87,17 +99,37 @@ impl User for Questions {
     async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision> {
         match self.ask(QuestionKind::Approval { calls }).await {
             Some(Answer::Approval { decisions }) => decisions,
-            None => Vec::new(),
+            _ => Vec::new(),
+        }
+    }
+
+    async fn input(&self, request: InputRequest) -> InputAnswer {
+        match self.ask(QuestionKind::Input { request }).await {
+            Some(Answer::Input { answer }) => answer,
+            _ => InputAnswer::Cancel,
         }
     }
 }
 
 impl App {
+    /// A form that is not valid, or a link that can't be opened, is an error and leaves the question open.
     pub async fn answer(&self, chat: String, question: String, answer: Answer) -> Result<()> {
-        let delivered =
-            self.live(&chat).and_then(|live| live.questions.take(&question)?.send(answer).ok());
-        delivered.ok_or_else(|| {
+        let closed = || {
             Problem::new(Code::NotFound, "That question is no longer open.", "Go on with the chat.")
-        })
+        };
+        let questions = self.live(&chat).ok_or_else(closed)?.questions.clone();
+        let asked =
+            questions.open().into_iter().find(|open| open.id == question).ok_or_else(closed)?;
+        if let (
+            QuestionKind::Input { request },
+            Answer::Input { answer: InputAnswer::Accept { values } },
+        ) = (asked.kind, &answer)
+        {
+            request.complete(values.clone())?;
+            if let InputKind::Link { url } = request.kind {
+                self.open_link(url).await?;
+            }
+        }
+        questions.take(&question).and_then(|sender| sender.send(answer).ok()).ok_or_else(closed)
     }
 }

@@ -2,7 +2,7 @@
 
 use errand_agent::ToolSpec;
 use errand_mcp::config::{HIDDEN, SecretReference, ServerFile, is_literal};
-use errand_mcp::{LogLine, ServerState, ServerStatus, Transport};
+use errand_mcp::{LogLine, ResolvedCommand, ServerState, ServerStatus, Transport};
 use errand_platform::Secret;
 use errand_problem::{Problem, Result};
 use serde::Serialize;
@@ -21,17 +21,28 @@ pub struct ServerView {
     /// None if its entry can't be read. Secret values are replaced by dots; sent back, those mean "unchanged".
     pub transport: Option<Transport>,
     pub tools: Vec<ToolSpec>,
+    pub is_signed_in: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ServerDetails {
+    /// None for a remote server.
+    pub command: Option<ResolvedCommand>,
+    /// What the server tells the model about its tools.
+    pub instructions: Option<String>,
 }
 
 impl App {
     /// The servers as they are now. Fails if `mcp.json` can't be read.
     pub async fn list_servers(&self) -> Result<Vec<ServerView>> {
         self.sync_servers().await?;
-        let view = |ServerStatus { name, config, state, tools, .. }| ServerView {
+        let view = |ServerStatus { name, config, state, tools, is_signed_in, .. }| ServerView {
             name,
             state,
             transport: config.map(|config| hide_secrets(config.transport)),
             tools,
+            is_signed_in,
         };
         Ok(self.0.hub.statuses().into_iter().map(view).collect())
     }
@@ -66,14 +77,8 @@ impl App {
         let old_transport =
             old.as_ref().and_then(|old| old.config.clone()).map(|config| config.transport);
         restore_hidden(&mut transport, old_transport.clone())?;
-        if keep == Keep::Keychain
-            && secrets_in(transport.clone()).iter().any(|(_, value)| is_literal(value))
-        {
-            // So that the user isn't asked to confirm what then can't be saved.
-            if let Some(mut problem) = self.list_keys().await?.keychain_problem {
-                problem.fix += " In a server's settings, write a variable as ${NAME}.";
-                return Err(problem);
-            }
+        if secrets_in(transport.clone()).iter().any(|(_, value)| is_literal(value)) {
+            self.check_can_keep(keep).await?;
         }
         self.confirm_server(name, &transport, old_transport.as_ref()).await?;
         self.put_secrets_away(name, &mut transport, keep).await?;
@@ -110,6 +115,16 @@ impl App {
         self.0.hub.log(&name)
     }
 
+    /// Fails as starting would if its command or a variable can't be found.
+    pub async fn server_details(&self, name: String) -> Result<ServerDetails> {
+        self.sync_servers().await?;
+        let client = self.0.hub.client(&name)?;
+        Ok(ServerDetails {
+            command: client.resolved_command().await?,
+            instructions: client.instructions(),
+        })
+    }
+
     /// Why `mcp.json` can't be used, if it can't. Chats then go on without it.
     pub fn server_file_problem(&self) -> Option<Problem> {
         self.server_file().read().err()
@@ -134,6 +149,17 @@ impl App {
     /// Starts only the servers that are new or changed.
     pub(crate) async fn follow_server_file(&self) -> Result<()> {
         self.sync_servers().await.map(|()| self.0.hub.start_idle())
+    }
+
+    /// So that the user isn't asked to confirm what then can't be saved.
+    pub(crate) async fn check_can_keep(&self, keep: Keep) -> Result<()> {
+        if keep == Keep::Keychain
+            && let Some(mut problem) = self.list_keys().await?.keychain_problem
+        {
+            problem.fix += " In a server's settings, write a variable as ${NAME}.";
+            return Err(problem);
+        }
+        Ok(())
     }
 
     async fn confirm_server(
@@ -185,11 +211,27 @@ impl App {
         ServerFile::new(self.0.paths.config.join("mcp.json"))
     }
 
-    /// Drops the rules of a name that is gone, and the secrets that nothing refers to any more.
+    /// Drops the rules of a name that is gone, and the tokens and secrets that nothing refers to any more.
     async fn clean_up_after(&self, old: &ServerStatus) -> Result<()> {
         let entries = self.server_file().read()?;
         if entries.iter().all(|entry| entry.name != old.name) {
             self.remove_server_rules(&old.name, &old.prefix).await?;
+        }
+        let url = |transport: &Transport| match transport {
+            Transport::Remote { url, .. } => Some(url.clone()),
+            Transport::Stdio { .. } => None,
+        };
+        if let Some(config) = old.config.as_ref().filter(|config| config.transport.is_remote())
+            && !entries.iter().any(|entry| {
+                entry.name == old.name
+                    && entry
+                        .config
+                        .as_ref()
+                        .is_ok_and(|new| url(&new.transport) == url(&config.transport))
+            })
+            && let Err(problem) = self.0.hub.sign_out(&old.name, config).await
+        {
+            tracing::warn!(%problem, "a server's tokens may stay in the keychain");
         }
         let in_use: Vec<_> = entries
             .into_iter()
@@ -313,10 +355,13 @@ pub(crate) fn describe(transport: Transport) -> String {
             words.join(" ")
                 + &cwd.map(|cwd| format!("\n\nin the folder {}", quote(&cwd))).unwrap_or_default()
         }
-        Transport::Remote { url, headers, .. } => {
-            headers.iter().fold(quote(&url), |text, (key, value)| {
-                format!("{text}\n{}: {}", quote(key), quote(value))
-            })
+        Transport::Remote { url, headers, oauth, .. } => {
+            let headers =
+                headers.iter().map(|(key, value)| format!("\n{}: {}", quote(key), quote(value)));
+            let client = oauth
+                .iter()
+                .map(|oauth| format!("\n\nsigning in with {}", serde_json::json!(oauth)));
+            [quote(&url)].into_iter().chain(headers).chain(client).collect()
         }
     }
 }

@@ -162,8 +162,11 @@ impl BuiltIn {
         let mut scope = Toolbox(self.app.clone()).scope(&self.spec.name).await?;
         scope.mode = mode;
         // Undo is found through the chat, so a call outside one saves nothing.
-        scope.undo =
-            self.app.live(&context.chat).map(|_| (self.app.undo_folder(), context.call.clone()));
+        scope.undo = self
+            .app
+            .live(&context.chat)
+            .filter(|live| live.is_stored)
+            .map(|_| (self.app.undo_folder(), context.call.clone()));
         scope.web.url_is_trusted = self.fetches()
             && (context.approved || self.provenance(arguments, context).await == Provenance::Typed);
         let scope = serde_json::to_value(scope).map_err(|_| {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use errand_agent::{
-    CallState, Change, Decision, Tool, ToolCall, ToolRegistry, ToolResult, ToolSpec, Turn,
-    Unattended,
+    CallState, Change, Decision, Message, Role, Tool, ToolCall, ToolRegistry, ToolResult, ToolSpec,
+    Turn, Unattended,
 };
 use errand_problem::{Code, Problem, Result};
+use errand_store::ChatOptions;
 
 use crate::App;
 use crate::toolbox::Toolbox;
@@ -23,8 +24,45 @@ impl App {
 
     /// Calls a tool with JSON arguments. Asking for it is the user's approval, but a rule that denies it still holds.
     pub async fn call_tool(&self, name: String, arguments: String) -> Result<ToolResult> {
-        let call = self.users_own_turn().call(self.find_tool(&name).await?, arguments).await?;
+        let call =
+            self.users_own_turn().call_requested(self.find_tool(&name).await?, arguments).await?;
         Ok(call.result.unwrap_or_default())
+    }
+
+    /// Starts such a call as a turn that is stored nowhere. `run` is any new id: it stands for the chat in
+    /// the turn's events, and in `answer` and `stop`.
+    pub async fn try_tool(&self, run: String, name: String, arguments: String) -> Result<()> {
+        let tool = self.find_tool(&name).await?;
+        self.launch_call(run, tool, arguments)
+    }
+
+    pub(crate) fn launch_call(
+        &self,
+        run: String,
+        tool: Arc<dyn Tool>,
+        arguments: String,
+    ) -> Result<()> {
+        if self.live(&run).is_some() {
+            return Err(Problem::new(
+                Code::Busy,
+                "That call is still running.",
+                "Wait for it, or stop it.",
+            ));
+        }
+        self.launch(
+            run,
+            None,
+            Vec::new(),
+            0,
+            Message::new(Role::Assistant, Vec::new()),
+            |turn| async move {
+                match turn.call_requested(tool, arguments).await {
+                    Ok(_) => turn.reply.snapshot().0,
+                    Err(problem) => turn.finish(Err(problem)).await,
+                }
+            },
+        );
+        Ok(())
     }
 
     /// Runs a read-only built-in call again in its place: Retry on its error, or Reload on its card.
@@ -48,7 +86,7 @@ impl App {
 
         let mut turn = self.users_own_turn();
         turn.chat = lock.chat().to_owned();
-        let new = turn.call(tool, old.arguments.to_string()).await?;
+        let new = turn.call_requested(tool, old.arguments.to_string()).await?;
         if let Some(result) =
             new.result.as_ref().filter(|result| result.is_error && old.state == CallState::Done)
         {
@@ -64,9 +102,9 @@ impl App {
         self.with_store(move |store| store.save(&lock, &change)).await.map(|()| repeated)
     }
 
-    /// For a call that the user asked for by name.
+    /// For a call that the user asked for by name, with nobody to ask about anything more.
     fn users_own_turn(&self) -> Turn {
-        let mut turn = Turn::new(Vec::new(), Arc::new(Unattended(Decision::Once)));
+        let mut turn = Turn::new(Vec::new(), Arc::new(Unattended(Decision::Deny)));
         turn.gate = self.gate();
         turn
     }
@@ -74,6 +112,17 @@ impl App {
     pub(crate) fn registry(&self) -> ToolRegistry {
         let mut registry = self.built_in_tools();
         registry.add_source(self.0.hub.clone());
+        registry
+    }
+
+    /// Without what the chat has switched off.
+    pub(crate) fn registry_for(&self, options: &ChatOptions) -> ToolRegistry {
+        let (servers, tools) = (options.servers_off.clone(), options.tools_off.clone());
+        let mut registry = self.registry();
+        registry.retain(move |tool| {
+            !tools.contains(&tool.name)
+                && !tool.server.as_ref().is_some_and(|server| servers.contains(server))
+        });
         registry
     }
 

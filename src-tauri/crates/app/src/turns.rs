@@ -8,18 +8,15 @@ use errand_agent::{
     Agent, CancellationToken, Change, Journal, Message, MessageId, Reply, Role, Status, Turn,
     Update, new_id,
 };
-use errand_platform::redact;
 use errand_problem::{Problem, Result};
 use errand_store::{ChatLock, Store};
 use parking_lot::Mutex;
 
-use crate::chats::title_from;
+use crate::chats::{checked_options, title_from};
 use crate::direct::{self, Direct};
 use crate::questions::Questions;
 use crate::settings::Settings;
-use crate::{App, Event, ProviderView, ReplyUpdate};
-
-const MAX_MESSAGE_BYTES: usize = 2 << 20;
+use crate::{App, Draft, Event, ProviderView, ReplyUpdate};
 
 /// A turn that this program is running.
 pub(crate) struct Live {
@@ -27,6 +24,8 @@ pub(crate) struct Live {
     pub(crate) questions: Arc<Questions>,
     /// Folders that the user would not grant, and is not asked about again in this turn.
     pub(crate) refused_folders: Mutex<Vec<PathBuf>>,
+    /// It belongs to a chat in the history, and is no lone call.
+    pub(crate) is_stored: bool,
     cancel: CancellationToken,
     ended: CancellationToken,
 }
@@ -51,30 +50,29 @@ impl App {
     /// Stores the message, in a new chat if none is named, starts the reply, and returns the chat's id.
     /// An error means that nothing was stored. What goes wrong afterwards is part of the reply.
     pub async fn send(&self, chat: Option<String>, text: String) -> Result<String> {
-        if text.trim().is_empty() {
-            return Err(Problem::invalid("The message is empty.", "Type something to send."));
-        }
-        if text.len() > MAX_MESSAGE_BYTES {
-            let message =
-                format!("The message is larger than the limit of {} MiB.", MAX_MESSAGE_BYTES >> 20);
-            return Err(Problem::invalid(
-                message,
-                "Put the text in a file in the workspace, and ask about the file.",
-            ));
-        }
-        let text = redact(&text);
+        self.send_draft(chat, text.into()).await
+    }
+
+    /// The same, with attachments and the chat's options.
+    pub async fn send_draft(&self, chat: Option<String>, draft: Draft) -> Result<String> {
+        let mut draft = self.expand_prompt(draft).await?;
+        let options = draft.options.take().map(checked_options).transpose()?;
+        let first_name = draft.attachments.first().map(|attachment| attachment.name.clone());
+        let question = draft.into_message()?;
+        let title = title_from(
+            &Some(question.text())
+                .filter(|text| !text.is_empty())
+                .or(first_name)
+                .unwrap_or_default(),
+        );
         self.start(self.0.options.direct, move |store| {
             let (lock, mut history) = match chat {
                 Some(chat) => take(store, &chat)?,
                 None => (store.lock(&new_id())?, Vec::new()),
             };
-            let mut new = [Message::user(&text), Message::new(Role::Assistant, Vec::new())];
-            store.append(
-                &lock,
-                &title_from(&text),
-                history.last().map(|last| last.id),
-                &mut new,
-            )?;
+            let mut new = [question, Message::new(Role::Assistant, Vec::new())];
+            store.append(&lock, &title, history.last().map(|last| last.id), &mut new)?;
+            options.iter().try_for_each(|options| store.set_chat_options(lock.chat(), options))?;
             let [question, reply] = new;
             history.push(question);
             Ok(Stored { lock, history, reply, added: 1 })
@@ -138,17 +136,38 @@ impl App {
         let Stored { lock, mut history, mut reply, added } = self.with_store(prepare).await?;
         self.0.unstored.restore(history.iter_mut().chain([&mut reply]));
         let chat = lock.chat().to_owned();
+        let app = self.clone();
+        self.launch(chat.clone(), Some(lock), history, added, reply, |turn| async move {
+            app.run(&turn, direct).await
+        });
+        Ok(chat)
+    }
+
+    /// Runs `work` as a turn that can be watched, answered and stopped. With no lock, nothing of it is stored.
+    /// The last `added` messages of `history` are announced as new.
+    pub(crate) fn launch<F: Future<Output = Message> + Send + 'static>(
+        &self,
+        chat: String,
+        lock: Option<ChatLock>,
+        history: Vec<Message>,
+        added: usize,
+        reply: Message,
+        work: impl FnOnce(Turn) -> F,
+    ) {
         let messages = history[history.len() - added..].iter().chain([&reply]).cloned().collect();
+        let is_stored = lock.is_some();
         let journal = Arc::new(ChatJournal {
             app: self.clone(),
             chat: chat.clone(),
             message: reply.id,
-            lock: Mutex::new(Some(Arc::new(lock))),
+            is_stored,
+            lock: Mutex::new(lock.map(Arc::new)),
         });
         let live = Arc::new(Live {
             reply: Arc::new(Reply::new(reply, journal.clone())),
             questions: Arc::new(Questions::new(chat.clone(), self.0.events.clone())),
             refused_folders: Mutex::default(),
+            is_stored,
             cancel: CancellationToken::new(),
             ended: CancellationToken::new(),
         });
@@ -159,23 +178,22 @@ impl App {
         self.0.turns.lock().insert(chat.clone(), live.clone());
         self.0.events.emit(Event::Started { chat: chat.clone(), messages });
         self.0.events.emit(Event::ChatsChanged);
-        let app = self.clone();
+        let (app, work) = (self.clone(), work(turn));
         tokio::spawn(async move {
             let _ended = live.ended.clone().drop_guard();
-            let message = app.run(&turn, direct).await;
+            let message = work.await;
             // The chat is free before anyone hears of the end, and no later turn's events can come first.
             let mut turns = app.0.turns.lock();
-            turns.remove(&turn.chat);
+            turns.remove(&chat);
             journal.lock.lock().take();
-            app.0.events.emit(Event::Finished { chat: turn.chat, message });
+            app.0.events.emit(Event::Finished { chat, message });
             app.0.events.emit(Event::ChatsChanged);
         });
-        Ok(chat)
     }
 
     async fn run(&self, turn: &Turn, direct: bool) -> Message {
         let is_command = turn.history.last().is_some_and(|asked| direct::is_command(&asked.text()));
-        match turn.cancel.run_until_cancelled(self.agent(direct || is_command)).await {
+        match turn.cancel.run_until_cancelled(self.agent(&turn.chat, direct || is_command)).await {
             Some(Ok((agent, provider))) => {
                 let reply = agent.run(turn).await;
                 if let Some((provider, model)) = provider.zip(reply.model.as_ref()) {
@@ -189,9 +207,11 @@ impl App {
     }
 
     /// With the provider that it uses, which in direct mode is none.
-    async fn agent(&self, direct: bool) -> Result<(Agent, Option<ProviderView>)> {
+    async fn agent(&self, chat: &str, direct: bool) -> Result<(Agent, Option<ProviderView>)> {
         let settings = self.settings()?;
         let provider = self.active_provider(&settings)?;
+        let chat = chat.to_owned();
+        let options = self.with_store(move |store| store.chat_options(&chat)).await?;
         if direct || !provider.is_set_up {
             return Ok((
                 Agent::new(
@@ -201,7 +221,8 @@ impl App {
                 None,
             ));
         }
-        let mut agent = Agent::new(Arc::new(self.model(&provider).await?), self.registry());
+        let mut agent =
+            Agent::new(Arc::new(self.model(&provider).await?), self.registry_for(&options));
         agent.max_rounds = self.max_rounds(&settings)?;
         agent.instructions = self.instructions(&settings);
         if let Err(problem) = self.start_servers().await {
@@ -239,6 +260,7 @@ struct ChatJournal {
     app: App,
     chat: String,
     message: MessageId,
+    is_stored: bool,
     /// Given up when the turn ends, whoever still holds the reply.
     lock: Mutex<Option<Arc<ChatLock>>>,
 }
@@ -246,6 +268,9 @@ struct ChatJournal {
 #[async_trait]
 impl Journal for ChatJournal {
     async fn save(&self, change: Change) -> Result<()> {
+        if !self.is_stored {
+            return Ok(());
+        }
         let lock = self
             .lock
             .lock()

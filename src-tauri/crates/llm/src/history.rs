@@ -97,7 +97,9 @@ impl<'a> Wire<'a> {
 
 fn user_text(message: &Message) -> String {
     let attachments = message.parts.iter().filter_map(|part| match part {
-        Part::Attachment { name, text, .. } => Some(format!("Attached file {name}:\n{text}\n\n")),
+        Part::Attachment(errand_agent::Attachment { name, text, .. }) => {
+            Some(format!("Attached file {name}:\n{text}\n\n"))
+        }
         _ => None,
     });
     attachments.chain([message.text()]).collect()

@@ -1,39 +1,46 @@
 //! One supervised server.
 
+mod calls;
+mod offerings;
+mod setup;
+
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use errand_agent::{Arguments, ToolResult, ToolSpec};
-use errand_problem::{Problem, Result};
+use errand_agent::{CallContext, InputAnswer, InputKind, InputRequest, ToolSpec, User};
+use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
-use rmcp::model::{CallToolRequestParams, MetaObject, RequestMetaObject};
 use serde::Serialize;
 use tokio::sync::watch;
-use tokio::time::timeout_at;
+use tokio::time::{timeout, timeout_at};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use ts_rs::TS;
 
 use crate::budget::Budget;
 use crate::fault::{Fault, Remedy};
-use crate::log::{Log, LogLine};
+use crate::log::{Log, LogLine, LogSource};
 use crate::memory::Memory;
-use crate::session::Session;
+use crate::oauth::Authorizer;
+use crate::session::{Caller, Session};
 use crate::supervisor::supervise;
-use crate::{ServerConfig, Services};
+use crate::{ServerConfig, Services, Transport};
+
+pub use offerings::{Prompt, PromptArgument, Resource};
+pub use setup::ResolvedCommand;
 
 /// The longest that a chat waits for a server whose tools were never seen, and it waits only once.
 const FIRST_WAIT: Duration = Duration::from_secs(8);
 /// How long a failed server is left alone before a chat gives it another try, in the background.
 const RETRY_FAILED_AFTER: Duration = Duration::from_secs(60);
-
-/// Under the 16 MiB at which servers discard a message, and never answer it.
-const MAX_REQUEST_BYTES: usize = 15 << 20;
+/// One to get in, and one for more permissions. A server that still refuses won't be satisfied.
+const MAX_SIGN_INS: u32 = 2;
 
 /// A server that starts when first needed, stays alive between calls, and is restarted after a crash.
 /// It ends on [`close`](Self::close), or when the last clone is dropped.
 #[derive(Clone)]
 pub struct McpClient {
     pub(crate) shared: Arc<Shared>,
+    caller: Caller,
     _close_on_drop: Arc<DropGuard>,
 }
 
@@ -74,6 +81,8 @@ pub(crate) struct Shared {
     pub(crate) log: Log,
     pub(crate) memory: Mutex<Memory>,
     pub(crate) closing: CancellationToken,
+    /// None for a command.
+    pub(crate) authorizer: Option<Arc<Authorizer>>,
     link: watch::Sender<Link>,
     first_wait_ends: OnceLock<Instant>,
 }
@@ -113,7 +122,14 @@ impl McpClient {
     pub fn new(name: &str, config: ServerConfig, services: Services) -> Self {
         let mut memory = Memory::load(name, &config.transport, &services);
         let closing = CancellationToken::new();
+        let authorizer = match &config.transport {
+            Transport::Remote { url, .. } => {
+                Some(Arc::new(Authorizer::new(name, url, services.clone())))
+            }
+            Transport::Stdio { .. } => None,
+        };
         let shared = Shared {
+            authorizer,
             name: name.to_owned(),
             config,
             services,
@@ -123,7 +139,44 @@ impl McpClient {
             link: watch::Sender::new(Link::Idle),
             first_wait_ends: OnceLock::new(),
         };
-        Self { shared: Arc::new(shared), _close_on_drop: Arc::new(closing.drop_guard()) }
+        Self {
+            shared: Arc::new(shared),
+            caller: Caller::default(),
+            _close_on_drop: Arc::new(closing.drop_guard()),
+        }
+    }
+
+    /// The same server, with a user who answers its questions and is offered to sign in.
+    #[must_use]
+    pub fn with_user(&self, user: Arc<dyn User>) -> Self {
+        Self { caller: Caller { user: Some(user), call: None }, ..self.clone() }
+    }
+
+    /// The same for one call of an agent, which is also told of its progress.
+    pub(crate) fn for_call(&self, context: &CallContext) -> Self {
+        Self {
+            caller: Caller { user: Some(context.user.clone()), call: Some(context.clone()) },
+            ..self.clone()
+        }
+    }
+
+    /// What the server says about using its tools, as of the last time that it started.
+    pub fn instructions(&self) -> Option<String> {
+        self.shared.memory.lock().instructions.clone()
+    }
+
+    /// Tells a running server that its roots have changed. Those of the newest revision ask each time.
+    pub(crate) async fn announce_roots(&self) {
+        let Link::Ready(Session { peer, .. }) = self.shared.link.borrow().clone() else { return };
+        if peer.peer_info().is_some_and(|info| info.protocol_version.has_initialize()) {
+            #[allow(deprecated, reason = "the revisions that get this have not deprecated it")]
+            let sent = timeout(self.shared.config.timeout, peer.notify_roots_list_changed()).await;
+            if !matches!(sent, Ok(Ok(()))) {
+                self.shared
+                    .log
+                    .push(LogSource::Protocol, "Could not tell it that its roots changed");
+            }
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -155,7 +208,7 @@ impl McpClient {
 
     /// Starts the server if need be, and waits until it is ready or has failed.
     pub async fn ready(&self) -> Result<()> {
-        self.operate(|| true, |_| async { Ok(()) }).await.map_err(|fault| fault.problem)
+        self.read_only(|_| async { Ok(()) }).await
     }
 
     /// The server's tools under their own names, as it lists them now.
@@ -176,11 +229,14 @@ impl McpClient {
     }
 
     pub(crate) fn known_tools(&self) -> Vec<ToolSpec> {
-        // After a temporary failure they stay on offer, since a call tries again.
-        if matches!(
-            *self.shared.link.borrow(),
-            Link::Failed(Fault { remedy: Remedy::None, .. }, _) | Link::Closed
-        ) {
+        // After a temporary failure they stay on offer, since a call tries again, or asks the user to sign in.
+        let is_gone = match &*self.shared.link.borrow() {
+            Link::Failed(fault, _) => {
+                fault.remedy == Remedy::None && fault.problem.code != Code::SignIn
+            }
+            link => matches!(link, Link::Closed),
+        };
+        if is_gone {
             return Vec::new();
         }
         let memory = self.shared.memory.lock();
@@ -193,63 +249,18 @@ impl McpClient {
             .collect()
     }
 
-    /// Calls a tool by its own name. Dropping the future cancels the call.
-    pub async fn call_tool(&self, name: &str, arguments: Arguments) -> ToolResult {
-        self.call_tool_with_meta(name, arguments, Arguments::new()).await
+    /// An operation that does no harm if it is repeated.
+    async fn read_only<T, F>(&self, request: impl Fn(Session) -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T, Fault>>,
+    {
+        self.operate(|| true, request).await.map_err(|fault| fault.problem)
     }
 
-    /// The same, with entries for the request's `_meta`.
-    pub async fn call_tool_with_meta(
-        &self,
-        name: &str,
-        arguments: Arguments,
-        meta: Arguments,
-    ) -> ToolResult {
-        let mut request = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
-        request.meta = (!meta.is_empty()).then(|| RequestMetaObject(MetaObject(meta)));
-        if serde_json::to_vec(&request).is_ok_and(|json| json.len() > MAX_REQUEST_BYTES) {
-            return Problem::invalid(
-                format!(
-                    "The arguments are larger than the limit of {} MiB.",
-                    MAX_REQUEST_BYTES >> 20
-                ),
-                "Send less at a time.",
-            )
-            .into();
-        }
-        let is_harmless =
-            |tool: &ToolSpec| tool.name == name && (tool.read_only || tool.idempotent);
-        let may_repeat = || {
-            self.shared.config.repeat_calls
-                || self.shared.memory.lock().tools.iter().flatten().any(is_harmless)
-        };
-        let (shared, request) = (&self.shared, &request);
-        let mut fault = match self
-            .operate(may_repeat, |session| async move {
-                session.call_tool(shared, request.clone()).await
-            })
-            .await
-        {
-            Ok(result) => return result,
-            Err(fault) => fault,
-        };
-        let is_read_only = self
-            .shared
-            .memory
-            .lock()
-            .tools
-            .iter()
-            .flatten()
-            .any(|tool| tool.name == name && tool.read_only);
-        let outcome_unknown = fault.may_have_run && !is_read_only;
-        if outcome_unknown {
-            fault.problem.message += " The call's outcome is unknown.";
-            "Check whether it had its effect before repeating it."
-                .clone_into(&mut fault.problem.fix);
-        }
-        let mut result = ToolResult::from(fault.problem);
-        result.outcome_unknown = outcome_unknown;
-        result
+    async fn user_agrees_to_sign_in(&self, problem: &Problem) -> bool {
+        let Some(user) = &self.caller.user else { return false };
+        let request = InputRequest::new(self.name(), &problem.message, InputKind::SignIn);
+        matches!(user.input(request).await, InputAnswer::Accept { .. })
     }
 
     /// The one loop of retries and reconnections. `may_repeat` tells whether a request that may have run can be sent again.
@@ -262,7 +273,7 @@ impl McpClient {
         F: Future<Output = Result<T, Fault>>,
     {
         let mut budget = Budget::new(&self.shared.config);
-        let mut may_have_run = false;
+        let (mut may_have_run, mut sign_ins) = (false, 0);
         loop {
             let fault = match self.session().await {
                 Ok(session) => {
@@ -280,6 +291,14 @@ impl McpClient {
                 Err(fault) => fault,
             };
             may_have_run |= fault.may_have_run;
+            if fault.problem.code == Code::SignIn
+                && sign_ins < MAX_SIGN_INS
+                && self.user_agrees_to_sign_in(&fault.problem).await
+            {
+                sign_ins += 1;
+                self.authorize().await?;
+                continue;
+            }
             match budget.spend(fault.remedy).filter(|_| !may_have_run || may_repeat()) {
                 Some(pause) => self
                     .shared

@@ -1,8 +1,11 @@
 //! Servers' settings, and the `mcp.json` that holds them.
 
+mod apps;
+mod command_line;
 mod entry;
 mod file;
 mod import;
+mod placeholders;
 mod secrets;
 mod variables;
 
@@ -14,8 +17,10 @@ use errand_platform::retry::Backoff;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use apps::{AppList, app_lists};
 pub use file::{Entry, ServerFile};
-pub use import::{Foreign, read_foreign, variable_name};
+pub use import::{Foreign, read_foreign, read_pasted, variable_name};
+pub use placeholders::Placeholder;
 pub use secrets::{HIDDEN, is_literal};
 pub use variables::SecretReference;
 pub(crate) use variables::resolve;
@@ -59,7 +64,32 @@ pub enum Transport {
         url: String,
         kind: Option<RemoteKind>,
         headers: BTreeMap<String, String>,
+        /// Needed only where the server doesn't let Errand register itself.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional = nullable)]
+        oauth: Option<Box<OAuthClient>>,
     },
+}
+
+/// How Errand names itself when the user signs in.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
+#[non_exhaustive]
+pub struct OAuthClient {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_secret: Option<String>,
+    /// The address of a client ID metadata document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client_metadata_url: Option<String>,
+    /// In place of those that the server asks for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scopes: Option<Vec<String>>,
+    /// For a client whose redirect address was registered with a port.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub callback_port: Option<u16>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -112,7 +142,12 @@ impl ServerConfig {
     }
 
     pub fn remote(url: impl Into<String>) -> Self {
-        Self::new(Transport::Remote { url: url.into(), kind: None, headers: BTreeMap::new() })
+        Self::new(Transport::Remote {
+            url: url.into(),
+            kind: None,
+            headers: BTreeMap::new(),
+            oauth: None,
+        })
     }
 
     pub(crate) fn offers(&self, tool: &str) -> bool {
@@ -126,13 +161,27 @@ impl Transport {
         matches!(self, Self::Remote { .. })
     }
 
-    fn texts_mut(&mut self) -> Vec<&mut String> {
+    /// Each string that may hold a reference, with the name of its variable, header or field.
+    fn texts_mut(&mut self) -> Vec<(&str, &mut String)> {
+        fn named(map: &mut BTreeMap<String, String>) -> impl Iterator<Item = (&str, &mut String)> {
+            map.iter_mut().map(|(name, value)| (name.as_str(), value))
+        }
         match self {
-            Self::Stdio { command, args, env, cwd } => {
-                [command].into_iter().chain(args).chain(env.values_mut()).chain(cwd).collect()
-            }
-            Self::Remote { url, headers, .. } => {
-                [url].into_iter().chain(headers.values_mut()).collect()
+            Self::Stdio { command, args, env, cwd } => [("command", command)]
+                .into_iter()
+                .chain(args.iter_mut().map(|arg| ("args", arg)))
+                .chain(named(env))
+                .chain(cwd.iter_mut().map(|cwd| ("cwd", cwd)))
+                .collect(),
+            Self::Remote { url, headers, oauth, .. } => {
+                let client = oauth.iter_mut().flat_map(|oauth| {
+                    [
+                        ("clientId", oauth.client_id.as_mut()),
+                        ("clientSecret", oauth.client_secret.as_mut()),
+                    ]
+                });
+                let client = client.filter_map(|(name, value)| Some((name, value?)));
+                [("url", url)].into_iter().chain(named(headers)).chain(client).collect()
             }
         }
     }

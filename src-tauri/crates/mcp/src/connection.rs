@@ -1,6 +1,7 @@
 //! One life of a connection: the process or the HTTP session, and the handshake in whichever era the server speaks.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,16 +9,12 @@ use std::time::Duration;
 use errand_platform::process::{Child, Launch};
 use errand_platform::{Paths, redact};
 use errand_problem::{Code, Problem};
-use rmcp::model::{
-    ClientCapabilities, ClientConfig, ErrorCode, Implementation, ProtocolVersion,
-    SubscriptionFilter,
-};
+use rmcp::RoleClient;
+use rmcp::model::{ErrorCode, ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{
-    ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt,
-    NotificationContext, RunningService,
+    ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService,
 };
 use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{ClientHandler, RoleClient};
 use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
@@ -27,6 +24,7 @@ use crate::Transport;
 use crate::client::Shared;
 use crate::config::{RemoteKind, resolve};
 use crate::fault::{Fault, Remedy};
+use crate::handler::Handler;
 use crate::log::LogSource;
 use crate::memory::Era;
 use crate::remote::{Remote, SseTransport};
@@ -43,6 +41,7 @@ pub(crate) struct Connection {
     child: Option<(Child, JoinHandle<()>)>,
     service: Option<RunningService<RoleClient, Handler>>,
     tools_changed: Arc<Notify>,
+    own_folders: Vec<PathBuf>,
 }
 
 pub(crate) enum Happening {
@@ -114,18 +113,10 @@ impl Connection {
     ) -> Result<(Session, Era), Rebuff> {
         match transport {
             Transport::Stdio { command, args, env, cwd } => {
-                let at_home = |path: &str| Paths::absolute(Path::new(path)).map_err(Fault::from);
-                let command = if command.starts_with("~/") {
-                    at_home(command)?.display().to_string()
-                } else {
-                    command.clone()
-                };
-                let launch = Launch {
-                    command,
-                    args: args.clone(),
-                    env: env.clone(),
-                    cwd: cwd.as_deref().map(at_home).transpose()?,
-                };
+                let launch = launch(command, args, env, cwd.as_deref()).map_err(Fault::from)?;
+                let folders =
+                    args.iter().map(PathBuf::from).filter(|arg| arg.is_absolute() && arg.is_dir());
+                self.own_folders = folders.collect();
                 let (child, pipes) = Child::spawn(&launch).await.map_err(Fault::from)?;
                 shared
                     .log
@@ -135,13 +126,12 @@ impl Connection {
                     .await
             }
             Transport::Remote { url, headers, .. } => {
-                let remote = Remote::new(
-                    &shared.name,
-                    url,
-                    &Vec::from_iter(headers.clone()),
-                    shared.services.http.clone(),
-                )
-                .map_err(Fault::from)?;
+                let remote = Remote::new(shared, url, headers).map_err(Fault::from)?;
+                if let Some(authorizer) =
+                    shared.authorizer.as_ref().filter(|_| shared.memory.lock().is_signed_in)
+                {
+                    authorizer.restore(remote.url()).await;
+                }
                 shared.log.push(
                     LogSource::Errand,
                     if era == Some(Era::Sse) {
@@ -177,10 +167,14 @@ impl Connection {
                 legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
             },
         };
-        let handler = Handler { tools_changed: self.tools_changed.clone() };
+        let handler = Handler::new(
+            shared.services.clone(),
+            self.own_folders.clone(),
+            self.tools_changed.clone(),
+        );
         let started = tokio::select! {
             biased;
-            started = handler.serve_with_lifecycle(transport, lifecycle) => started,
+            started = handler.clone().serve_with_lifecycle(transport, lifecycle) => started,
             () = exited(&mut self.child) => Err(ClientInitializeError::ConnectionClosed(String::new())),
         };
         let peer = self
@@ -190,7 +184,7 @@ impl Connection {
             .clone();
         // The cache would go on answering for a dead server.
         peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
-        let session = Session { peer, closed };
+        let session = Session { peer, handler, closed };
         let spoken =
             match session.peer.peer_info().filter(|info| !info.protocol_version.has_initialize()) {
                 Some(info) => {
@@ -200,7 +194,7 @@ impl Connection {
                         .as_ref()
                         .is_some_and(|tools| tools.list_changed == Some(true))
                     {
-                        tokio::spawn(listen(session.clone(), self.tools_changed.clone()));
+                        tokio::spawn(listen(session.clone()));
                     }
                     Era::Modern
                 }
@@ -262,6 +256,26 @@ impl Connection {
     }
 }
 
+pub(crate) fn launch(
+    command: &str,
+    args: &[String],
+    env: &BTreeMap<String, String>,
+    cwd: Option<&str>,
+) -> Result<Launch, Problem> {
+    let at_home = |path: &str| Paths::absolute(Path::new(path));
+    let command = if command.starts_with("~/") {
+        at_home(command)?.display().to_string()
+    } else {
+        command.to_owned()
+    };
+    Ok(Launch {
+        command,
+        args: args.to_vec(),
+        env: env.clone(),
+        cwd: cwd.map(at_home).transpose()?,
+    })
+}
+
 /// For a process whose own children keep its pipes open after it has gone.
 async fn exited(child: &mut Option<(Child, JoinHandle<()>)>) {
     match child {
@@ -273,12 +287,12 @@ async fn exited(child: &mut Option<(Child, JoinHandle<()>)>) {
 }
 
 /// In the modern era changes come only to those who subscribe. It ends with the connection.
-async fn listen(session: Session, tools_changed: Arc<Notify>) {
+async fn listen(session: Session) {
     let mut filter = SubscriptionFilter::default();
     filter.tools_list_changed = Some(true);
     let Ok(mut changes) = session.peer.listen(filter).await else { return };
     while let Ok(Some(_)) = changes.next().await {
-        tools_changed.notify_one();
+        session.handler.tools_changed.notify_one();
     }
 }
 
@@ -306,25 +320,5 @@ fn rebuff(server: &str, error: ClientInitializeError) -> Rebuff {
                 instead: if wants_modern { &[Era::Modern] } else { &[Era::Legacy, Era::Modern] },
             }
         }
-    }
-}
-
-struct Handler {
-    tools_changed: Arc<Notify>,
-}
-
-impl ClientHandler for Handler {
-    fn get_info(&self) -> ClientConfig {
-        let mut info = ClientConfig::new(
-            ClientCapabilities::default(),
-            Implementation::new("errand", env!("CARGO_PKG_VERSION")),
-        );
-        // Only `initialize` sends this, and newer revisions have no `initialize`.
-        info.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
-        info
-    }
-
-    async fn on_tool_list_changed(&self, _context: NotificationContext<RoleClient>) {
-        self.tools_changed.notify_one();
     }
 }

@@ -27,7 +27,7 @@ pub(crate) fn result(reply: CallToolResult) -> ToolResult {
     result
 }
 
-fn content(block: ContentBlock) -> Content {
+pub(crate) fn content(block: ContentBlock) -> Content {
     match block {
         ContentBlock::Text(text) => Content::Text { text: redact(&text.text) },
         ContentBlock::Image(image) => {
@@ -48,7 +48,7 @@ fn content(block: ContentBlock) -> Content {
     }
 }
 
-fn resource(contents: ResourceContents) -> Content {
+pub(crate) fn resource(contents: ResourceContents) -> Content {
     let (uri, mime_type, text, data) = match contents {
         ResourceContents::TextResourceContents { uri, mime_type, text, .. } => {
             (uri, mime_type, Some(redact(&text)), None)

@@ -50,6 +50,22 @@ impl Fault {
         fault
     }
 
+    pub(crate) fn wrong_reply(server: &str) -> Self {
+        Self::new(server, "sent a reply of the wrong kind", Remedy::None, true)
+    }
+
+    pub(crate) fn sign_in(server: &str, status: u16) -> Self {
+        let what = if status == 403 {
+            "needs more permissions than you have given it"
+        } else {
+            "wants you to sign in"
+        };
+        let fix =
+            format!("Sign in from its page in Settings, or with `errand servers login {server}`.");
+        Problem::new(Code::SignIn, format!("The server `{server}` {what} (HTTP {status})."), fix)
+            .into()
+    }
+
     pub(crate) fn network(server: &str, error: reqwest::Error) -> Self {
         let kinds = std::iter::successors(error.source(), |cause| (*cause).source())
             .filter_map(|cause| cause.downcast_ref::<std::io::Error>());

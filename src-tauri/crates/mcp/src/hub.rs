@@ -36,6 +36,7 @@ pub struct ServerStatus {
     pub config: Option<ServerConfig>,
     pub state: ServerState,
     pub tools: Vec<ToolSpec>,
+    pub is_signed_in: bool,
 }
 
 impl Hub {
@@ -81,6 +82,13 @@ impl Hub {
         join_all(self.clients().iter().map(McpClient::try_to_start)).await;
     }
 
+    /// Tells the running servers, in the background, that [`Services::roots`] now gives other folders.
+    pub fn announce_roots(&self) {
+        for client in self.clients() {
+            tokio::spawn(async move { client.announce_roots().await });
+        }
+    }
+
     pub async fn restart(&self, name: &str) -> Result<()> {
         let _changing = self.changing.lock().await;
         self.client(name)?.close().await;
@@ -100,6 +108,18 @@ impl Hub {
                 "Switch it on first.",
             )
         })
+    }
+
+    /// Forgets a server's tokens, whether or not it is switched on or still listed.
+    pub async fn sign_out(&self, name: &str, config: &ServerConfig) -> Result<()> {
+        let running = self
+            .server(name)
+            .ok()
+            .filter(|server| server.entry.config.as_ref() == Ok(config))
+            .and_then(|server| server.client);
+        let client =
+            running.unwrap_or_else(|| McpClient::new(name, config.clone(), self.services.clone()));
+        client.sign_out().await
     }
 
     pub fn status(&self, name: &str) -> Result<ServerStatus> {
@@ -124,7 +144,14 @@ impl Hub {
             return Ok(None);
         };
         let client = self.client(&server.entry.name)?;
-        Ok(tools::qualify(&client, &server.prefix, &client.list_tools().await?)
+        let tools = match client.list_tools().await {
+            // Calling it will ask the user to sign in.
+            Err(problem) if problem.code == Code::SignIn && !client.known_tools().is_empty() => {
+                client.known_tools()
+            }
+            listed => listed?,
+        };
+        Ok(tools::qualify(&client, &server.prefix, &tools)
             .into_iter()
             .find(|tool| tool.spec().name == name))
     }
@@ -145,7 +172,8 @@ impl Hub {
             .ok_or_else(|| no_such_server(name))
     }
 
-    fn clients(&self) -> Vec<McpClient> {
+    /// Those that are switched on.
+    pub fn clients(&self) -> Vec<McpClient> {
         self.servers.lock().iter().filter_map(|server| server.client.clone()).collect()
     }
 
@@ -165,6 +193,10 @@ impl ToolSource for Hub {
         });
         join_all(offers.collect::<Vec<_>>()).await.into_iter().flatten().collect()
     }
+
+    fn instructions(&self) -> Vec<(String, String)> {
+        self.clients().iter().flat_map(ToolSource::instructions).collect()
+    }
 }
 
 impl Server {
@@ -183,6 +215,7 @@ impl Server {
             prefix: self.prefix.clone(),
             config: self.entry.config.clone().ok(),
             state,
+            is_signed_in: self.client.as_ref().is_some_and(McpClient::is_signed_in),
             tools: tools.map(|tool| tool.spec().clone()).collect(),
         }
     }

@@ -28,6 +28,11 @@ pub(crate) struct Memory {
     pub(crate) era: Option<Era>,
     /// Under the server's own names. Empty too for a server that was waited for in vain.
     pub(crate) tools: Option<Vec<ToolSpec>>,
+    #[serde(default)]
+    pub(crate) instructions: Option<String>,
+    /// The keychain has a grant for it.
+    #[serde(default)]
+    pub(crate) is_signed_in: bool,
     pub(crate) log: Vec<LogLine>,
 }
 

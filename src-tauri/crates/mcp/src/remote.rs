@@ -4,15 +4,18 @@
 mod sse;
 mod streamable;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use errand_platform::retry::retry_after;
 use errand_platform::text::clip;
-use errand_platform::{Http, bounded_events, read_body, redact};
+use errand_platform::{Http, Secret, bounded_events, read_body, redact};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
 use futures::stream::BoxStream;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{
+    ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, WWW_AUTHENTICATE,
+};
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
 use sse_stream::{Sse, SseStream};
@@ -20,7 +23,10 @@ use url::Url;
 
 pub(crate) use sse::SseTransport;
 
+use crate::client::Shared;
 use crate::fault::Fault;
+use crate::log::{Log, LogSource};
+use crate::oauth::Authorizer;
 
 const EVENT_STREAM: &str = "text/event-stream";
 const MAX_ERROR_BYTES: usize = 64 << 10;
@@ -34,6 +40,9 @@ pub(crate) struct Remote {
     url: Url,
     headers: HeaderMap,
     http: Http,
+    log: Log,
+    /// None where the headers hold the user's own token.
+    authorizer: Option<Arc<Authorizer>>,
 }
 
 /// An HTTP error, and its body if that is JSON.
@@ -44,11 +53,11 @@ struct Refusal {
 
 impl Remote {
     pub(crate) fn new(
-        name: &str,
+        server: &Shared,
         url: &str,
-        headers: &[(String, String)],
-        http: Http,
+        headers: &BTreeMap<String, String>,
     ) -> Result<Self, Problem> {
+        let name = server.name.as_str();
         let wrong = |what: &str| {
             Problem::new(
                 Code::Config,
@@ -60,7 +69,7 @@ impl Remote {
             .ok()
             .filter(|url| matches!(url.scheme(), "http" | "https"))
             .ok_or_else(|| wrong("a URL that is not http or https"))?;
-        let header = |(key, value): &(String, String)| {
+        let header = |(key, value): (&String, &String)| {
             let parsed =
                 HeaderName::try_from(key.trim()).ok().zip(HeaderValue::try_from(value.trim()).ok());
             parsed.ok_or_else(|| {
@@ -71,19 +80,62 @@ impl Remote {
         // READMEs often list these, but the protocol decides them.
         headers.remove(ACCEPT);
         headers.remove(CONTENT_TYPE);
-        Ok(Self { name: name.into(), url, headers, http })
+        let authorizer = server.authorizer.clone().filter(|_| !headers.contains_key(AUTHORIZATION));
+        Ok(Self {
+            name: name.into(),
+            url,
+            headers,
+            http: server.services.http.clone(),
+            log: server.log.clone(),
+            authorizer,
+        })
+    }
+
+    pub(crate) fn url(&self) -> &Url {
+        &self.url
     }
 
     fn request(&self, method: Method, url: &Url, accept: &str) -> Result<RequestBuilder, Fault> {
         Ok(self.http.request(method, url)?.headers(self.headers.clone()).header(ACCEPT, accept))
     }
 
+    /// Sends a request with the user's token, and once more if that was refused and there is a newer one.
+    async fn send_signed(&self, request: RequestBuilder) -> Result<Response, Fault> {
+        let send = async |request: RequestBuilder, token: Option<&Secret>| {
+            let request = token
+                .into_iter()
+                .fold(request, |request, token| request.bearer_auth(token.expose()));
+            request.send().await.map_err(|error| Fault::network(&self.name, error))
+        };
+        let Some(authorizer) = &self.authorizer else { return send(request, None).await };
+        let (again, token) = (request.try_clone(), authorizer.token(&self.url).await?);
+        let response = send(request, token.as_ref()).await?;
+        if let Some(again) = again.filter(|_| response.status() == 401)
+            && let Some(token) = authorizer.renew(&self.url, token.as_ref()).await?
+        {
+            return send(again, Some(&token)).await;
+        }
+        Ok(response)
+    }
+
     async fn send(&self, request: RequestBuilder) -> Result<Result<Response, Refusal>, Fault> {
-        let response = request.send().await.map_err(|error| Fault::network(&self.name, error))?;
+        let response = self.send_signed(request).await.inspect_err(|fault| {
+            self.log.push(LogSource::Protocol, &format!("← {}", fault.problem.message))
+        })?;
         if response.status().is_success() {
             return Ok(Ok(response));
         }
         let (status, wait) = (response.status().as_u16(), retry_after(response.headers()));
+        self.log.push(LogSource::Protocol, &format!("← HTTP {}", response.status()));
+        let challenge =
+            response.headers().get(WWW_AUTHENTICATE).and_then(|header| header.to_str().ok());
+        if self
+            .authorizer
+            .as_ref()
+            .is_some_and(|authorizer| authorizer.is_challenged(&self.url, status, challenge))
+        {
+            return Err(Fault::sign_in(&self.name, status));
+        }
         // The status says enough when the body can't be had.
         let bytes = read_body(&self.name, response, MAX_ERROR_BYTES).await.unwrap_or_default();
         let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();

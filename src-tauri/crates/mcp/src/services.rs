@@ -4,6 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use errand_platform::{Env, Http, Keychain};
+use errand_problem::Result;
+
+type Opener = dyn Fn(&str) -> Result<()> + Send + Sync;
 
 /// The default is enough for a server that needs no variables or secrets.
 #[derive(Clone, Default)]
@@ -18,6 +21,10 @@ pub struct Services {
     pub cache: Option<PathBuf>,
     /// Called when a server's state or tools change.
     pub on_change: Option<Arc<dyn Fn() + Send + Sync>>,
+    /// The folders that servers are told they may work in.
+    pub roots: Option<Arc<dyn Fn() -> Vec<PathBuf> + Send + Sync>>,
+    /// Opens a sign-in page in the browser.
+    pub open_url: Option<Arc<Opener>>,
 }
 
 impl Services {

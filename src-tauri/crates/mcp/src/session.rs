@@ -1,97 +1,197 @@
 //! Requests on one live connection.
 
-use errand_agent::{ToolResult, ToolSpec};
+use std::sync::Arc;
+use std::time::Duration;
+
+use errand_agent::{
+    CallContext, InputAnswer, InputKind, InputRequest as Question, Progress, ToolSpec, User,
+};
+use errand_platform::{redact, text::clip};
 use rmcp::model::{
-    CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientRequest, ErrorCode,
-    RequestId, ServerResult,
+    CancelledNotificationParam, ClientRequest, ElicitRequestParams, ElicitationAction, ErrorCode,
+    ErrorData, InputRequest, InputResponses, RequestId, ServerResult,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient, ServiceError};
-use tokio::time::timeout;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::client::Shared;
 use crate::convert;
 use crate::fault::{Fault, Remedy};
+use crate::handler::{Handler, Signal, elicit};
 
-const MAX_TOOLS: usize = 5_000;
-/// How often a server may send a call back for another round.
+/// For each of a server's lists.
+const MAX_LISTED: usize = 5_000;
+/// How often a server may send a request back for another round.
 const MAX_ROUNDS: usize = 10;
+/// Before a round that the server asked for with nothing to answer.
+const ROUND_PAUSE: Duration = Duration::from_millis(200);
+/// In revision 2025-11-25: the request can't run until the user has been to a link.
+const LINK_REQUIRED: ErrorCode = ErrorCode(-32042);
+const MAX_PROGRESS_CHARS: usize = 200;
 
 #[derive(Clone)]
 pub(crate) struct Session {
     pub(crate) peer: Peer<RoleClient>,
+    pub(crate) handler: Handler,
     /// Set when the connection has ended, or by a caller who has found it dead.
     pub(crate) closed: CancellationToken,
 }
 
+/// On whose behalf a request is made.
+#[derive(Clone, Default)]
+pub(crate) struct Caller {
+    pub(crate) user: Option<Arc<dyn User>>,
+    pub(crate) call: Option<CallContext>,
+}
+
+/// What a request carries when it is sent again for another round.
+#[derive(Default)]
+pub(crate) struct Round {
+    pub(crate) answers: Option<InputResponses>,
+    pub(crate) state: Option<String>,
+}
+
 impl Session {
     pub(crate) async fn list_tools(&self, server: &Shared) -> Result<Vec<ToolSpec>, Fault> {
-        match timeout(server.config.timeout, self.peer.list_all_tools()).await {
-            Ok(Ok(tools)) if tools.len() > MAX_TOOLS => Err(Fault::new(
-                &server.name,
-                &format!("has more than {MAX_TOOLS} tools"),
-                Remedy::None,
-                false,
-            )),
-            Ok(Ok(tools)) => Ok(tools.into_iter().map(convert::spec).collect()),
-            // Some servers offer only resources or prompts.
-            Ok(Err(ServiceError::McpError(error))) if error.code == ErrorCode::METHOD_NOT_FOUND => {
-                Ok(Vec::new())
-            }
-            Ok(Err(error)) => Err(Fault::from_service(&server.name, error)),
-            Err(_) => Err(Fault::timeout(&server.name, server.config.timeout)),
-        }
+        let tools = list(server, "tools", self.peer.list_all_tools()).await?;
+        Ok(tools.into_iter().map(convert::spec).collect())
     }
 
-    pub(crate) async fn call_tool(
+    /// Sends the request that `build` makes, and again for as long as the server needs more input.
+    pub(crate) async fn converse(
         &self,
         server: &Shared,
-        mut request: CallToolRequestParams,
-    ) -> Result<ToolResult, Fault> {
-        let unusable = |what| Fault::new(&server.name, what, Remedy::None, true);
+        caller: &Caller,
+        build: impl Fn(Round) -> ClientRequest,
+    ) -> Result<ServerResult, Fault> {
+        let unusable = |what| Fault::new(&server.name, what, Remedy::None, false);
+        let mut round = Round::default();
         for _ in 0..MAX_ROUNDS {
-            match self
-                .request(
-                    server,
-                    ClientRequest::CallToolRequest(CallToolRequest::new(request.clone())),
-                )
-                .await?
-            {
-                ServerResult::CallToolResult(reply) => return Ok(convert::result(reply)),
-                ServerResult::EmptyResult(_) => return Ok(ToolResult::default()),
-                ServerResult::InputRequiredResult(more)
-                    if more.input_requests.as_ref().is_none_or(|asked| asked.is_empty()) =>
+            let more = match self.request(server, caller, build(std::mem::take(&mut round))).await {
+                Ok(ServerResult::InputRequiredResult(more)) => more,
+                Err(ServiceError::McpError(error))
+                    if error.code == LINK_REQUIRED
+                        && visit_links(&server.name, caller, &error).await =>
                 {
-                    request.request_state = more.request_state
+                    continue;
                 }
-                ServerResult::InputRequiredResult(_) => {
-                    return Err(unusable("asks for input, which Errand can't give"));
-                }
-                _ => return Err(unusable("sent a reply that is not a tool's result")),
+                answer => return answer.map_err(|error| Fault::from_service(&server.name, error)),
+            };
+            round.state = more.request_state;
+            for (key, asked) in more.input_requests.unwrap_or_default() {
+                let answer = match asked {
+                    InputRequest::Elicitation(asked) => {
+                        json!(elicit(&server.name, caller.user.as_deref(), asked.params).await)
+                    }
+                    InputRequest::ListRoots(_) => json!(self.handler.roots()),
+                    _ => {
+                        return Err(unusable("asks to use your model, which Errand does not allow"));
+                    }
+                };
+                round.answers.get_or_insert_default().insert(key, answer);
+            }
+            if round.answers.is_none() {
+                sleep(ROUND_PAUSE).await;
             }
         }
-        Err(unusable("kept sending the call back"))
+        Err(unusable("kept sending the request back"))
     }
 
-    /// Progress resets the timeout, and dropping the future cancels the request.
+    /// Progress resets the timeout, waiting for the user suspends it, and dropping the future cancels the request.
     async fn request(
         &self,
         server: &Shared,
+        caller: &Caller,
         request: ClientRequest,
-    ) -> Result<ServerResult, Fault> {
-        let options =
-            PeerRequestOptions::with_timeout(server.config.timeout).reset_timeout_on_progress();
-        let answer = async {
-            let handle = self.peer.send_cancellable_request(request, options).await?;
-            let mut abandoned =
-                CancelOnDrop { peer: self.peer.clone(), request: Some(handle.id.clone()) };
-            let answer = handle.await_response().await;
-            abandoned.request = None;
-            answer
+    ) -> Result<ServerResult, ServiceError> {
+        let patience = server.config.timeout;
+        let mut signals = self.handler.listen(caller.user.is_some());
+        let handle =
+            self.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
+        let mut abandoned =
+            CancelOnDrop { peer: self.peer.clone(), request: Some(handle.id.clone()) };
+        let token = handle.progress_token.clone();
+        let attend = async {
+            let mut deadline = Instant::now() + patience;
+            loop {
+                match tokio::select! { biased; Some(signal) = signals.recv() => signal, () = sleep_until(deadline) => return }
+                {
+                    Signal::Progress(progress) if progress.progress_token != token => continue,
+                    Signal::Progress(progress) => {
+                        let message = progress
+                            .message
+                            .map(|message| clip(&redact(&message), MAX_PROGRESS_CHARS));
+                        if let Some(call) = &caller.call {
+                            call.report(Progress {
+                                done: progress.progress,
+                                total: progress.total,
+                                message,
+                            });
+                        }
+                    }
+                    Signal::Question(question, mut sender) => tokio::select! {
+                        answer = elicit(&server.name, caller.user.as_deref(), *question) => sender.send(answer).unwrap_or_default(),
+                        () = sender.closed() => {}
+                    },
+                }
+                deadline = Instant::now() + patience;
+            }
         };
-        answer.await.map_err(|error| Fault::from_service(&server.name, error))
+        tokio::select! {
+            biased;
+            () = attend => Err(ServiceError::Timeout { timeout: patience }),
+            answer = handle.await_response() => {
+                abandoned.request = None;
+                answer
+            }
+        }
     }
+}
+
+/// All the pages of a list. A server that has no such list has an empty one.
+pub(crate) async fn list<T>(
+    server: &Shared,
+    what: &str,
+    pages: impl Future<Output = Result<Vec<T>, ServiceError>>,
+) -> Result<Vec<T>, Fault> {
+    match timeout(server.config.timeout, pages).await {
+        Ok(Ok(items)) if items.len() > MAX_LISTED => Err(Fault::new(
+            &server.name,
+            &format!("has more than {MAX_LISTED} {what}"),
+            Remedy::None,
+            false,
+        )),
+        Ok(Ok(items)) => Ok(items),
+        Ok(Err(ServiceError::McpError(error))) if error.code == ErrorCode::METHOD_NOT_FOUND => {
+            Ok(Vec::new())
+        }
+        Ok(Err(error)) => Err(Fault::from_service(&server.name, error)),
+        Err(_) => Err(Fault::timeout(&server.name, server.config.timeout)),
+    }
+}
+
+/// Tells whether the user has been to the links that a refusal names, and wants to go on.
+async fn visit_links(server: &str, caller: &Caller, refusal: &ErrorData) -> bool {
+    let links = refusal
+        .data
+        .as_ref()
+        .and_then(|data| Vec::<ElicitRequestParams>::deserialize(&data["elicitations"]).ok());
+    let (Some(user), Some(links)) = (caller.user.as_deref(), links) else { return false };
+    for link in links {
+        if elicit(server, Some(user), link).await.action != ElicitationAction::Accept {
+            return false;
+        }
+    }
+    let nothing = InputKind::Form { schema: json!({ "type": "object", "properties": {} }) };
+    matches!(
+        user.input(Question::new(server, "Finish in your browser, then go on here.", nothing))
+            .await,
+        InputAnswer::Accept { .. }
+    )
 }
 
 struct CancelOnDrop {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use errand_platform::retry::Backoff;
+use errand_platform::{redact, text::clip};
 
 use crate::client::{Link, Shared};
 use crate::connection::{Connection, Happening};
@@ -17,6 +18,8 @@ const BACKOFF: Backoff =
 const MAX_CRASHES: u32 = 5;
 /// A server that ran this long was not crashing in a row.
 const HEALTHY_AFTER: Duration = Duration::from_secs(30);
+
+const MAX_INSTRUCTION_CHARS: usize = 4_000;
 
 /// Runs until the server fails for good or the client closes.
 pub(crate) async fn supervise(shared: Arc<Shared>) {
@@ -72,9 +75,24 @@ async fn start(shared: &Shared, connection: &mut Connection) -> Result<Session, 
         Ok(tools) => tools,
         Err(fault) => return Err(connection.fail(shared, fault).await),
     };
-    let are_new_tools = shared.memory.lock().tools.replace(tools.clone()) != Some(tools);
+    let instructions = session.peer.peer_info().and_then(|info| info.instructions.clone());
+    let instructions = instructions
+        .map(|text| clip(redact(&text).trim(), MAX_INSTRUCTION_CHARS))
+        .filter(|text| !text.is_empty());
+    let is_signed_in = match &shared.authorizer {
+        Some(authorizer) => authorizer.has_grant().await,
+        None => false,
+    };
+    let is_news = {
+        let mut memory = shared.memory.lock();
+        let now = (Some(tools), instructions, is_signed_in);
+        let before = (memory.tools.take(), memory.instructions.take(), memory.is_signed_in);
+        let is_news = before != now;
+        (memory.tools, memory.instructions, memory.is_signed_in) = now;
+        is_news
+    };
     shared.set_link(Link::Ready(session.clone()));
-    if is_new_era || are_new_tools {
+    if is_new_era || is_news {
         shared.remember().await;
     }
     Ok(session)

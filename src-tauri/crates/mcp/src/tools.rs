@@ -19,8 +19,8 @@ impl Tool for ServerTool {
         &self.spec
     }
 
-    async fn call(&self, arguments: Arguments, _context: &CallContext) -> ToolResult {
-        self.client.call_tool(&self.own_name, arguments).await
+    async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
+        self.client.for_call(context).call_tool(&self.own_name, arguments).await
     }
 }
 
@@ -28,6 +28,13 @@ impl Tool for ServerTool {
 impl ToolSource for McpClient {
     async fn tools(&self) -> Vec<Arc<dyn Tool>> {
         qualify(self, &names::prefix(self.name(), []), &self.offered_tools().await)
+    }
+
+    fn instructions(&self) -> Vec<(String, String)> {
+        McpClient::instructions(self)
+            .map(|text| (self.name().to_owned(), text))
+            .into_iter()
+            .collect()
     }
 }
 

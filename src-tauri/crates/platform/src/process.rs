@@ -6,7 +6,7 @@ mod locate;
 #[cfg_attr(windows, path = "process/tree_windows.rs")]
 mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
@@ -29,6 +29,22 @@ pub struct Launch {
     /// Added to the few variables that every child inherits.
     pub env: BTreeMap<String, String>,
     pub cwd: Option<PathBuf>,
+}
+
+impl Launch {
+    /// The file that the command would turn out to be.
+    pub async fn program(&self) -> Result<PathBuf> {
+        locate::program(self).await.map(|(program, _)| program)
+    }
+
+    /// The names of the variables that it would start with.
+    pub fn variable_names(&self) -> Vec<String> {
+        let inherited =
+            environment::inherited().map(|(name, _)| name.to_string_lossy().into_owned());
+        let names: BTreeSet<String> =
+            inherited.chain(self.env.keys().cloned()).chain(["PATH".to_owned()]).collect();
+        names.into_iter().collect()
+    }
 }
 
 pub struct Pipes {

@@ -36,6 +36,10 @@ pub enum Code {
     Storage,
     /// An MCP server failed.
     Server,
+    /// An MCP server wants the user to sign in.
+    SignIn,
+    /// The request does not fit the model's context.
+    ContextFull,
     /// Someone else is working on the same thing.
     Busy,
     NotFound,

@@ -4,7 +4,9 @@ CREATE TABLE chats (
     -- The last message of the branch that is shown.
     leaf_id    INTEGER,
     created_at INTEGER NOT NULL,
-    updated_at INTEGER NOT NULL
+    updated_at INTEGER NOT NULL,
+    -- JSON: its own instructions, and what is switched off in it.
+    options    TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 CREATE INDEX chats_by_time ON chats (updated_at, leaf_id);
 

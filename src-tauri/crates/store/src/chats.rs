@@ -2,11 +2,11 @@
 
 use errand_agent::Status;
 use errand_problem::{Code, Problem, Result};
-use rusqlite::{OptionalExtension, Row};
-use serde::Serialize;
+use rusqlite::{OptionalExtension, Row, params};
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::columns::Word;
+use crate::columns::{Json, Word};
 use crate::{ChatLock, Store, Survives};
 
 const SUMMARIES: &str = "SELECT chats.id, title, chats.created_at, updated_at, depth, status FROM chats JOIN messages ON messages.id = leaf_id";
@@ -23,6 +23,19 @@ pub struct ChatSummary {
     pub message_count: u32,
     /// That of the last message.
     pub status: Status,
+}
+
+/// What one chat does differently from the others.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ChatOptions {
+    /// Added to the user's instructions for all chats.
+    pub instructions: String,
+    /// The names of what is switched off in it.
+    pub servers_off: Vec<String>,
+    pub tools_off: Vec<String>,
+    pub handlers_off: Vec<String>,
 }
 
 impl Store {
@@ -48,6 +61,33 @@ impl Store {
     pub fn rename_chat(&self, id: &str, title: &str) -> Result<()> {
         let changed = self.write(Survives::Kill, |db| {
             Ok(db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, id])?)
+        })?;
+        if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
+    }
+
+    /// Renames a chat unless its title is no longer `old`.
+    pub fn retitle_chat(&self, id: &str, old: &str, new: &str) -> Result<()> {
+        self.write(Survives::Kill, |db| {
+            Ok(db
+                .execute("UPDATE chats SET title = ? WHERE id = ? AND title = ?", [new, id, old])
+                .map(drop)?)
+        })
+    }
+
+    pub fn chat_options(&self, id: &str) -> Result<ChatOptions> {
+        let found = self.read(|db| {
+            Ok(db
+                .prepare_cached("SELECT options FROM chats WHERE id = ?")?
+                .query_row([id], |row| row.get(0))
+                .optional()?)
+        })?;
+        found.map(|Json(options)| options).ok_or_else(|| no_such_chat(id))
+    }
+
+    pub fn set_chat_options(&self, id: &str, options: &ChatOptions) -> Result<()> {
+        let changed = self.write(Survives::Kill, |db| {
+            Ok(db
+                .execute("UPDATE chats SET options = ? WHERE id = ?", params![Json(options), id])?)
         })?;
         if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
     }

@@ -17,7 +17,7 @@ use errand_problem::Result;
 use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-pub use chats::ChatSummary;
+pub use chats::{ChatOptions, ChatSummary};
 pub use locks::ChatLock;
 
 use error::Fault;

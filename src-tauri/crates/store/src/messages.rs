@@ -35,7 +35,7 @@ impl Store {
         let now = Timestamp::now();
         self.write(Survives::PowerLoss, |db| {
             db.execute(
-                "INSERT OR IGNORE INTO chats VALUES (?1, ?2, NULL, ?3, ?3)",
+                "INSERT OR IGNORE INTO chats (id, title, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
                 params![lock.chat(), title, now.as_millisecond()],
             )?;
             let mut parent = parent;

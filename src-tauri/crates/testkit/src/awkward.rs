@@ -6,6 +6,7 @@
 //! | `--hang` | never answers |
 //! | `--short-lived` | exits once it has listed its tools |
 //! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
+//! | `--revision=DATE` | speaks that revision, in place of 2025-06-18 |
 //! | `--noisy` | writes log lines between its messages, and floods standard error |
 //! | `--stubborn` | ignores the end of its input, and starts descendants that ignore SIGTERM |
 
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 
 pub(crate) fn serve(flags: &[&str]) {
     let has = |flag| flags.contains(&flag);
+    let revision = flags.iter().find_map(|flag| flag.strip_prefix("--revision="));
     note(&format!("process {}", std::process::id()));
     eprintln!("awkward server starting");
     if has("--fail") {
@@ -40,7 +42,7 @@ pub(crate) fn serve(flags: &[&str]) {
             "server/discover" if has("--ignore-probe") => {}
             "initialize" => reply(
                 &request,
-                json!({ "protocolVersion": "2025-06-18", "capabilities": { "tools": {} }, "serverInfo": { "name": "awkward", "version": "1" } }),
+                json!({ "protocolVersion": revision.unwrap_or("2025-06-18"), "capabilities": { "tools": {} }, "serverInfo": { "name": "awkward", "version": "1" } }),
             ),
             "tools/list" => {
                 reply(&request, json!({ "tools": tools() }));
@@ -132,7 +134,7 @@ fn call(params: &Value) -> Value {
     json!({ "content": [{ "type": "text", "text": answer }] })
 }
 
-fn reply(request: &Value, result: Value) {
+pub(crate) fn reply(request: &Value, result: Value) {
     println!("{}", json!({ "jsonrpc": "2.0", "id": request["id"], "result": result }));
 }
 
@@ -148,7 +150,7 @@ fn start_descendants() {
     }
 }
 
-fn note(line: &str) {
+pub(crate) fn note(line: &str) {
     if let Some(path) = std::env::var_os("JOURNAL") {
         File::options()
             .create(true)

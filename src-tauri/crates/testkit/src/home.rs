@@ -84,6 +84,13 @@ impl Home {
         json!({ "command": program("errand-testkit"), "args": ([&["mcp"], flags].concat()), "env": { "JOURNAL": self.user_path("journal") } })
     }
 
+    /// The same for the kit's server that uses the whole protocol.
+    pub fn rich_server(&self, flags: &[&str]) -> Value {
+        let mut entry = self.awkward_server(flags);
+        entry["args"][0] = "rich".into();
+        entry
+    }
+
     /// What follows `kind` on each such line of the awkward servers' journal.
     pub fn journal(&self, kind: &str) -> Vec<String> {
         self.read(self.user_path("journal"))

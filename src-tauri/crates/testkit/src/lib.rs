@@ -10,5 +10,5 @@ mod web;
 
 pub use home::{Home, Run, eventually, is_alive, program};
 pub use model::{Reply, ScriptedModel};
-pub use remote::{RemoteServer, Trouble};
+pub use remote::{RemoteServer, SignIns, Trouble};
 pub use web::{FakeWeb, Fault};

@@ -2,10 +2,12 @@
 //!
 //!     errand-testkit model [--key KEY]    prints a scripted model's base URL, and serves until its input ends
 //!     errand-testkit web                  prints the fake web services' origin, and does the same
-//!     errand-testkit remote               prints the URL of an MCP server over HTTP, and does the same
+//!     errand-testkit remote [--oauth]     prints the URL of an MCP server over HTTP, and does the same
 //!     errand-testkit mcp [FLAG…]          an awkward stdio MCP server
+//!     errand-testkit rich [FLAG…]         a stdio MCP server that uses the whole protocol
 
 mod awkward;
+mod rich;
 
 use errand_testkit::{FakeWeb, RemoteServer, ScriptedModel};
 
@@ -18,12 +20,19 @@ fn main() {
             let web = FakeWeb::default();
             serve_until_input_ends(web.origin());
         }
-        ["remote"] => {
-            let server = RemoteServer::default();
+        ["remote", flags @ ..] => {
+            let server = if flags == ["--oauth"] {
+                RemoteServer::protected()
+            } else {
+                RemoteServer::default()
+            };
             serve_until_input_ends(&server.url("/mcp"));
         }
+        ["rich", flags @ ..] => rich::serve(flags),
         ["mcp", flags @ ..] => awkward::serve(flags),
-        _ => panic!("usage: errand-testkit model [--key KEY] | web | remote | mcp [FLAG…]"),
+        _ => panic!(
+            "usage: errand-testkit model [--key KEY] | web | remote [--oauth] | mcp [FLAG…] | rich [FLAG…]"
+        ),
     }
 }
 

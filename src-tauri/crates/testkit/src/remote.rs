@@ -1,5 +1,7 @@
 //! An MCP server of the legacy era over both HTTP transports (`/mcp` and `/sse`), which has trouble on demand.
 
+mod oauth;
+
 use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use crate::serve::Server;
+pub use oauth::SignIns;
 
 pub struct RemoteServer {
     shared: Arc<Mutex<Shared>>,
@@ -32,6 +35,10 @@ pub enum Trouble {
     Expire(u16),
     /// The answer is an event stream that ends with nothing in it.
     EmptyStream,
+    /// The same, but it promises more and asks to be resumed at once.
+    BrokenStream,
+    /// A redirect to this port of the loopback address, which is another origin.
+    Elsewhere(u16),
     Hang,
 }
 
@@ -42,9 +49,12 @@ struct Shared {
     troubles: HashMap<String, VecDeque<Trouble>>,
     methods: Vec<String>,
     authorization: Option<String>,
+    /// Set for a server that wants OAuth.
+    sign_ins: Option<SignIns>,
 }
 
-type Context = State<Arc<Mutex<Shared>>>;
+type Handle = Arc<Mutex<Shared>>;
+type Context = State<Handle>;
 
 impl Default for RemoteServer {
     fn default() -> Self {
@@ -52,12 +62,24 @@ impl Default for RemoteServer {
         let router = Router::new()
             .route("/mcp", post(streamable))
             .route("/sse", get(open_stream))
-            .route("/message", post(message));
+            .route("/message", post(message))
+            .merge(oauth::routes());
         Self { server: Server::start(router.with_state(shared.clone())), shared }
     }
 }
 
 impl RemoteServer {
+    /// A server that wants its users to sign in.
+    pub fn protected() -> Self {
+        let server = Self::default();
+        server.shared.lock().sign_ins = Some(SignIns::default());
+        server
+    }
+
+    pub fn sign_ins<T>(&self, work: impl FnOnce(&mut SignIns) -> T) -> T {
+        work(self.shared.lock().sign_ins.as_mut().unwrap())
+    }
+
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.server.origin)
     }
@@ -101,7 +123,12 @@ async fn streamable(
     )
 }
 
-async fn open_stream(State(shared): Context) -> Response {
+async fn open_stream(State(shared): Context, headers: HeaderMap) -> Response {
+    if let Some(refusal) =
+        shared.lock().sign_ins.as_ref().and_then(|sign_ins| sign_ins.challenge(&headers))
+    {
+        return refusal;
+    }
     let (sender, receiver) = unbounded_channel();
     let session = shared.lock().open(Some(sender.clone()));
     sender
@@ -148,6 +175,11 @@ async fn trouble(shared: &Mutex<Shared>, headers: &HeaderMap, request: &Value) -
     let method = request["method"].as_str().unwrap_or_default();
     let trouble = {
         let mut shared = shared.lock();
+        if let Some(refusal) =
+            shared.sign_ins.as_ref().and_then(|sign_ins| sign_ins.challenge(headers))
+        {
+            return Some(refusal);
+        }
         shared.methods.push(method.to_owned());
         shared.authorization =
             headers.get("authorization").map(|value| value.to_str().unwrap().to_owned());
@@ -167,6 +199,13 @@ async fn trouble(shared: &Mutex<Shared>, headers: &HeaderMap, request: &Value) -
             no_session(status)
         }
         Trouble::EmptyStream => [("content-type", "text/event-stream")].into_response(),
+        Trouble::BrokenStream => {
+            ([("content-type", "text/event-stream")], "id: 1\nretry: 1\ndata:\n\n").into_response()
+        }
+        Trouble::Elsewhere(port) => {
+            axum::response::Redirect::temporary(&format!("http://127.0.0.1:{port}/mcp"))
+                .into_response()
+        }
         Trouble::Hang => std::future::pending().await,
     })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use errand_platform::retry::Backoff;
 use serde_json::{Map, Value, json};
 
-use super::{ServerConfig, Transport};
+use super::{OAuthClient, ServerConfig, Transport};
 
 /// A fault completes the sentence "The server `NAME` …".
 pub(super) fn parse(value: &Value) -> Result<ServerConfig, String> {
@@ -51,7 +51,12 @@ fn transport(fields: &Fields) -> Result<Transport, String> {
         (None, Some(url), None) | (_, Some(url), Some(false)) => {
             let kind =
                 kind.map(|kind| kind.parse()).transpose().map_err(|what| format!("has {what}"))?;
-            Ok(Transport::Remote { url, kind, headers: fields.map("headers")? })
+            Ok(Transport::Remote {
+                url,
+                kind,
+                headers: fields.map("headers")?,
+                oauth: oauth(fields)?,
+            })
         }
         (Some(_), Some(_), None) => {
             Err("has both a `command` and a `url`, and no `type`".to_owned())
@@ -62,11 +67,30 @@ fn transport(fields: &Fields) -> Result<Transport, String> {
     }
 }
 
+fn oauth(fields: &Fields) -> Result<Option<Box<OAuthClient>>, String> {
+    let Some(fields) = fields.get("oauth").and_then(Value::as_object).map(Fields) else {
+        return Ok(None);
+    };
+    let client = OAuthClient {
+        client_id: fields.text("clientId")?,
+        client_secret: fields.text("clientSecret")?,
+        client_metadata_url: fields.text("clientMetadataUrl")?,
+        scopes: match fields.get("scopes") {
+            Some(Value::String(scopes)) => {
+                Some(scopes.split_whitespace().map(str::to_owned).collect())
+            }
+            _ => fields.list("scopes")?,
+        },
+        callback_port: fields.number("callbackPort", 1.0..=65_535.0)?.map(|port| port as u16),
+    };
+    Ok((client != OAuthClient::default()).then(|| Box::new(client)))
+}
+
 /// All the fields that say how to reach a server. Null stands for one that is left out.
-pub(super) fn transport_fields(transport: &Transport) -> [(&'static str, Value); 7] {
+pub(super) fn transport_fields(transport: &Transport) -> [(&'static str, Value); 8] {
     let mut fields = json!(transport);
     fields["type"] = fields["kind"].take();
-    ["command", "args", "env", "cwd", "type", "url", "headers"].map(|key| {
+    ["command", "args", "env", "cwd", "type", "url", "headers", "oauth"].map(|key| {
         (
             key,
             Some(fields[key].take())

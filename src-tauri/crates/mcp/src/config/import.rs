@@ -12,12 +12,13 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
 use super::entry::{self, Fields};
-use super::{ServerConfig, Transport};
+use super::{ServerConfig, Transport, command_line};
 
 const ROOT_KEYS: [&str; 3] = ["mcpServers", "servers", "context_servers"];
 
 /// Other apps' names for our keys.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 8] = [
+    ("auth", "oauth"),
     ("serverUrl", "url"),
     ("httpUrl", "url"),
     ("transportType", "type"),
@@ -29,6 +30,8 @@ const SYNONYMS: [(&str, &str); 7] = [
 
 /// Gemini CLI counts its `timeout` in milliseconds and the others in seconds, and nobody waits an hour.
 const LONGEST_TIMEOUT_IN_SECONDS: f64 = 3_600.0;
+
+const MAX_PASTED_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -59,10 +62,7 @@ pub fn read_foreign(path: &Path) -> Result<Vec<Foreign>> {
         })
         .map(Path::to_owned);
     let project = folder.unwrap_or_default().display().to_string();
-    let servers: Vec<Foreign> = servers_in(&document)
-        .into_iter()
-        .map(|(name, entry)| translate(name, entry, &project))
-        .collect();
+    let servers = translate_all(&document, &project);
     if servers.is_empty() {
         Err(problem(Code::NotFound, "holds no MCP servers"))
     } else {
@@ -70,11 +70,65 @@ pub fn read_foreign(path: &Path) -> Result<Vec<Foreign>> {
     }
 }
 
+/// The servers in what a README gives: a URL, JSON or TOML, or a command line.
+pub fn read_pasted(text: &str) -> Result<Vec<Foreign>> {
+    let wrong = |what: &str| {
+        Problem::invalid(
+            format!("The text {what}."),
+            "Paste a server's URL, its JSON, or the command that runs it.",
+        )
+    };
+    if text.len() > MAX_PASTED_BYTES {
+        return Err(wrong(&format!("is larger than the limit of {} MiB", MAX_PASTED_BYTES >> 20)));
+    }
+    let text = without_fences(text.trim_start_matches('\u{feff}'));
+    let is_comment = |line: &&str| line.is_empty() || line.starts_with('#');
+    let first = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !is_comment(line))
+        .ok_or_else(|| wrong("is empty"))?;
+    let is_quoted_key = first.starts_with('"') && first.contains("\":");
+    let document =
+        if is_quoted_key || ["{", "[", "//", "/*"].iter().any(|start| first.starts_with(start)) {
+            parse(&text)
+        } else {
+            command_line::read(&text)
+        };
+    let document = document.map_err(|fault| wrong(&fault))?;
+    let project = std::env::home_dir().unwrap_or_default().display().to_string();
+    Some(translate_all(&document, &project))
+        .filter(|servers| !servers.is_empty())
+        .ok_or_else(|| wrong("holds no MCP servers"))
+}
+
+fn translate_all(document: &Value, project: &str) -> Vec<Foreign> {
+    if is_server(document) {
+        return vec![translate(&command_line::name_for(document), document, project)];
+    }
+    servers_in(document).into_iter().map(|(name, entry)| translate(name, entry, project)).collect()
+}
+
+/// Lines keep their numbers, for errors.
+fn without_fences(text: &str) -> String {
+    let lines: Vec<&str> = text
+        .lines()
+        .map(|line| if line.trim_start().starts_with("```") { "" } else { line })
+        .collect();
+    lines.join("\n")
+}
+
+fn is_server(entry: &Value) -> bool {
+    entry.as_object().is_some_and(|entry| {
+        ["command", "url", "serverUrl", "httpUrl"]
+            .iter()
+            .any(|key| Fields(entry).get(key).is_some_and(|value| !is_server(value)))
+    })
+}
+
 /// JSON with comments, a fragment of it without its outer braces, or TOML; fenced too, as a README has it.
 fn parse(text: &str) -> Result<Value, String> {
-    let lines: Vec<&str> =
-        text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
-    let text = &lines.join("\n");
+    let text = &without_fences(text);
     let json = |text: &str| {
         CstRootNode::parse(text, &ParseOptions::default())
             .map(|root| root.to_serde_value().unwrap_or_default())
@@ -106,13 +160,6 @@ fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
     if !listed.is_empty() {
         return listed;
     }
-    let is_server = |entry: &Value| {
-        entry.as_object().is_some_and(|entry| {
-            ["command", "url", "serverUrl", "httpUrl"]
-                .iter()
-                .any(|key| Fields(entry).get(key).is_some())
-        })
-    };
     document.as_object().into_iter().flatten().filter(|(_, entry)| is_server(entry)).collect()
 }
 
@@ -135,7 +182,7 @@ fn translate(name: &str, entry: &Value, project: &str) -> Foreign {
                 .ok_or_else(|| wrong(format!("needs {}, which does not exist", file.display())))?;
             *env = variables.into_iter().chain(std::mem::take(env)).collect();
         }
-        for text in config.transport.texts_mut() {
+        for (_, text) in config.transport.texts_mut() {
             *text = with_our_variables(text, project, &mut notes)?;
         }
         Ok(config)
@@ -211,10 +258,7 @@ fn with_our_variables(text: &str, project: &str, notes: &mut Vec<String>) -> Res
             );
         }
         let variable = variable_name(&found["id"]);
-        notes.push(format!(
-            "Set {variable} in Errand's .env file: it stands for the {} `{}`.",
-            &found["kind"], &found["id"]
-        ));
+        notes.push(format!("{variable} stands for the {} `{}`.", &found["kind"], &found["id"]));
         format!("${{{variable}}}")
     });
     Ok(ours.into_owned())

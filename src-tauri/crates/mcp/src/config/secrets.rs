@@ -38,7 +38,11 @@ impl Transport {
                     *arg = new;
                 }
             }
-            Self::Remote { url, headers, .. } => {
+            Self::Remote { url, headers, oauth, .. } => {
+                if let Some(secret) = oauth.as_mut().and_then(|oauth| oauth.client_secret.as_mut())
+                {
+                    *secret = visit("clientSecret", secret);
+                }
                 headers.iter_mut().for_each(|(name, value)| *value = visit(name, value));
                 let address = url.split('?').next().unwrap_or_default();
                 *url = if has_password(address) || !address.contains("://") {
@@ -74,7 +78,7 @@ fn is_name(text: &str) -> bool {
     text.len() > 1 && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
 }
 
-fn is_secret(name: &str, value: &str) -> bool {
+pub(super) fn is_secret(name: &str, value: &str) -> bool {
     const ENDINGS: &[&str] =
         &["KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTHORIZATION", "COOKIE", "CREDENTIALS"];
     let name = name.to_uppercase();

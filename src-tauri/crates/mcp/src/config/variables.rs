@@ -49,7 +49,7 @@ pub(super) fn has_reference(text: &str) -> bool {
 /// `transport` with its references filled in. Its secrets are known to redaction from then on.
 pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Result<Transport> {
     let mut resolved = transport.clone();
-    for text in resolved.texts_mut() {
+    for (_, text) in resolved.texts_mut() {
         *text = expand(text, services).await?;
     }
     resolved.map_secrets(|_, value| {

@@ -1,0 +1,70 @@
+//! The text of a Word document.
+
+use std::io::{BufReader, Cursor, Read};
+
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::Event;
+use zip::ZipArchive;
+
+use super::Unusable;
+
+/// The container of `.doc` files, and of any Office file that has a password.
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+/// Markup outweighs text many times over.
+const MAX_MARKUP_BYTES: u64 = 128 << 20;
+
+/// None if it is no Office file at all.
+pub(super) fn text(bytes: &[u8], limit: usize) -> Option<Result<String, Unusable>> {
+    if bytes.starts_with(COMPOUND_FILE) {
+        let mark: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        return Some(Err(if bytes.windows(mark.len()).any(|window| window == mark) {
+            Unusable::encrypted()
+        } else {
+            Unusable::new("is in an old Office format", "Save it as .docx, PDF or CSV.")
+        }));
+    }
+    bytes.starts_with(b"PK\x03\x04").then(|| {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unusable::damaged())?;
+        let body = archive.by_name("word/document.xml").map_err(|_| Unusable::unknown())?;
+        if body.size() > MAX_MARKUP_BYTES {
+            return Err(Unusable::too_large("its text", limit));
+        }
+        paragraphs(body.take(MAX_MARKUP_BYTES))
+    })
+}
+
+/// A paragraph is a line, and a table's cells are parted by tabs.
+fn paragraphs(markup: impl Read) -> Result<String, Unusable> {
+    let mut reader = Reader::from_reader(BufReader::new(markup));
+    let (mut text, mut buffer, mut is_in_text) = (String::new(), Vec::new(), false);
+    loop {
+        match reader.read_event_into(&mut buffer).map_err(|_| Unusable::damaged())? {
+            Event::Start(tag) => is_in_text = tag.local_name().as_ref() == "t",
+            Event::Text(words) if is_in_text => text += &words,
+            Event::GeneralRef(name) if is_in_text => {
+                text += &unescape(&format!("&{};", &*name)).map_err(|_| Unusable::damaged())?
+            }
+            Event::Empty(tag) => match tag.local_name().as_ref() {
+                // With attributes it defines a tab stop.
+                "tab" if tag.attributes().next().is_none() => text.push('\t'),
+                "br" | "p" => text.push('\n'),
+                _ => {}
+            },
+            Event::End(tag) => {
+                is_in_text = false;
+                let (last, next) = match tag.local_name().as_ref() {
+                    "p" => ("", "\n"),
+                    "tc" => ("\n", "\t"),
+                    "tr" => ("\t", "\n"),
+                    _ => ("", ""),
+                };
+                text.truncate(text.strip_suffix(last).map_or(text.len(), str::len));
+                text += next;
+            }
+            Event::Eof => return Ok(text.trim_end().to_owned()),
+            _ => {}
+        }
+        buffer.clear();
+    }
+}

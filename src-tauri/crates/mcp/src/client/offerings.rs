@@ -1,0 +1,171 @@
+//! What a server offers the user beside its tools: resources and prompts.
+
+use std::collections::BTreeMap;
+
+use errand_agent::{Content, Role};
+use errand_platform::redact;
+use errand_problem::Result;
+use rmcp::model::{
+    self, ClientRequest, GetPromptRequest, GetPromptRequestParams, ReadResourceRequest,
+    ReadResourceRequestParams, ServerResult,
+};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::fault::Fault;
+use crate::session::{Round, Session, list};
+use crate::{McpClient, convert};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "ServerResource")]
+#[non_exhaustive]
+pub struct Resource {
+    pub server: String,
+    pub uri: String,
+    pub title: String,
+    pub description: String,
+    pub mime_type: Option<String>,
+    /// `uri` has parts in braces, to be filled in first.
+    pub is_template: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "ServerPrompt")]
+#[non_exhaustive]
+pub struct Prompt {
+    pub server: String,
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub arguments: Vec<PromptArgument>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct PromptArgument {
+    pub name: String,
+    pub description: String,
+    pub required: bool,
+}
+
+impl McpClient {
+    /// The server's resources, then its templates for more.
+    pub async fn list_resources(&self) -> Result<Vec<Resource>> {
+        let resource =
+            |uri, title: String, description: Option<String>, mime_type, is_template| Resource {
+                server: self.name().to_owned(),
+                uri,
+                title: redact(&title),
+                description: redact(&description.unwrap_or_default()),
+                mime_type,
+                is_template,
+            };
+        self.read_only(|Session { peer, .. }| async move {
+            if peer.peer_info().is_none_or(|info| info.capabilities.resources.is_none()) {
+                return Ok(Vec::new());
+            }
+            let fixed =
+                list(&self.shared, "resources", peer.list_all_resources()).await?.into_iter();
+            let templates = list(&self.shared, "resources", peer.list_all_resource_templates())
+                .await?
+                .into_iter();
+            let fixed = fixed.map(|own| {
+                resource(
+                    own.uri,
+                    own.title.unwrap_or(own.name),
+                    own.description,
+                    own.mime_type,
+                    false,
+                )
+            });
+            let templates = templates.map(|own| {
+                resource(
+                    own.uri_template,
+                    own.title.unwrap_or(own.name),
+                    own.description,
+                    own.mime_type,
+                    true,
+                )
+            });
+            Ok(fixed.chain(templates).collect())
+        })
+        .await
+    }
+
+    pub async fn read_resource(&self, uri: &str) -> Result<Vec<Content>> {
+        let build = |Round { answers, state }| {
+            let mut request = ReadResourceRequestParams::new(uri);
+            (request.input_responses, request.request_state) = (answers, state);
+            ClientRequest::ReadResourceRequest(ReadResourceRequest::new(request))
+        };
+        self.read_only(|session| async move {
+            match session.converse(&self.shared, &self.caller, build).await? {
+                ServerResult::ReadResourceResult(reply) => {
+                    Ok(reply.contents.into_iter().map(convert::resource).collect())
+                }
+                _ => Err(Fault::wrong_reply(self.name())),
+            }
+        })
+        .await
+    }
+
+    pub async fn list_prompts(&self) -> Result<Vec<Prompt>> {
+        let argument = |own: model::PromptArgument| PromptArgument {
+            name: own.name,
+            description: redact(&own.description.unwrap_or_default()),
+            required: own.required.unwrap_or(false),
+        };
+        let prompt = |own: model::Prompt| Prompt {
+            server: self.name().to_owned(),
+            title: redact(own.title.as_ref().unwrap_or(&own.name)),
+            name: own.name,
+            description: redact(&own.description.unwrap_or_default()),
+            arguments: own.arguments.into_iter().flatten().map(argument).collect(),
+        };
+        self.read_only(|Session { peer, .. }| async move {
+            if peer.peer_info().is_none_or(|info| info.capabilities.prompts.is_none()) {
+                return Ok(Vec::new());
+            }
+            Ok(list(&self.shared, "prompts", peer.list_all_prompts())
+                .await?
+                .into_iter()
+                .map(prompt)
+                .collect())
+        })
+        .await
+    }
+
+    /// A prompt's messages, with its arguments filled in.
+    pub async fn get_prompt(
+        &self,
+        name: &str,
+        arguments: &BTreeMap<String, String>,
+    ) -> Result<Vec<(Role, Content)>> {
+        let build = |Round { answers, state }| {
+            let mut request = GetPromptRequestParams::new(name);
+            request.arguments = Some(
+                arguments
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.clone().into()))
+                    .collect(),
+            );
+            (request.input_responses, request.request_state) = (answers, state);
+            ClientRequest::GetPromptRequest(GetPromptRequest::new(request))
+        };
+        let message = |own: model::PromptMessage| {
+            (
+                if own.role == model::Role::User { Role::User } else { Role::Assistant },
+                convert::content(own.content),
+            )
+        };
+        self.read_only(|session| async move {
+            match session.converse(&self.shared, &self.caller, build).await? {
+                ServerResult::GetPromptResult(reply) => {
+                    Ok(reply.messages.into_iter().map(message).collect())
+                }
+                _ => Err(Fault::wrong_reply(self.name())),
+            }
+        })
+        .await
+    }
+}

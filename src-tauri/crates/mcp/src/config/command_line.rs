@@ -1,0 +1,220 @@
+//! A URL or a command line from a README, rewritten as the JSON that it stands for. No shell runs it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Value, json};
+use url::Url;
+
+/// Programs whose `mcp add` takes a name and then a URL or a command.
+const ADDERS: [&str; 3] = ["claude", "codex", "gemini"];
+/// Programs that only run the package that follows.
+const RUNNERS: &[&str] = &[
+    "npx", "uvx", "bunx", "pnpm", "dlx", "pipx", "uv", "run", "node", "deno", "python", "python3",
+    "docker", "podman", "cmd", "/c",
+];
+/// The runners' options whose next word is no package.
+const OPTIONS_WITH_VALUES: &[&str] = &[
+    "-e",
+    "--env",
+    "--env-file",
+    "-v",
+    "--volume",
+    "--mount",
+    "--name",
+    "--network",
+    "-w",
+    "--with",
+    "--python",
+    "--directory",
+];
+
+/// What a shell's splitting would spoil: continued lines, placeholders with spaces, variables, Windows paths.
+#[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
+static FRAGILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?<continued>[\\^`][ \t]*\n)|<[A-Za-z][\w -]*>|\$(?<variable>[A-Z_][A-Z0-9_]*)|\b[A-Za-z]:\\[^\s"']*"#).unwrap()
+});
+/// Stand for a space and a backslash while the line is split.
+const SPACE: &str = "\u{e000}";
+const BACKSLASH: &str = "\u{e001}";
+
+/// A fault completes the sentence "The text …".
+pub(super) fn read(text: &str) -> Result<Value, String> {
+    let text = FRAGILE.replace_all(text, |found: &Captures| match found.name("variable") {
+        Some(name) => format!("${{{}}}", name.as_str()),
+        None if found.name("continued").is_some() => " ".to_owned(),
+        None => found[0].replace(' ', SPACE).replace('\\', BACKSLASH),
+    });
+    let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+    let (mut exported, mut commands, mut unfinished) = (Vec::new(), Vec::new(), String::new());
+    for line in text.lines() {
+        unfinished = unfinished + line + "\n";
+        let command = unfinished.trim().trim_matches('`');
+        // A quotation may go on in the next line.
+        let Some(words) = shlex::split(command.strip_prefix("$ ").unwrap_or(command)) else {
+            continue;
+        };
+        unfinished.clear();
+        let words: Vec<String> =
+            words.iter().map(|word| word.replace(SPACE, " ").replace(BACKSLASH, "\\")).collect();
+        match words.split_first() {
+            Some((first, rest)) if first == "export" => exported.extend_from_slice(rest),
+            Some(_) => commands.push([exported.clone(), words].concat()),
+            None => {}
+        }
+    }
+    match commands.as_slice() {
+        _ if !unfinished.is_empty() => Err("has a quotation mark that is never closed".to_owned()),
+        [words] => server(words),
+        [] => Err("holds no command".to_owned()),
+        _ => {
+            Err("holds several commands; give only the one that starts or adds the server"
+                .to_owned())
+        }
+    }
+}
+
+fn server(words: &[String]) -> Result<Value, String> {
+    if let Some(operator) =
+        words.iter().find(|word| ["&&", "||", "|", ";", ">"].contains(&word.as_str()))
+    {
+        return Err(format!(
+            "has `{operator}`, which needs a shell; give only the server's own command"
+        ));
+    }
+    let mut entry = json!({});
+    let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    while let Some(first) =
+        words.first().filter(|word| **word == "env" || assignment(word).is_some())
+    {
+        assignment(first).into_iter().for_each(|(name, value)| entry["env"][name] = value.into());
+        words.remove(0);
+    }
+    let parse = |text: &str| {
+        serde_json::from_str::<Value>(text)
+            .map_err(|error| format!("has JSON with an error: {error}"))
+    };
+    match words.as_slice() {
+        [program, "mcp", "add-json", .., name, json] if ADDERS.contains(program) => {
+            Ok(json!({ *name: parse(json)? }))
+        }
+        [_, "--add-mcp", json] => parse(json),
+        [program, "mcp", "add", rest @ ..] if ADDERS.contains(program) => added(rest, entry),
+        words => with_target(words, entry),
+    }
+}
+
+/// The words after `mcp add`.
+fn added(words: &[&str], mut entry: Value) -> Result<Value, String> {
+    let (mut name, mut target) = (None, Vec::new());
+    let mut words = words.iter().copied().peekable();
+    while let Some(word) = words.next() {
+        let (option, attached) =
+            word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
+        let mut value = || {
+            attached
+                .or_else(|| words.next())
+                .ok_or_else(|| format!("has no value after `{option}`"))
+        };
+        match option {
+            "--" => target.extend(&mut words),
+            "-t" | "--transport" => entry["type"] = value()?.into(),
+            "--url" => target.push(value()?),
+            "-s" | "--scope" | "--description" | "--timeout" => drop(value()?),
+            "--bearer-token-env-var" => entry["bearer_token_env_var"] = value()?.into(),
+            "--client-id" => entry["oauth"]["clientId"] = value()?.into(),
+            "--callback-port" => entry["oauth"]["callbackPort"] = value()?.into(),
+            "--client-secret" => entry["oauth"]["clientSecret"] = "<client secret>".into(),
+            "--trust" => entry["trust"] = true.into(),
+            "-H" | "--header" => {
+                let (header, value) =
+                    value()?.split_once(':').ok_or("has a header that is not `NAME: VALUE`")?;
+                entry["headers"][header.trim()] = value.trim().into();
+            }
+            "-e" | "--env" => {
+                let first =
+                    assignment(value()?).ok_or("has a variable that is not `NAME=VALUE`")?;
+                let more = std::iter::from_fn(|| {
+                    assignment(words.next_if(|word| assignment(word).is_some())?)
+                });
+                [first]
+                    .into_iter()
+                    .chain(more)
+                    .for_each(|(name, value)| entry["env"][name] = value.into());
+            }
+            _ if word.starts_with('-') => {
+                return Err(format!("has an option that Errand doesn't know, `{option}`"));
+            }
+            _ if name.is_none() => name = Some(word),
+            _ if is_url(word) => target.push(word),
+            _ => target.extend([word].into_iter().chain(&mut words).filter(|word| *word != "--")),
+        }
+    }
+    Ok(json!({ name.ok_or("names no server")?: with_target(&target, entry)? }))
+}
+
+fn with_target(words: &[&str], mut entry: Value) -> Result<Value, String> {
+    match words {
+        [] => return Err("holds no command or URL".to_owned()),
+        [url] if is_url(url) => entry["url"] = (*url).into(),
+        [url, ..] if is_url(url) => return Err("has more after its URL".to_owned()),
+        [command, args @ ..] => {
+            // A shell would have expanded these.
+            let at_home = |arg: &&str| match arg
+                .strip_prefix('~')
+                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+            {
+                Some(rest) => format!("${{userHome}}{rest}"),
+                None => (*arg).to_owned(),
+            };
+            (entry["command"], entry["args"]) =
+                ((*command).into(), args.iter().map(at_home).collect());
+        }
+    }
+    Ok(entry)
+}
+
+fn is_url(word: &str) -> bool {
+    word.starts_with("http://") || word.starts_with("https://")
+}
+
+fn assignment(word: &str) -> Option<(&str, &str)> {
+    word.split_once('=').filter(|(name, _)| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
+}
+
+/// A name for an entry that came with none: its host's or its package's, without the words that all servers share.
+pub(super) fn name_for(entry: &Value) -> String {
+    if let Some(name) = entry["name"].as_str() {
+        return name.to_owned();
+    }
+    let command = [&entry["url"], &entry["command"]]
+        .into_iter()
+        .chain(entry["args"].as_array().into_iter().flatten());
+    let words: Vec<&str> = command.filter_map(Value::as_str).collect();
+    let is_package = |(position, word): &(usize, &&str)| {
+        let follows_an_option = position
+            .checked_sub(1)
+            .is_some_and(|before| OPTIONS_WITH_VALUES.contains(&words[before]));
+        !follows_an_option
+            && !word.starts_with('-')
+            && !RUNNERS.contains(word)
+            && !word.starts_with("mcp-remote")
+    };
+    let source = words.iter().enumerate().find(is_package).map_or("", |(_, word)| word);
+    let telling = |piece: &str| {
+        let piece =
+            piece.trim_start_matches('@').split(['@', ':', '.', '=']).next().unwrap_or_default();
+        let words = piece.split(['-', '_']).filter(|word| {
+            !["", "mcp", "server", "index", "main", "dist", "build", "src", "api", "www"]
+                .contains(word)
+        });
+        Some(words.collect::<Vec<_>>().join("-")).filter(|name| name.contains(char::is_alphabetic))
+    };
+    let name = match Url::parse(source).ok().filter(|_| is_url(source)) {
+        Some(url) => url.host_str().unwrap_or_default().split('.').find_map(telling),
+        None => source.rsplit(['/', '\\']).find_map(telling),
+    };
+    name.unwrap_or_else(|| "server".to_owned())
+}

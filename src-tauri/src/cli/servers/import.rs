@@ -1,0 +1,101 @@
+//! `errand servers import`
+
+use std::path::PathBuf;
+
+use errand_app::{
+    App, ImportOutcome, ImportedServer, Keep, Placeholder, ServerChoice, ServerSource,
+};
+use errand_platform::blocking;
+use errand_problem::{Code, Problem, Result};
+
+use crate::output::{Output, note, word};
+use crate::{Exit, terminal};
+
+pub(super) async fn run(
+    app: &App,
+    file: Option<PathBuf>,
+    preview: bool,
+    output: Output,
+) -> Result<Exit> {
+    let mut report = Vec::new();
+    match file {
+        Some(path) if path.as_os_str() == "-" => {
+            report = import(app, ServerSource::Text { text: terminal::read_all().await? }, preview)
+                .await?
+        }
+        Some(path) => report = import(app, ServerSource::File { path }, preview).await?,
+        None => {
+            for list in app.list_server_sources().await? {
+                note(&format!("{}: {}", list.app, list.path.display()));
+                match import(app, ServerSource::File { path: list.path }, preview).await {
+                    Ok(more) => report.extend(more),
+                    Err(problem) => note(&problem.message),
+                }
+            }
+        }
+    }
+    if report.is_empty() {
+        return Err(Problem::new(
+            Code::NotFound,
+            "No other app's servers were found.",
+            "Name the file to import.",
+        ));
+    }
+    output.list(&report, "", row)?;
+    Ok(if report.iter().any(|server| server.outcome == ImportOutcome::Failed) {
+        Exit::Failure
+    } else {
+        Exit::Success
+    })
+}
+
+/// At a terminal it shows the preview first, and asks for what is missing.
+async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<ImportedServer>> {
+    let found = app.preview_servers(source.clone()).await?;
+    if preview || found.iter().all(|server| server.outcome != ImportOutcome::New) {
+        return Ok(found);
+    }
+    if terminal::is_interactive() {
+        found.iter().for_each(|server| note(&row(server).join("  ")));
+        if !terminal::agrees("Add the new ones?").await? {
+            return Ok(found);
+        }
+    }
+    let mut choices = Vec::new();
+    for (index, server) in found.into_iter().enumerate() {
+        let mut choice = ServerChoice::default();
+        for gap in server
+            .placeholders
+            .into_iter()
+            .filter(|_| server.outcome == ImportOutcome::New && terminal::is_interactive())
+        {
+            choice.values.insert(gap.variable.clone(), ask_for(&server.name, gap).await?);
+        }
+        (choice.index, choice.name) = (index, server.name);
+        choices.push(choice);
+    }
+    app.add_servers(source, choices, Keep::Keychain).await
+}
+
+async fn ask_for(server: &str, gap: Placeholder) -> Result<String> {
+    note(&format!(
+        "{server} needs `{}` in {}. Leave it empty to use the variable {}.",
+        gap.text, gap.place, gap.variable
+    ));
+    if gap.is_secret {
+        blocking(|| {
+            rpassword::prompt_password("> ").map_err(|error| Problem::io("read the input", &error))
+        })
+        .await
+    } else {
+        Ok(terminal::read_line("> ").await?.unwrap_or_default())
+    }
+}
+
+fn row(server: &ImportedServer) -> [String; 3] {
+    [
+        word(server.outcome),
+        server.name.clone(),
+        [std::slice::from_ref(&server.detail), &server.notes].concat().join("  "),
+    ]
+}
