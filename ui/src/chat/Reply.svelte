@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { DIRECT_MODE, type Message, type MessageStatus, type ProblemCode } from '../api/bindings';
+  import { DIRECT_MODE, type Message, type MessageStatus, type ProblemCode, type Progress } from '../api/bindings';
   import CallOutcome from '../cards/CallOutcome.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Button from '../shared/Button.svelte';
@@ -13,6 +13,8 @@
 
   interface Props {
     message: Message;
+    /** How far its running calls have come, by their ids. */
+    progress?: ReadonlyMap<string, Progress>;
     /** Given to the chat's last reply alone, since no other can go on. */
     onresume?: () => void;
     ondirect?: () => void;
@@ -29,7 +31,7 @@
 
   const MODEL_OUT_OF_REACH: ProblemCode[] = ['network', 'offline', 'service', 'quota', 'model_unavailable'];
 
-  const { message, onresume, ondirect, onrepeat }: Props = $props();
+  const { message, progress, onresume, ondirect, onrepeat }: Props = $props();
   const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
@@ -51,7 +53,7 @@
     {:else if part.type === 'reasoning'}
       <ReasoningLine reasoning={part} {streaming} />
     {:else if part.type === 'tool_call'}
-      <ToolCallLine call={part} />
+      <ToolCallLine call={part} progress={progress?.get(part.id)} />
       <CallOutcome call={part} {direct} onrepeat={onrepeat && (() => onrepeat(part.id))} />
     {:else if part.type === 'attachment'}
       <p class="cluster hint"><Paperclip size={15} />{part.name}</p>

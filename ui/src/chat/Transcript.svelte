@@ -1,7 +1,6 @@
 <script lang="ts">
-  import type { Decision } from '../api/bindings';
-  import { request } from '../api/client';
-  import ApprovalPrompt from '../approval/ApprovalPrompt.svelte';
+  import type { Answer } from '../api/bindings';
+  import QuestionPrompt from '../approval/QuestionPrompt.svelte';
   import Loading from '../shared/Loading.svelte';
   import Notice from '../shared/Notice.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
@@ -20,8 +19,8 @@
   const last = $derived(conversation.messages.at(-1));
   const repeat = (call: string) => conversation.repeat(call);
 
-  async function answer(question: string, decisions: Decision[]) {
-    await request('answer', { chat: conversation.id, question, answer: { kind: 'approval', decisions } });
+  async function respond(question: string, answer: Answer) {
+    await conversation.answer(question, answer);
     onanswered();
   }
 </script>
@@ -33,6 +32,7 @@
     {:else}
       <Reply
         {message}
+        progress={conversation.progress}
         {...message === last ? { onresume, ondirect } : {}}
         onrepeat={last?.status === 'running' ? undefined : repeat}
       />
@@ -42,7 +42,7 @@
   {/each}
 
   {#each conversation.questions as question (question.id)}
-    <ApprovalPrompt calls={question.calls} onanswer={(decisions: Decision[]) => answer(question.id, decisions)} />
+    <QuestionPrompt {question} onanswer={(answer: Answer) => respond(question.id, answer)} />
   {/each}
 
   {#if conversation.runningElsewhere}

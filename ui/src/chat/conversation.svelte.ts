@@ -1,4 +1,5 @@
-import type { Event, Message, Problem, Question } from '../api/bindings';
+import { SvelteMap } from 'svelte/reactivity';
+import type { Answer, Event, Message, Problem, Progress, Question } from '../api/bindings';
 import { request, toProblem } from '../api/client';
 import { applyUpdate } from './message';
 
@@ -10,6 +11,8 @@ export class Conversation {
   messages = $state<Message[]>([]);
   questions = $state.raw<Question[]>([]);
   problem = $state.raw<Problem | null>(null);
+  /** How far the running reply's calls have come, by their ids. No snapshot holds it. */
+  readonly progress = new SvelteMap<string, Progress>();
 
   /** That of the last update applied, while this program runs the reply. */
   #revision = $state<number | null>(null);
@@ -46,6 +49,10 @@ export class Conversation {
     if (!this.problem) backlog.forEach((event) => this.receive(event));
   };
 
+  async answer(question: string, answer: Answer): Promise<void> {
+    await request('answer', { chat: this.id, question, answer });
+  }
+
   /** Runs a lookup again, and puts the new call in the old one's place. */
   async repeat(call: string): Promise<void> {
     const repeated = await request('repeat_call', { chat: this.id, call });
@@ -76,6 +83,12 @@ export class Conversation {
       case 'finished':
         this.#finish(event.message);
         break;
+      case 'progress': {
+        const reply = this.messages.at(-1);
+        const part = reply?.id === event.message ? reply.parts[event.index] : undefined;
+        if (part?.type === 'tool_call') this.progress.set(part.id, event.progress);
+        break;
+      }
       default: {
         const reply = this.messages.at(-1);
         if (reply?.id === event.message && this.#revision !== null && event.revision > this.#revision) {
@@ -103,5 +116,6 @@ export class Conversation {
     this.messages.splice(-1, 1, reply);
     this.#revision = null;
     this.questions = [];
+    this.progress.clear();
   }
 }

@@ -6,7 +6,7 @@ export function messageText(message: Message): string {
 }
 
 /** Changes the message in place, so that only what reads the changed part is drawn again. */
-export function applyUpdate(message: Message, update: ReplyUpdate): void {
+export function applyUpdate(message: Message, update: Exclude<ReplyUpdate, { type: 'progress' }>): void {
   if (update.type === 'model') {
     message.model = update.model;
     return;

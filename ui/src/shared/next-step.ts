@@ -21,6 +21,8 @@ export const NEXT_STEPS: NextSteps = {
   config: { label: 'Show the folders', page: 'general' },
   storage: { label: 'Show the folders', page: 'general' },
   server: { label: 'Open Servers', page: 'servers' },
+  sign_in: { label: 'Open Servers', page: 'servers' },
+  context_full: { label: 'Model settings', page: 'model' },
   not_granted: { label: 'Show the folders', page: 'general' },
   no_home: { label: 'Set home location', page: 'services' },
   busy: null,

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import type { CallState, ToolCall } from '../api/bindings';
+  import type { CallState, Progress, ToolCall } from '../api/bindings';
   import Badge from '../shared/Badge.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
   import { duration } from '../shared/format';
   import { Ban, Check, CircleAlert, CircleQuestionMark, CircleSlash, Clock, Hand, type Icon } from '../shared/icons';
   import Spinner from '../shared/Spinner.svelte';
   import Arguments from './Arguments.svelte';
+  import CallProgress from './CallProgress.svelte';
   import { callSubject, toolIcon } from './describe';
   import DiffView from './DiffView.svelte';
   import ToolResultView from './ToolResultView.svelte';
@@ -21,7 +22,7 @@
     unknown: { label: 'Outcome unknown', icon: CircleQuestionMark },
   };
 
-  const { call }: { call: ToolCall } = $props();
+  const { call, progress }: { call: ToolCall; progress?: Progress } = $props();
   const ToolIcon = $derived(toolIcon(call));
   const state = $derived(STATES[call.state]);
 </script>
@@ -47,6 +48,7 @@
       <ToolResultView result={call.result} />
     {/if}
   </Disclosure>
+  {#if progress && call.state === 'running'}<CallProgress {progress} />{/if}
 </div>
 
 <style>

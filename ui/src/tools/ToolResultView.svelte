@@ -1,35 +1,35 @@
 <script lang="ts">
   import type { ToolResult } from '../api/bindings';
+  import Disclosure from '../shared/Disclosure.svelte';
   import PlainText from '../shared/PlainText.svelte';
+  import Media from './Media.svelte';
+  import ResourceView from './ResourceView.svelte';
 
   const { result }: { result: ToolResult } = $props();
 </script>
 
+{#snippet structured()}
+  <PlainText label="Structured result" text={JSON.stringify(result.structured, null, 2)} />
+{/snippet}
+
 {#each result.content as content, index (index)}
   {#if content.type === 'text'}
     <PlainText label="Result" text={content.text} />
-  {:else if content.type === 'image'}
-    <img src="data:{content.mime_type};base64,{content.data}" alt="The tool's result" />
-  {:else if content.type === 'audio'}
-    <audio controls src="data:{content.mime_type};base64,{content.data}" aria-label="The tool's result"></audio>
+  {:else if content.type === 'resource'}
+    <ResourceView resource={content} />
   {:else}
-    <PlainText label="Resource" text={[content.name, content.uri, content.text].filter(Boolean).join('\n')} />
-  {/if}
-{:else}
-  {#if result.structured === null}
-    <p class="hint">The tool returned nothing.</p>
-  {:else}
-    <PlainText label="Result" text={JSON.stringify(result.structured, null, 2)} />
+    <Media kind={content.type} mimeType={content.mime_type} data={content.data} label="The tool's {content.type}" />
   {/if}
 {/each}
 
-<style>
-  img {
-    align-self: flex-start;
-    max-width: 100%;
-    max-height: 360px;
-    border: 1px solid var(--line);
-    border-radius: var(--radius);
-    object-fit: contain;
-  }
-</style>
+{#if result.structured === null}
+  {#if result.content.length === 0}<p class="hint">The tool returned nothing.</p>{/if}
+{:else if result.content.length === 0}
+  {@render structured()}
+{:else}
+  <!-- It mostly repeats the text. -->
+  <Disclosure>
+    {#snippet summary()}Structured result{/snippet}
+    {@render structured()}
+  </Disclosure>
+{/if}

@@ -1,0 +1,120 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { InputAnswer, InputRequest } from '../api/bindings';
+  import { SchemaForm } from '../forms/form.svelte';
+  import SchemaFields from '../forms/SchemaFields.svelte';
+  import Button from '../shared/Button.svelte';
+  import { ClipboardList, ExternalLink, LogIn } from '../shared/icons';
+  import Sentence from '../shared/Sentence.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import { splitAddress } from './address';
+
+  interface Props {
+    request: InputRequest;
+    onanswer: (answer: InputAnswer) => Promise<unknown>;
+  }
+
+  const MODES = {
+    form: { icon: ClipboardList, asks: 'asks for some details', accept: 'Send', decline: 'Decline' },
+    confirm: { icon: ClipboardList, asks: 'asks whether to go on', accept: 'Continue', decline: 'Decline' },
+    link: { icon: ExternalLink, asks: 'asks you to open a link', accept: 'Open', decline: 'Decline' },
+    sign_in: { icon: LogIn, asks: 'needs you to sign in', accept: 'Sign in', decline: 'Not now' },
+  };
+
+  const { request, onanswer }: Props = $props();
+  const task = new Task();
+  const form = untrack(() => new SchemaForm(request.mode === 'form' ? request.schema : null));
+  const mode = $derived(MODES[request.mode === 'form' && form.rows.length === 0 ? 'confirm' : request.mode]);
+
+  function accept(event: SubmitEvent) {
+    event.preventDefault();
+    const values = form.read();
+    if (values && !task.busy) void task.run(() => onanswer({ action: 'accept', values }));
+  }
+</script>
+
+<section aria-label="Question from {request.server}">
+  <form onsubmit={accept}>
+    <div class="body stack">
+      <h2 aria-live="polite"><mode.icon /><span>The server <bdi>{request.server}</bdi> {mode.asks}</span></h2>
+      {#if request.mode === 'sign_in'}
+        <p class="message"><Sentence text={request.message} /></p>
+        <p class="hint">Its sign-in page opens in your browser, and the call goes on when you are back.</p>
+      {:else if request.message}
+        <p class="message" dir="auto">{request.message}</p>
+      {/if}
+      {#if request.mode === 'link'}
+        {const { before, host, after } = $derived(splitAddress(request.url))}
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what has focus) -->
+        <p class="well" role="group" aria-label="Address" tabindex="0">{before}<strong>{host}</strong>{after}</p>
+        {#if host.includes('xn--')}
+          <p class="caution">This site's name has unusual letters, which can make it look like another's.</p>
+        {/if}
+      {:else if form.rows.length > 0}
+        <SchemaFields {form} />
+      {/if}
+    </div>
+    <footer class="stack">
+      <TaskProblem {task} />
+      <div class="cluster">
+        <Button type="submit" variant="primary" disabled={task.busy}>{mode.accept}</Button>
+        <Button disabled={task.busy} onclick={() => task.run(() => onanswer({ action: 'decline' }))}>
+          {mode.decline}
+        </Button>
+      </div>
+    </footer>
+  </form>
+</section>
+
+<style>
+  section {
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius-lg);
+    background: var(--raised);
+    box-shadow: var(--shadow-soft);
+    font-size: var(--text-md);
+    overflow-wrap: anywhere;
+  }
+
+  h2 {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    color: var(--accent-text);
+  }
+
+  .body {
+    gap: 10px;
+    padding: 14px 16px;
+  }
+
+  .message {
+    white-space: pre-wrap;
+  }
+
+  .well {
+    padding: 8px 12px;
+    color: var(--muted);
+    font-size: var(--text-sm);
+  }
+
+  strong {
+    color: var(--text);
+  }
+
+  .caution {
+    color: var(--warning);
+    font-size: var(--text-sm);
+  }
+
+  footer {
+    gap: 8px;
+    padding: 12px 16px;
+    border-top: 1px solid var(--line);
+  }
+
+  .cluster {
+    justify-content: space-between;
+  }
+</style>

@@ -1,0 +1,16 @@
+<script lang="ts">
+  import type { Answer, Decision, InputAnswer, Question } from '../api/bindings';
+  import ApprovalPrompt from './ApprovalPrompt.svelte';
+  import InputPrompt from './InputPrompt.svelte';
+
+  const { question, onanswer }: { question: Question; onanswer: (answer: Answer) => Promise<unknown> } = $props();
+</script>
+
+{#if question.kind === 'approval'}
+  <ApprovalPrompt
+    calls={question.calls}
+    onanswer={(decisions: Decision[]) => onanswer({ kind: 'approval', decisions })}
+  />
+{:else}
+  <InputPrompt request={question.request} onanswer={(answer: InputAnswer) => onanswer({ kind: 'input', answer })} />
+{/if}

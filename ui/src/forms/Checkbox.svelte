@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { HTMLInputAttributes } from 'svelte/elements';
+  import { Check } from '../shared/icons';
+
+  let { checked = $bindable(), ...rest }: HTMLInputAttributes & { checked: boolean } = $props();
+</script>
+
+<span>
+  <input type="checkbox" {...rest} bind:checked />{#if checked}<Check size={12} strokeWidth={3} />{/if}
+</span>
+
+<style>
+  span {
+    display: inline-grid;
+    flex: none;
+    place-items: center;
+    color: var(--on-accent);
+  }
+
+  span > :global(*) {
+    grid-area: 1 / 1;
+  }
+
+  span > :global(svg) {
+    pointer-events: none;
+  }
+
+  input {
+    width: 16px;
+    height: 16px;
+    border: 1px solid var(--muted);
+    border-radius: 4px;
+    appearance: none;
+    cursor: pointer;
+  }
+
+  input:checked {
+    border-color: var(--accent);
+    background: var(--accent);
+  }
+
+  input:disabled {
+    border-color: var(--line-strong);
+    cursor: default;
+  }
+</style>
