@@ -2,11 +2,9 @@
   import { onMount } from 'svelte';
   import type { AppStatus } from '../api/bindings';
   import { request } from '../api/client';
-  import Composer from '../composer/Composer.svelte';
-  import ToolsMenu from '../composer/ToolsMenu.svelte';
+  import ChatComposer from '../composer/ChatComposer.svelte';
   import ModelPicker from '../models/ModelPicker.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import type { Chats } from './chats.svelte';
@@ -25,7 +23,6 @@
   let composer = $state<{ focus: () => void }>();
   let scroller = $state<{ follow: () => void }>();
 
-  const commands = keepFresh(new Resource(() => request('list_commands')));
   const conversation = $derived(chats.current);
   const hasModel = $derived(status.provider?.is_set_up ?? true);
 
@@ -79,23 +76,20 @@
 
   <div class="foot column stack">
     {#if status.problem}<ProblemNotice problem={status.problem} onretry={onrefresh} />{/if}
-    {#if commands.problem}<ProblemNotice problem={commands.problem} onretry={commands.load} />{/if}
     <TaskProblem {task} />
-    <Composer
+    <ChatComposer
       bind:this={composer}
-      bind:draft={() => chats.draft, (text: string) => chats.setDraft(text)}
+      unsent={chats.unsent}
       placeholder={hasModel
         ? 'Ask Errand, or type / for commands'
         : 'Plain requests work with no model. Type / for commands'}
-      commands={commands.value}
       running={conversation?.runningHere ?? false}
       sending={task.busy}
       onsend={() => task.run(() => chats.send())}
       onstop={() => act('stop')}
     >
       {#if status.provider}<ModelPicker provider={status.provider} compact />{/if}
-      <ToolsMenu />
-    </Composer>
+    </ChatComposer>
   </div>
 </main>
 

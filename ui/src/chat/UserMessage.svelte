@@ -1,16 +1,43 @@
 <script lang="ts">
   import type { Message } from '../api/bindings';
+  import AttachmentChip from '../attachments/AttachmentChip.svelte';
   import { messageText } from './message';
 
   const { message }: { message: Message } = $props();
+  const text = $derived(messageText(message));
+  const attachments = $derived(message.parts.filter((part) => part.type === 'attachment'));
 </script>
 
-<article aria-label="You" dir="auto">{messageText(message)}</article>
+<article aria-label="You">
+  {#if attachments.length > 0}
+    <ul class="cluster" aria-label="Attachments">
+      {#each attachments as attachment, index (index)}<AttachmentChip
+          name={attachment.name}
+          {attachment}
+          large
+        />{/each}
+    </ul>
+  {/if}
+  {#if text}<p dir="auto">{text}</p>{/if}
+</article>
 
 <style>
   article {
+    display: flex;
+    flex-direction: column;
+    align-items: flex-end;
     align-self: flex-end;
+    gap: 6px;
     max-width: 85%;
+  }
+
+  ul {
+    align-items: flex-end;
+    justify-content: flex-end;
+    gap: 6px;
+  }
+
+  p {
     padding: 9px 15px;
     border-radius: var(--radius-xl);
     background: var(--accent-soft);

@@ -1,7 +1,9 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { ChatListing, Event } from '../api/bindings';
 import { request } from '../api/client';
+import { Unsent } from '../composer/unsent.svelte';
 import { Resource } from '../shared/resource.svelte';
+import { attempt } from '../shared/toast.svelte';
 import { Conversation } from './conversation.svelte';
 
 /** The list of chats, the open one, and what has been typed into each. */
@@ -11,15 +13,20 @@ export class Chats {
   /** None for a new chat, which Rust makes when its first message is sent. */
   current = $state.raw<Conversation | null>(null);
 
-  readonly #drafts = new SvelteMap<string | null, string>();
+  readonly #unsent = new SvelteMap<string | null, Unsent>();
+  #unsentInNewChat = $state.raw(new Unsent(null));
   #onVisit: (() => void) | undefined;
 
   get listing(): ChatListing | undefined {
     return this.list.value?.find(({ id }) => id === this.#currentId);
   }
 
+  get unsent(): Unsent {
+    return this.#unsent.get(this.#currentId) ?? this.#unsentInNewChat;
+  }
+
   get draft(): string {
-    return this.#drafts.get(this.#currentId) ?? '';
+    return this.unsent.text;
   }
 
   get #currentId(): string | null {
@@ -27,7 +34,7 @@ export class Chats {
   }
 
   setDraft(text: string): void {
-    this.#drafts.set(this.#currentId, text);
+    this.unsent.text = text;
   }
 
   /** Tells the view whenever a chat is chosen, the open one included. Returns the function that stops that. */
@@ -44,28 +51,39 @@ export class Chats {
   open(id: string): void {
     this.#onVisit?.();
     if (id === this.#currentId) return;
+    if (!this.#unsent.has(id)) this.#unsent.set(id, new Unsent(id));
     this.current = new Conversation(id);
     void this.current.load();
   }
 
   /** The draft is given up only once Rust has stored it, and whatever was typed meanwhile stays. */
   async send(): Promise<void> {
-    const [from, text] = [this.#currentId, this.draft];
-    const chat = await request('send', { chat: from, text });
-    const draft = this.#drafts.get(from) ?? '';
-    this.#drafts.delete(from);
-    this.#drafts.set(chat, draft.startsWith(text) ? draft.slice(text.length) : draft);
+    const [from, unsent] = [this.#currentId, this.unsent];
+    const { text, tray } = unsent;
+    const { attachments, refusals } = tray;
+    const items = tray.items.filter(({ attachment }) => attachment);
+    const options = unsent.options.forDraft;
+    const chat = await request('send_draft', { chat: from, draft: { text, attachments, options } });
+    if (unsent.text.startsWith(text)) unsent.text = unsent.text.slice(text.length);
+    tray.remove(items);
+    tray.dismiss(refusals);
+    if (options) {
+      this.#unsent.set(chat, unsent);
+      this.#unsentInNewChat = new Unsent(null);
+      attempt(() => unsent.options.belongTo(chat, options));
+    }
     if (from === this.#currentId) this.open(chat);
   }
 
   async delete(chat: string): Promise<void> {
     await request('delete_chat', { chat });
-    this.#drafts.delete(chat);
+    this.#unsent.delete(chat);
     if (chat === this.#currentId) this.startNew();
   }
 
   receive(event: Event): void {
     if (event.type === 'chats_changed') void this.#refresh();
+    else if (event.type === 'dropped') this.unsent.tray.add(event.attachments, event.problems);
     else if ('chat' in event && event.chat === this.#currentId) this.current?.receive(event);
   }
 

@@ -1,32 +1,74 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
-  import type { SlashCommand } from '../api/bindings';
+  import { tick, untrack, type Snippet } from 'svelte';
+  import type { Offered, ServerPrompt, ServerResource, SlashCommand } from '../api/bindings';
+  import { clipboardImages, pastedFiles } from '../attachments/files';
+  import { Tray } from '../attachments/tray.svelte';
+  import TrayView from '../attachments/TrayView.svelte';
   import { ArrowUp, Square } from '../shared/icons';
-  import CommandList from './CommandList.svelte';
-  import { Completion } from './completion.svelte';
+  import { attempt } from '../shared/toast.svelte';
+  import { Cursor, findTrigger, type Trigger } from './completion.svelte';
+  import CompletionPopup from './CompletionPopup.svelte';
   import { isSendKey } from './keys';
+  import { commandOffers, promptOffers, resourceOffers, usageAfter, type Offer } from './offers';
 
   interface Props {
     draft: string;
+    tray?: Tray;
     placeholder?: string;
     commands?: SlashCommand[];
+    prompts?: Offered<ServerPrompt>;
+    resources?: Offered<ServerResource>;
     /** A reply is under way, so the button stops it. */
     running: boolean;
     sending: boolean;
     onsend: () => void;
     onstop: () => void;
+    /** A list is wanted, and should be read afresh. */
+    onlist?: (kind: Trigger['kind']) => void;
+    onprompt?: (prompt: ServerPrompt) => void;
+    onresource?: (resource: ServerResource) => void;
     /** The pickers beside the button. */
     children?: Snippet;
   }
 
-  let { draft = $bindable(), placeholder, commands = [], running, sending, onsend, onstop, children }: Props = $props();
+  let {
+    draft = $bindable(),
+    tray = new Tray(),
+    placeholder,
+    commands = [],
+    prompts,
+    resources,
+    running,
+    sending,
+    onsend,
+    onstop,
+    onlist,
+    onprompt,
+    onresource,
+    children,
+  }: Props = $props();
   const listId = $props.id();
-  const completion = new Completion(
-    () => draft,
-    () => commands,
-  );
   let input = $state<HTMLTextAreaElement>();
-  const canSend = $derived(draft.trim() !== '' && !running && !sending);
+  let caret = $state(0);
+  let dismissed = $state<string | number>();
+
+  const candidate = $derived(findTrigger(draft, caret));
+  /** A dismissed `@name` stays dismissed while the rest of it is typed. */
+  const identity = $derived(candidate?.kind === 'resource' ? candidate.start : candidate?.typed);
+  const trigger = $derived(identity === dismissed ? undefined : candidate);
+  const kind = $derived(trigger?.kind);
+  const offers = $derived(trigger ? offersFor(trigger) : []);
+  const cursor = new Cursor(
+    () => trigger?.typed,
+    () => offers,
+  );
+  const problems = $derived((kind === 'command' ? prompts : resources)?.problems ?? []);
+  const isListing = $derived(offers.length > 0 || (trigger?.typed.length === 1 && problems.length > 0));
+  const canSend = $derived((draft.trim() !== '' || tray.items.length > 0) && !tray.busy && !running && !sending);
+
+  $effect(() => {
+    if (kind) untrack(() => onlist?.(kind));
+  });
 
   export function focus() {
     input?.focus();
@@ -42,53 +84,82 @@
     focus();
   }
 
-  function complete({ name }: SlashCommand) {
-    draft = `/${name} `;
+  function offersFor({ kind, start, typed }: Trigger): Offer[] {
+    if (kind === 'command') {
+      return [
+        ...commandOffers(commands, typed, ({ name }) => (draft = `/${name} `)),
+        ...promptOffers(prompts?.items ?? [], typed, (prompt) => onprompt?.(prompt)),
+      ];
+    }
+    return resourceOffers(resources?.items ?? [], typed.slice(1), (resource) => {
+      draft = draft.slice(0, start) + draft.slice(start + typed.length);
+      caret = start;
+      void tick().then(() => input?.setSelectionRange(start, start));
+      onresource?.(resource);
+    });
   }
 
-  /** Tells whether the key was one for the list of commands. */
-  function steerCompletion(event: KeyboardEvent, active: SlashCommand): boolean {
-    const isWhole = draft.toLowerCase() === `/${active.name}`;
-    if (event.key === 'ArrowDown') completion.move(1);
-    else if (event.key === 'ArrowUp') completion.move(-1);
-    else if (event.key === 'Escape') completion.dismiss();
-    else if ((event.key === 'Tab' && !event.shiftKey) || (isSendKey(event) && !isWhole)) complete(active);
-    else return false;
+  function readCaret() {
+    caret = input?.selectionEnd ?? 0;
+    if (identity !== dismissed) dismissed = undefined;
+  }
+
+  /** Tells whether the key was one for the list. */
+  function steerList(event: KeyboardEvent): boolean {
+    const { active } = cursor;
+    if (event.key === 'Escape') dismissed = identity;
+    else if (active && ((event.key === 'Tab' && !event.shiftKey) || (isSendKey(event) && !active.isWhole)))
+      active.choose();
+    else return cursor.steer(event);
     return true;
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (completion.active && !event.isComposing && steerCompletion(event, completion.active)) {
+    if (isListing && !event.isComposing && steerList(event)) {
       event.preventDefault();
     } else if (isSendKey(event)) {
       event.preventDefault();
       send();
     }
   }
+
+  function onpaste(event: ClipboardEvent) {
+    if (!event.clipboardData) return;
+    const [target, files] = [tray, pastedFiles(event.clipboardData)];
+    if (files.length > 0) {
+      event.preventDefault();
+      target.addFiles(files);
+    } else if (event.clipboardData.getData('text/plain') === '') {
+      attempt(async () => target.addFiles(await clipboardImages()));
+    }
+  }
 </script>
 
 <div class="composer">
-  {#if completion.active}<CommandList
-      id={listId}
-      commands={completion.offered}
-      active={completion.active}
-      onchoose={complete}
-    />{/if}
+  {#if kind && isListing}
+    <CompletionPopup id={listId} {kind} {offers} active={cursor.index} {problems} onretry={() => onlist?.(kind)} />
+  {/if}
+  <TrayView {tray} onleave={focus} />
   <div class="text">
     <!-- An unseen copy of the text gives the box its height. -->
-    <div class="copy" aria-hidden="true">{draft}<span class="usage">{completion.usage}</span>&#8203;</div>
+    <div class="copy" aria-hidden="true">
+      {draft}<span class="usage">{usageAfter(draft, commands, prompts?.items ?? [])}</span>&#8203;
+    </div>
     <textarea
       bind:this={input}
       bind:value={draft}
       aria-label="Message"
       {placeholder}
       aria-autocomplete="list"
-      aria-controls={completion.active && listId}
-      aria-activedescendant={completion.active && `${listId}-${completion.active.name}`}
-      oninput={() => completion.resume()}
-      onfocus={() => completion.resume()}
-      onblur={() => completion.dismiss()}
+      aria-controls={cursor.active && listId}
+      aria-activedescendant={cursor.active && `${listId}-${cursor.index}`}
+      oninput={readCaret}
+      onkeyup={readCaret}
+      onclick={readCaret}
+      onfocus={() => (dismissed = undefined)}
+      onblur={() => (dismissed = identity)}
       dir="auto"
+      {onpaste}
       {onkeydown}></textarea>
   </div>
   <div class="bar">

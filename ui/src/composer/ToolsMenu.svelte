@@ -1,11 +1,33 @@
 <script lang="ts">
   import { Popover } from 'bits-ui';
-  import { ChevronDown, Wrench } from '../shared/icons';
+  import { ChevronDown, Pencil, Plus, Search, ShieldCheck, Undo, Wrench } from '../shared/icons';
+  import { navigation } from '../shared/navigation.svelte';
+  import { attempt } from '../shared/toast.svelte';
+  import type { Options } from './options.svelte';
   import ToolSources from './ToolSources.svelte';
+
+  const { options, oninstructions }: { options: Options; oninstructions: () => void } = $props();
+  let open = $state(false);
+  let search = $state('');
+  let searchBox = $state<HTMLInputElement>();
+  const chosen = $derived(options.stored.value);
+  const off = $derived(chosen ? chosen.servers_off.length + chosen.tools_off.length : 0);
+
+  function switchAllOn() {
+    attempt(() => options.change(() => ({ servers_off: [], tools_off: [] })));
+    searchBox?.focus();
+  }
+
+  function editInstructions() {
+    open = false;
+    oninstructions();
+  }
 </script>
 
-<Popover.Root>
-  <Popover.Trigger class="popup-trigger"><Wrench size={14} />Tools<ChevronDown size={14} /></Popover.Trigger>
+<Popover.Root bind:open onOpenChange={() => (search = '')}>
+  <Popover.Trigger class="popup-trigger">
+    <Wrench size={14} /><span class="truncate">Tools{off > 0 ? ` · ${off} off` : ''}</span><ChevronDown size={14} />
+  </Popover.Trigger>
   <Popover.Portal>
     <Popover.Content
       class="popup wide"
@@ -16,7 +38,63 @@
       sideOffset={6}
       collisionPadding={8}
     >
-      <ToolSources />
+      <div class="search">
+        <Search size={14} />
+        <input
+          bind:this={searchBox}
+          bind:value={search}
+          aria-label="Search this chat's tools"
+          placeholder="Search this chat's tools"
+          spellcheck="false"
+        />
+        {#if off > 0}
+          <button type="button" class="popup-trigger" onclick={switchAllOn}><Undo size={14} />All on</button>
+        {/if}
+      </div>
+      <div class="sources popup-list"><ToolSources {options} {search} /></div>
+      <button type="button" class="popup-item" disabled={!chosen} onclick={editInstructions}>
+        <Pencil size={15} />Instructions for this chat…
+      </button>
+      <button type="button" class="popup-item" onclick={() => navigation.openSettings('servers')}>
+        <Plus size={15} />Add or manage servers for all chats
+      </button>
+      <button type="button" class="popup-item" onclick={() => navigation.openSettings('permissions')}>
+        <ShieldCheck size={15} />Permissions
+      </button>
     </Popover.Content>
   </Popover.Portal>
 </Popover.Root>
+{#if chosen?.instructions}
+  <button type="button" class="popup-trigger" title={chosen.instructions} onclick={oninstructions}>
+    <Pencil size={14} /><span class="truncate">Instructions</span>
+  </button>
+{/if}
+
+<style>
+  .search {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    margin: -4px -4px 0;
+    padding-inline: 14px 6px;
+    border-bottom: 1px solid var(--line);
+    color: var(--muted);
+  }
+
+  input {
+    flex: 1;
+    min-width: 0;
+    height: 38px;
+    border: 0;
+    outline: none;
+    background: none;
+    color: var(--text);
+    font-size: var(--text-sm);
+  }
+
+  .sources {
+    margin: 0 -4px 4px;
+    padding: 6px 14px;
+    border-bottom: 1px solid var(--line);
+  }
+</style>

@@ -1,48 +1,50 @@
-import type { SlashCommand } from '../api/bindings';
+import type { Offer } from './offers';
 
-/** Which slash commands fit what has been typed, and which of them the keyboard is on. */
-export class Completion {
-  readonly #draft: () => string;
-  readonly #commands: () => SlashCommand[];
+/** What is being typed that a list could finish. */
+export interface Trigger {
+  kind: 'command' | 'resource';
+  /** Where it starts in the draft. */
+  start: number;
+  /** With its `/` or `@`. */
+  typed: string;
+}
 
-  /** Both are remembered with their draft, so that typing resets them. */
-  #moved = $state({ draft: '', index: 0 });
-  #dismissed = $state<string>();
+export function findTrigger(draft: string, caret: number): Trigger | undefined {
+  if (/^\/\S*$/.test(draft)) return { kind: 'command', start: 0, typed: draft };
+  const before = draft.slice(0, caret);
+  const start = before.lastIndexOf('@');
+  const typed = before.slice(start);
+  const isWord = start >= 0 && !/\S/.test(before.charAt(start - 1) + draft.charAt(caret)) && !/\s/.test(typed);
+  return isWord ? { kind: 'resource', start, typed } : undefined;
+}
 
-  constructor(draft: () => string, commands: () => SlashCommand[]) {
-    this.#draft = draft;
-    this.#commands = commands;
+/** Which line of a list the keyboard is on. */
+export class Cursor {
+  readonly #search: () => string | undefined;
+  readonly #offers: () => Offer[];
+
+  /** Remembered with its search, so that typing resets it. */
+  #moved = $state<{ search?: string; index: number }>({ index: 0 });
+
+  constructor(search: () => string | undefined, offers: () => Offer[]) {
+    this.#search = search;
+    this.#offers = offers;
   }
 
-  get offered(): SlashCommand[] {
-    const draft = this.#draft();
-    if (!draft.startsWith('/') || draft === this.#dismissed) return [];
-    return this.#commands().filter(({ name }) => `/${name}`.startsWith(draft.toLowerCase()));
+  get index(): number {
+    const { search, index } = this.#moved;
+    return search === this.#search() && index < this.#offers().length ? index : 0;
   }
 
-  get active(): SlashCommand | undefined {
-    return this.offered[this.#index];
+  get active(): Offer | undefined {
+    return this.#offers()[this.index];
   }
 
-  /** What should follow a command that has just been completed. */
-  get usage(): string | undefined {
-    return this.#commands().find(({ name }) => this.#draft() === `/${name} `)?.usage;
-  }
-
-  get #index(): number {
-    return this.#moved.draft === this.#draft() ? this.#moved.index : 0;
-  }
-
-  move(steps: number): void {
-    const { length } = this.offered;
-    this.#moved = { draft: this.#draft(), index: (this.#index + steps + length) % length };
-  }
-
-  dismiss(): void {
-    this.#dismissed = this.#draft();
-  }
-
-  resume(): void {
-    this.#dismissed = undefined;
+  /** Tells whether the key was one that moves it. */
+  steer({ key }: KeyboardEvent): boolean {
+    const { length } = this.#offers();
+    if (length === 0 || (key !== 'ArrowDown' && key !== 'ArrowUp')) return false;
+    this.#moved = { search: this.#search(), index: (this.index + (key === 'ArrowDown' ? 1 : -1) + length) % length };
+    return true;
   }
 }

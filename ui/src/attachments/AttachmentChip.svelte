@@ -1,0 +1,147 @@
+<script lang="ts">
+  import type { Attachment } from '../api/bindings';
+  import { fileSize } from '../cards/measures';
+  import IconButton from '../shared/IconButton.svelte';
+  import { FileText, X } from '../shared/icons';
+  import PlainText from '../shared/PlainText.svelte';
+  import Spinner from '../shared/Spinner.svelte';
+  import { imageUrl } from './files';
+  import Sheet from './Sheet.svelte';
+
+  interface Props {
+    name: string;
+    /** None while it is being read. */
+    attachment?: Attachment;
+    /** An image is shown by itself, with no name. */
+    large?: boolean;
+    onremove?: () => void;
+  }
+
+  const { name, attachment, large, onremove }: Props = $props();
+  let open = $state(false);
+  let undrawable = $state(false);
+  const picture = $derived(attachment && !undrawable ? imageUrl(attachment) : undefined);
+
+  function size({ image, text, mime_type }: Attachment): string {
+    if (image !== null) return fileSize(Math.floor((image.length * 3) / 4));
+    return fileSize(new Blob([text]).size) + (mime_type.startsWith('text/') ? '' : ' of text');
+  }
+</script>
+
+<li aria-busy={!attachment}>
+  <button
+    type="button"
+    class={{ whole: large && picture }}
+    aria-label="Open {name}"
+    title={name}
+    disabled={!attachment}
+    onclick={() => (open = true)}
+  >
+    {#if picture}
+      <img src={picture} alt="" draggable="false" decoding="async" onerror={() => (undrawable = true)} />
+    {:else}
+      <span class="glyph">
+        {#if attachment}<FileText size={16} />{:else}<Spinner />{/if}
+      </span>
+    {/if}
+    {#if !(large && picture)}
+      <span class="words">
+        <span class="truncate" dir="auto">{name}</span>
+        <span class="size">{attachment ? size(attachment) : 'Reading…'}</span>
+      </span>
+    {/if}
+  </button>
+  {#if onremove}<IconButton icon={X} label="Remove {name}" onclick={onremove} />{/if}
+</li>
+
+{#if open && attachment}
+  <Sheet title={name} onclose={() => (open = false)}>
+    {#if picture}
+      <img class="enlarged" src={picture} alt={name} />
+    {:else if attachment.image === null}
+      <div class="text stack"><PlainText text={attachment.text} label="Text of {name}" /></div>
+    {:else}
+      <p class="hint">This image can't be shown. It may be damaged.</p>
+    {/if}
+  </Sheet>
+{/if}
+
+<style>
+  li {
+    display: flex;
+    align-items: center;
+    max-width: 240px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-lg);
+    background: var(--panel);
+  }
+
+  li > :global(.icon-button) {
+    margin-inline: -4px 4px;
+  }
+
+  button {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    min-width: 0;
+    padding: 5px 10px 5px 5px;
+    border-radius: inherit;
+  }
+
+  button img,
+  .glyph {
+    flex: none;
+    width: 34px;
+    height: 34px;
+    border-radius: var(--radius);
+    object-fit: cover;
+  }
+
+  .glyph {
+    display: grid;
+    place-items: center;
+    background: var(--accent-soft);
+    color: var(--accent-text);
+  }
+
+  .whole {
+    padding: 0;
+    cursor: zoom-in;
+  }
+
+  .whole img {
+    width: auto;
+    min-width: 60px;
+    max-width: 238px;
+    height: 120px;
+    border-radius: calc(var(--radius-lg) - 1px);
+  }
+
+  .words {
+    display: grid;
+    font-size: var(--text-sm);
+    line-height: 1.3;
+  }
+
+  .size {
+    color: var(--muted);
+    font-size: var(--text-xs);
+  }
+
+  .enlarged {
+    display: block;
+    max-width: calc(100vw - 82px);
+    max-height: calc(100vh - 110px);
+    margin-inline: auto;
+    border-radius: var(--radius);
+  }
+
+  .text {
+    width: min(var(--column), 100vw - 82px);
+  }
+
+  .text :global(.well) {
+    max-height: calc(100vh - 160px);
+  }
+</style>

@@ -1,0 +1,132 @@
+<script lang="ts">
+  import { tick, untrack, type Snippet } from 'svelte';
+  import type { ServerPrompt, ServerResource } from '../api/bindings';
+  import { request } from '../api/client';
+  import AttachMenu from '../attachments/AttachMenu.svelte';
+  import Loading from '../shared/Loading.svelte';
+  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import type { Trigger } from './completion.svelte';
+  import Composer from './Composer.svelte';
+  import InstructionsDialog from './InstructionsDialog.svelte';
+  import { promptCommand } from './offers';
+  import ResourceBrowser from './ResourceBrowser.svelte';
+  import { fillTemplate, templateParts } from './template';
+  import ToolsMenu from './ToolsMenu.svelte';
+  import type { Unsent } from './unsent.svelte';
+  import type { ValuesQuestion } from './values';
+  import ValuesDialog from './ValuesDialog.svelte';
+
+  interface Props {
+    unsent: Unsent;
+    placeholder: string;
+    running: boolean;
+    sending: boolean;
+    onsend: () => void;
+    onstop: () => void;
+    /** The model picker. */
+    children: Snippet;
+  }
+
+  const { unsent, children, ...rest }: Props = $props();
+  const commands = keepFresh(new Resource(() => request('list_commands')));
+  const prompts = keepFresh(new Resource(() => request('list_prompts')), 'servers_changed');
+  const resources = keepFresh(new Resource(() => request('list_resources')), 'servers_changed');
+  let composer = $state<{ focus: () => void }>();
+  let dialog = $state.raw<ValuesQuestion | 'resources' | 'instructions'>();
+  let prompting = $state.raw<{ task: Task; unsent: Unsent }>();
+
+  $effect(() => {
+    const { stored } = unsent.options;
+    untrack(() => stored.value ?? void stored.load());
+  });
+
+  export function focus() {
+    composer?.focus();
+  }
+
+  function closeDialog() {
+    dialog = undefined;
+    void tick().then(focus);
+  }
+
+  function refresh(kind: Trigger['kind']) {
+    for (const list of kind === 'command' ? [commands, prompts] : [resources]) void list.load();
+  }
+
+  function browse() {
+    refresh('resource');
+    dialog = 'resources';
+  }
+
+  function attach({ server, uri, title, is_template }: ServerResource) {
+    const { tray } = unsent;
+    const fields = is_template ? templateParts(uri) : [];
+    if (fields.length === 0) {
+      closeDialog();
+      void tray.load(title, () => request('attach_resource', { server, uri }));
+      return;
+    }
+    const submit = async (values: Record<string, string>) =>
+      tray.add(await request('attach_resource', { server, uri: fillTemplate(uri, values) }));
+    dialog = { title, description: uri, action: 'Attach', fields, submit };
+  }
+
+  function usePrompt(prompt: ServerPrompt) {
+    const { server, name, title, description, arguments: fields } = prompt;
+    const [target, command] = [unsent, promptCommand(prompt)];
+    target.text = command;
+
+    /** The prompt takes the command's place, and whatever was typed meanwhile stays. */
+    async function submit(values: Record<string, string>) {
+      const { text, attachments } = await request('get_prompt', { server, name, arguments: values });
+      target.text = text + (target.text.startsWith(command) ? target.text.slice(command.length) : target.text);
+      target.tray.add(attachments);
+    }
+
+    if (fields.length > 0) {
+      dialog = { title: title || command, description, action: 'Use prompt', fields, submit };
+    } else if (!prompting?.task.busy) {
+      prompting = { task: new Task(), unsent };
+      void prompting.task.run(() => submit({}));
+    }
+  }
+</script>
+
+{#if commands.problem}<ProblemNotice problem={commands.problem} onretry={commands.load} />{/if}
+{#if prompting?.unsent === unsent && unsent.text.startsWith('/')}
+  {#if prompting.task.busy}<Loading label="Getting the prompt…" />{/if}
+  <TaskProblem task={prompting.task} />
+{/if}
+<Composer
+  bind:this={composer}
+  bind:draft={() => unsent.text, (text: string) => (unsent.text = text)}
+  {...rest}
+  tray={unsent.tray}
+  commands={commands.value}
+  prompts={prompts.value}
+  resources={resources.value}
+  onlist={refresh}
+  onprompt={usePrompt}
+  onresource={attach}
+>
+  <AttachMenu
+    onfiles={(files: File[]) => {
+      unsent.tray.addFiles(files);
+      focus();
+    }}
+    onbrowse={browse}
+  />
+  {@render children()}
+  <ToolsMenu options={unsent.options} oninstructions={() => (dialog = 'instructions')} />
+</Composer>
+
+{#if dialog === 'resources'}
+  <ResourceBrowser {resources} onchoose={attach} onclose={closeDialog} />
+{:else if dialog === 'instructions'}
+  <InstructionsDialog options={unsent.options} onclose={closeDialog} />
+{:else if dialog}
+  <ValuesDialog question={dialog} onclose={closeDialog} />
+{/if}
