@@ -34,7 +34,7 @@
   }
 </script>
 
-<section aria-label="Question from {request.server}">
+<section aria-label="Question from {request.server}" data-read-from-start>
   <form onsubmit={accept}>
     <div class="body stack">
       <h2 aria-live="polite"><mode.icon /><span>The server <bdi>{request.server}</bdi> {mode.asks}</span></h2>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { ChevronDown } from '../shared/icons';
+  import Sentence from '../shared/Sentence.svelte';
   import Checkbox from './Checkbox.svelte';
   import { isChosen, type Entry } from './entries';
   import GrowingText from './GrowingText.svelte';
@@ -70,7 +71,7 @@
   {/if}
   <div id="{id}-notes" class={['notes', { indented: control.kind === 'boolean' }]} hidden={!fault && !hint}>
     {#if fault}<p class="fault" role="alert">{fault}</p>{/if}
-    {#if hint}<p class="hint">{hint}</p>{/if}
+    {#if hint}<p class="hint"><Sentence text={hint} /></p>{/if}
   </div>
 </div>
 

@@ -1,5 +1,5 @@
 import type { JsonValue } from '../api/bindings';
-import { readEntry, toEntry, type Entry } from './entries';
+import { readEntry, toEntry, type Entry, type Reading } from './entries';
 import { fieldsOf, type FormField, type JsonObject } from './schema';
 
 export interface Row {
@@ -14,7 +14,11 @@ export class SchemaForm {
   /** Goes up whenever faults are found, so that the view can lead to the first. */
   refusals = $state(0);
 
-  constructor(schema: JsonValue) {
+  readonly #allowsEmptyText: boolean;
+
+  /** `allowsEmptyText`: a required text may be empty, as a tool's arguments often may. */
+  constructor(schema: JsonValue, { allowsEmptyText = false } = {}) {
+    this.#allowsEmptyText = allowsEmptyText;
     this.rows = $state(fieldsOf(schema).map((field) => ({ field, entry: toEntry(field, field.initial) })));
   }
 
@@ -22,7 +26,7 @@ export class SchemaForm {
   get draft(): JsonObject {
     return Object.fromEntries(
       this.rows.flatMap(({ field, entry }) => {
-        const reading = readEntry(field, entry);
+        const reading = this.#read(field, entry);
         return 'value' in reading && reading.value !== undefined ? [[field.name, reading.value]] : [];
       }),
     );
@@ -31,7 +35,7 @@ export class SchemaForm {
   /** All the values, or none after marking the rows at fault. */
   read(): JsonObject | undefined {
     for (const row of this.rows) {
-      const reading = readEntry(row.field, row.entry);
+      const reading = this.#read(row.field, row.entry);
       row.fault = 'fault' in reading ? reading.fault : undefined;
     }
     if (this.rows.every(({ fault }) => !fault)) return this.draft;
@@ -42,5 +46,10 @@ export class SchemaForm {
   enter(row: Row, entry: Entry): void {
     row.entry = entry;
     row.fault = undefined;
+  }
+
+  #read(field: FormField, entry: Entry): Reading {
+    const isEmptyText = entry === '' && field.required && field.control.kind === 'text';
+    return isEmptyText && this.#allowsEmptyText ? { value: '' } : readEntry(field, entry);
   }
 }

@@ -41,7 +41,7 @@ export function fieldsOf(schema: JsonValue): FormField[] {
     return {
       name,
       label: words(property.title) || inWords(name),
-      hint: [words(property.description), ...advice(property, control)].filter(Boolean).join(' '),
+      hint: [words(property.description), ...advice(property, control)].filter(Boolean).map(asSentence).join(' '),
       required: array(required).includes(name),
       control,
       initial: property.default ?? undefined,
@@ -105,6 +105,10 @@ function range(least: JsonValue | undefined, most: JsonValue | undefined, plural
   const [from, to] = [least, most].map((n) => (typeof n === 'number' && Math.abs(n) < 2 ** 31 - 1 ? n : undefined));
   if (from === undefined) return to === undefined ? '' : `At most ${to}${unit(to)}.`;
   return to === undefined ? `At least ${from}${unit(from)}.` : `From ${from} to ${to}${unit(to)}.`;
+}
+
+function asSentence(text: string): string {
+  return /[\w)]$/.test(text) ? `${text}.` : text;
 }
 
 function inWords(name: string): string {

@@ -1,16 +1,17 @@
 <script lang="ts">
-  import type { ServerView } from '../api/bindings';
+  import type { ServerView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import ActionMenu from '../shared/ActionMenu.svelte';
-  import Button from '../shared/Button.svelte';
+  import Badge from '../shared/Badge.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
   import { count } from '../shared/format';
-  import { FileText, Pencil, RotateCw, Trash, Wrench } from '../shared/icons';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { FileText, Info, LogOut, Pencil, RotateCw, Trash, Wrench } from '../shared/icons';
   import { attempt } from '../shared/toast.svelte';
   import ToolList from '../tools/ToolList.svelte';
+  import ServerFacts from './ServerFacts.svelte';
   import ServerLog from './ServerLog.svelte';
+  import ServerNotices from './ServerNotices.svelte';
   import ServerState from './ServerState.svelte';
   import { summary } from './form';
   import ServerSwitch from './ServerSwitch.svelte';
@@ -19,13 +20,18 @@
     server: ServerView;
     onedit: () => void;
     onremove: () => void;
+    ontry: (tool: ToolSpec) => void;
   }
 
-  const { server, onedit, onremove }: Props = $props();
+  const { server, onedit, onremove, ontry }: Props = $props();
   const command = $derived(server.transport && summary(server.transport));
 
   function restart() {
     attempt(() => request('restart_server', { name: server.name }));
+  }
+
+  function signOut() {
+    attempt(() => request('sign_out', { name: server.name }));
   }
 </script>
 
@@ -36,6 +42,7 @@
         <div class="cluster">
           <h2 class="truncate">{server.name}</h2>
           <ServerState {server} />
+          {#if server.is_signed_in}<Badge>Signed in</Badge>{/if}
         </div>
         {#if command}<p class="hint truncate" title={command}><code>{command}</code></p>{/if}
       </div>
@@ -45,22 +52,22 @@
         actions={[
           { label: 'Edit', icon: Pencil, run: onedit },
           ...(server.state === 'disabled' ? [] : [{ label: 'Restart', icon: RotateCw, run: restart }]),
+          ...(server.is_signed_in ? [{ label: 'Sign out', icon: LogOut, run: signOut }] : []),
           { label: 'Remove', icon: Trash, danger: true, run: onremove },
         ]}
       />
     </header>
-    {#if 'problem' in server}
-      <ProblemNotice problem={server.problem} tone={server.state === 'failed' ? 'danger' : 'warning'}>
-        <Button small icon={Pencil} onclick={onedit}>Edit</Button>
-        <Button small icon={RotateCw} onclick={restart}>Restart</Button>
-      </ProblemNotice>
-    {/if}
+    <ServerNotices {server} {onedit} onrestart={restart} />
   </div>
 
   <div class="details">
     <Disclosure>
       {#snippet summary()}<Wrench size={15} />{count(server.tools.length, 'tool')}{/snippet}
-      <ToolList tools={server.tools} />
+      <ToolList tools={server.tools} ontry={server.state === 'disabled' ? undefined : ontry} />
+    </Disclosure>
+    <Disclosure>
+      {#snippet summary()}<Info size={15} />Details{/snippet}
+      <ServerFacts {server} />
     </Disclosure>
     <Disclosure>
       {#snippet summary()}<FileText size={15} />Log{/snippet}

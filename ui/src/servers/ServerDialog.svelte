@@ -1,32 +1,24 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { ServerView } from '../api/bindings';
-  import { request, toProblem } from '../api/client';
-  import Row from '../settings/Row.svelte';
+  import { request } from '../api/client';
   import Field from '../shared/Field.svelte';
   import FormDialog from '../shared/FormDialog.svelte';
-  import Switch from '../shared/Switch.svelte';
   import { isRemote, toFields, toTransport } from './form';
+  import HoldSecrets from './HoldSecrets.svelte';
+  import { Keeping } from './keeping.svelte';
 
   const { server, onclose }: { server: ServerView | null; onclose: () => void } = $props();
 
   const original = untrack(() => server);
   const fields = $state({ name: original?.name ?? '', ...toFields(original?.transport ?? null) });
-  let keychainRefused = $state(false);
-  let holdSecrets = $state(false);
+  const keeping = new Keeping();
 
-  async function save() {
-    try {
-      await request('save_server', {
-        previous: original?.name ?? null,
-        name: fields.name,
-        transport: toTransport(fields, original?.transport ?? null),
-        keep: holdSecrets ? 'until_quit' : 'keychain',
-      });
-    } catch (error) {
-      keychainRefused ||= toProblem(error).code === 'keychain';
-      throw error;
-    }
+  function save() {
+    const transport = toTransport(fields, original?.transport ?? null);
+    return keeping.store((keep) =>
+      request('save_server', { previous: original?.name ?? null, name: fields.name, transport, keep }),
+    );
   }
 </script>
 
@@ -42,6 +34,11 @@
       rows={3}
       hint="Name: value, one to a line. Secrets go to the keychain."
     />
+    <div class="pair">
+      <Field label="OAuth client ID" bind:value={fields.clientId} placeholder="Optional" />
+      <Field label="OAuth client secret" type="password" bind:value={fields.clientSecret} placeholder="Optional" />
+    </div>
+    <p class="hint">Most servers need neither: Errand registers itself when you sign in.</p>
   {:else}
     <Field label="Arguments" bind:value={fields.args} rows={3} hint="One to a line, with no quotes." />
     <Field
@@ -52,17 +49,7 @@
     />
     <Field label="Working folder" bind:value={fields.cwd} placeholder="Optional" />
   {/if}
-  {#if keychainRefused}
-    <div {@attach (element: HTMLElement) => element.scrollIntoView()}>
-      <Row title="Hold its secrets until quit" detail="They stay in memory, and must be entered again next time.">
-        <Switch
-          label="Hold its secrets until quit"
-          checked={holdSecrets}
-          onchange={(on: boolean) => (holdSecrets = on)}
-        />
-      </Row>
-    </div>
-  {/if}
+  <HoldSecrets {keeping} />
 </FormDialog>
 
 <style>

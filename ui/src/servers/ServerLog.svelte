@@ -1,17 +1,25 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { LogLine } from '../api/bindings';
+  import type { LogLine, LogSource } from '../api/bindings';
   import { request } from '../api/client';
+  import Choices from '../shared/Choices.svelte';
+  import CopyButton from '../shared/CopyButton.svelte';
   import FollowingScroller from '../shared/FollowingScroller.svelte';
   import Loaded from '../shared/Loaded.svelte';
   import { Resource } from '../shared/resource.svelte';
 
   /** No event announces a new line. */
   const REFRESH_MS = 1000;
+  const FILTERS: { value: LogSource | null; title: string }[] = [
+    { value: null, title: 'Everything' },
+    { value: 'server', title: 'Its output' },
+    { value: 'protocol', title: 'Requests' },
+  ];
 
   const { name }: { name: string } = $props();
   const log = new Resource(() => request('server_log', { name }));
   const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
+  let only = $state<LogSource | null>(null);
 
   onMount(() => {
     void log.load();
@@ -23,9 +31,21 @@
 </script>
 
 <Loaded resource={log} what="the log">
-  {#snippet children(lines: LogLine[])}
+  {#snippet children(all: LogLine[])}
+    {const lines = $derived(all.filter(({ source }) => only === null || source === only))}
+    {#if all.length > 0}
+      <div class="bar">
+        <Choices
+          label="Lines to show"
+          options={FILTERS}
+          value={only}
+          onchange={(source: LogSource | null) => (only = source)}
+        />
+        <CopyButton label="Copy the log" text={lines.map(({ at, text }) => `${clock.format(at)} ${text}`).join('\n')} />
+      </div>
+    {/if}
     {#if lines.length === 0}
-      <p class="hint">Nothing has been logged yet.</p>
+      <p class="hint">Nothing {all.length > 0 ? 'of this kind' : ''} has been logged yet.</p>
     {:else}
       <div class="well">
         <FollowingScroller label="Log of {name}">
@@ -42,10 +62,17 @@
 </Loaded>
 
 <style>
+  .bar {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    margin-block: -4px;
+  }
+
   .well {
     display: flex;
     flex-direction: column;
-    height: 180px;
+    height: 220px;
     overflow: hidden;
     white-space: normal;
   }

@@ -1,4 +1,4 @@
-import type { ServerTransport } from '../api/bindings';
+import type { OAuthClient, ServerTransport } from '../api/bindings';
 
 /** How to reach a server, as the text of its fields. */
 export interface TransportFields {
@@ -8,6 +8,8 @@ export interface TransportFields {
   env: string;
   cwd: string;
   headers: string;
+  clientId: string;
+  clientSecret: string;
 }
 
 type Pairs = Record<string, string>;
@@ -22,9 +24,12 @@ export function summary(transport: ServerTransport): string {
 }
 
 export function toFields(transport: ServerTransport | null): TransportFields {
-  const empty = { target: '', args: '', env: '', cwd: '', headers: '' };
+  const empty = { target: '', args: '', env: '', cwd: '', headers: '', clientId: '', clientSecret: '' };
   if (!transport) return empty;
-  if (transport.type === 'remote') return { ...empty, target: transport.url, headers: text(transport.headers, ': ') };
+  if (transport.type === 'remote') {
+    const { clientId = '', clientSecret = '' } = transport.oauth ?? {};
+    return { ...empty, target: transport.url, headers: text(transport.headers, ': '), clientId, clientSecret };
+  }
   const { command, args, env, cwd } = transport;
   return { ...empty, target: command, args: args.join('\n'), env: text(env, '='), cwd: cwd ?? '' };
 }
@@ -38,8 +43,15 @@ export function isRemote(fields: TransportFields, original: ServerTransport | nu
 export function toTransport(fields: TransportFields, original: ServerTransport | null): ServerTransport {
   const target = fields.target.trim();
   if (isRemote(fields, original)) {
-    const kind = original?.type === 'remote' && target === original.url ? original.kind : null;
-    return { type: 'remote', url: target, kind, headers: pairs(fields.headers, ':') };
+    const old = original?.type === 'remote' ? original : null;
+    const kind = target === old?.url ? old.kind : null;
+    return {
+      type: 'remote',
+      url: target,
+      kind,
+      headers: pairs(fields.headers, ':'),
+      oauth: toClient(fields, old?.oauth),
+    };
   }
   const [old, before] = [original?.type === 'stdio' ? original : null, toFields(original)];
   return {
@@ -49,6 +61,16 @@ export function toTransport(fields: TransportFields, original: ServerTransport |
     env: old && fields.env === before.env ? old.env : pairs(fields.env, '='),
     cwd: fields.cwd.trim() || null,
   };
+}
+
+/** What the form has no field for stays as it came. */
+function toClient({ clientId, clientSecret }: TransportFields, original?: OAuthClient | null): OAuthClient | undefined {
+  const client = {
+    ...original,
+    clientId: clientId.trim() || undefined,
+    clientSecret: clientSecret.trim() || undefined,
+  };
+  return Object.values(client).some((value) => value !== undefined) ? client : undefined;
 }
 
 function lines(text: string): string[] {

@@ -19,7 +19,7 @@
 {:else if kind === 'image'}
   <img {src} alt={label} onerror={() => (failed = src)} />
 {:else}
-  <audio controls preload="none" {src} aria-label={label} onerror={() => (failed = src)}></audio>
+  <audio controls preload="metadata" {src} aria-label={label} onerror={() => (failed = src)}></audio>
 {/if}
 
 <style>

@@ -1,18 +1,22 @@
 <script lang="ts">
   import type { ToolSpec } from '../api/bindings';
   import Badge from '../shared/Badge.svelte';
+  import Button from '../shared/Button.svelte';
 
-  const { tools }: { tools: ToolSpec[] } = $props();
+  const { tools, ontry }: { tools: ToolSpec[]; ontry?: (tool: ToolSpec) => void } = $props();
 </script>
 
 <ul class="stack">
   {#each tools as tool (tool.name)}
-    <li>
-      <p class="cluster">
-        <span class="truncate" title={tool.name}>{tool.title}</span>
-        {#if tool.read_only}<Badge>Read-only</Badge>{/if}
-      </p>
-      <p class="description" title={tool.description}>{tool.description}</p>
+    <li class="tool">
+      <div>
+        <p class="cluster">
+          <span class="truncate" title={tool.name}>{tool.title}</span>
+          {#if tool.read_only}<Badge>Read-only</Badge>{/if}
+        </p>
+        <p class="description" title={tool.description}>{tool.description}</p>
+      </div>
+      {#if ontry}<Button small aria-label="Try it: {tool.title}" onclick={() => ontry(tool)}>Try it</Button>{/if}
     </li>
   {:else}
     <li class="hint">It offers no tools at the moment.</li>
@@ -22,6 +26,17 @@
 <style>
   ul {
     gap: 8px;
+  }
+
+  .tool {
+    display: flex;
+    align-items: center;
+    gap: 12px;
+  }
+
+  div {
+    flex: 1;
+    min-width: 0;
   }
 
   .description {

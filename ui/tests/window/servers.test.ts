@@ -24,6 +24,7 @@ test('a broken server shows why, blocks no chat, and can be mended, restarted, s
 
   await app.openSettings('Servers');
   await card.text('Failed').appears();
+  await card.role('alert').shows(/Its last output:\n[^]*fatal: the database is missing/);
   await card.button('Log').click();
   await card.role('log').shows('fatal: the database is missing');
 
@@ -39,6 +40,9 @@ test('a broken server shows why, blocks no chat, and can be mended, restarted, s
   await card.text('Ready').appears();
   await card.button('8 tools').click();
   await card.shows('Repeats its text.');
+  await card.role('radio', 'Requests').click();
+  await card.role('log').shows('tools/list');
+  expect((await card.role('log').texts()).join()).not.toContain('fatal');
 
   const before = running();
   expect(before).toHaveLength(1);
@@ -53,6 +57,9 @@ test('a broken server shows why, blocks no chat, and can be mended, restarted, s
   await app.dialog.button('Remove').click();
   await app.text('No servers yet').appears();
   expect(JSON.parse(readFileSync(serverFile, 'utf8'))).toEqual({ mcpServers: {} });
+
+  machine.writeServers({ notes: { command: 'no-such-program' } });
+  await card.role('alert').shows(/no-such-program was not found[^]*\/usr\/bin/);
 
   writeFileSync(serverFile, '{\n"mcpServers": ]');
   await app.role('alert').shows('line 2');
@@ -80,6 +87,7 @@ test("with no keychain, a server's secret can be held until quit, and is not sho
   const secret = 'token-8c1f27d0b94e6a53';
   await app.openSettings('Servers');
   await app.button('Add server').click();
+  await app.button('Fill in a form').click();
   await app.field('Name').fill('vault');
   await app.field('Command or URL').fill(awkwardServer().command);
   await app.field('Arguments').fill('mcp');
@@ -102,6 +110,7 @@ test('a server is added by its URL, with a header', async () => {
   const url = await firstLine(machine.start(program('errand-testkit'), ['remote']));
   await app.openSettings('Servers');
   await app.button('Add server').click();
+  await app.button('Fill in a form').click();
   await app.field('Name').fill('team');
   await app.field('Command or URL').fill(url);
   await app.field('Headers').fill('X-Team: blue');

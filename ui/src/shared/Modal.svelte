@@ -1,0 +1,102 @@
+<script lang="ts">
+  import { Dialog } from 'bits-ui';
+  import type { Snippet } from 'svelte';
+  import type { Problem } from '../api/bindings';
+  import Notice from './Notice.svelte';
+
+  interface Props {
+    title: string;
+    description?: string;
+    wide?: boolean;
+    problem?: Problem | null;
+    /** Makes the whole dialog a form. */
+    onsubmit?: () => unknown;
+    onclose: () => void;
+    children?: Snippet;
+    buttons: Snippet;
+  }
+
+  const { title, description, wide, problem, onsubmit, onclose, children, buttons }: Props = $props();
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    onsubmit?.();
+  }
+</script>
+
+<Dialog.Root bind:open={() => true, onclose}>
+  <Dialog.Portal>
+    <div class="scrim"></div>
+    <!-- A stray click must not throw away what was typed. -->
+    <Dialog.Content interactOutsideBehavior={children ? 'ignore' : 'close'}>
+      {#snippet child({ props })}
+        <div {...props} class={['dialog', { wide }]}>
+          <svelte:element this={onsubmit ? 'form' : 'div'} class="frame" onsubmit={submit}>
+            <header>
+              <Dialog.Title level={2}>{title}</Dialog.Title>
+              {#if description}<Dialog.Description class="hint">{description}</Dialog.Description>{/if}
+            </header>
+            {#if children}<div class="fields stack">{@render children()}</div>{/if}
+            <footer class="stack">
+              <!-- The next step is the dialog's own button: any other would lead away from what was typed. -->
+              {#if problem}<Notice tone="danger" title={problem.message} detail={problem.fix} />{/if}
+              <div class="cluster">{@render buttons()}</div>
+            </footer>
+          </svelte:element>
+        </div>
+      {/snippet}
+    </Dialog.Content>
+  </Dialog.Portal>
+</Dialog.Root>
+
+<style>
+  .dialog {
+    position: fixed;
+    inset: 0;
+    z-index: 20;
+    width: min(500px, 100vw - 32px);
+    height: fit-content;
+    margin: auto;
+    border: 1px solid var(--line);
+    border-radius: var(--radius-xl);
+    background: var(--raised);
+    box-shadow: var(--shadow-popup);
+  }
+
+  .wide {
+    width: min(640px, 100vw - 32px);
+  }
+
+  .frame {
+    display: flex;
+    flex-direction: column;
+    max-height: calc(100vh - 16px);
+  }
+
+  header {
+    display: grid;
+    gap: 4px;
+    padding: 16px 20px 6px;
+    overflow-wrap: anywhere;
+  }
+
+  header :global([role='heading']) {
+    font-size: 16px;
+    font-weight: 600;
+  }
+
+  .fields {
+    position: relative;
+    gap: 10px;
+    padding: 4px 20px;
+    overflow-y: auto;
+  }
+
+  footer {
+    padding: 12px 20px 16px;
+  }
+
+  .cluster {
+    justify-content: flex-end;
+  }
+</style>

@@ -1,0 +1,46 @@
+import type { Event, Problem, ToolCall } from '../api/bindings';
+import { request } from '../api/client';
+import { Conversation } from '../chat/conversation.svelte';
+import { Task } from '../shared/task.svelte';
+
+/** One call of a tool with no model. Rust runs it as the only turn of a chat that is stored nowhere. */
+export class Trial {
+  readonly conversation = new Conversation(`try-${crypto.getRandomValues(new Uint32Array(4)).join('-')}`);
+  readonly #task = new Task();
+  readonly #launched: Promise<boolean>;
+  #ended = $state(false);
+
+  constructor(name: string, json: string) {
+    this.#launched = this.#task.run(() => request('try_tool', { run: this.conversation.id, name, arguments: json }));
+    void this.#launched.then((launched) => (this.#ended ||= !launched));
+  }
+
+  get running(): boolean {
+    return !this.#ended;
+  }
+
+  /** The call itself, and any that it has made. */
+  get calls(): ToolCall[] {
+    return this.#parts.filter((part) => part.type === 'tool_call');
+  }
+
+  /** Why it could not be called, as against a failure of the call. */
+  get problem(): Problem | undefined {
+    return this.#task.problem ?? this.#parts.find((part) => part.type === 'error');
+  }
+
+  get #parts() {
+    return this.conversation.messages.at(-1)?.parts ?? [];
+  }
+
+  receive(event: Event): void {
+    if (!('chat' in event) || event.chat !== this.conversation.id) return;
+    this.conversation.receive(event);
+    this.#ended ||= event.type === 'finished';
+  }
+
+  /** There is nothing to stop until its server has started. */
+  async stop(): Promise<void> {
+    if ((await this.#launched) && this.running) await request('stop', { chat: this.conversation.id });
+  }
+}
