@@ -9,6 +9,7 @@ mod history;
 mod keys;
 mod mcp;
 mod output;
+mod printer;
 mod questions;
 mod servers;
 mod terminal;
@@ -102,6 +103,7 @@ async fn run(cli: Cli) -> Result<Exit> {
     if let Command::Ask(ask::Ask { turn, .. }) | Command::Chat(chat::Chat { turn }) = &command {
         (options.model, options.max_rounds, options.direct) =
             (turn.model.clone(), turn.max_rounds, turn.direct);
+        options.provider.clone_from(&turn.provider);
     }
     let app = App::new(options, Arc::new(TerminalHost))?;
     app.start_logging();

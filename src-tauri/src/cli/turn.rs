@@ -1,13 +1,14 @@
 //! Follows one turn in the terminal, for `ask` and `chat`.
 
 use clap::Args;
-use errand_agent::{CallState, Message, Part, Status, ToolCall, Update};
-use errand_app::{App, DIRECT_MODE, Event};
+use errand_agent::{CallState, Delay, Message, Part, Status, ToolCall, Update};
+use errand_app::{App, AppStatus, DIRECT_MODE, Event};
 use errand_platform::text::clip;
 use errand_problem::{Code, Problem, Result};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::output::{self, Output, note};
+use crate::printer::Printer;
 use crate::questions::{self, Consent};
 use crate::{Exit, terminal};
 
@@ -18,6 +19,9 @@ pub(crate) struct TurnFlags {
     /// Go on with this chat
     #[arg(long, value_name = "ID")]
     pub(crate) chat: Option<String>,
+    /// Use this provider
+    #[arg(long, value_name = "ID")]
+    pub(crate) provider: Option<String>,
     /// Use this model
     #[arg(long)]
     pub(crate) model: Option<String>,
@@ -37,8 +41,7 @@ pub(crate) struct Follower<'a> {
     events: UnboundedReceiver<Event>,
     output: Output,
     consent: Consent,
-    /// The part whose text is being printed, and whether its line is still open.
-    printing: Option<(usize, bool)>,
+    printer: Printer,
 }
 
 impl<'a> Follower<'a> {
@@ -52,7 +55,7 @@ impl<'a> Follower<'a> {
             events: app.subscribe(),
             output,
             consent: Consent { calls: flags.yes },
-            printing: None,
+            printer: Printer::default(),
         }
     }
 
@@ -66,8 +69,12 @@ impl<'a> Follower<'a> {
                 self.print_events(false).await
             }
         }?;
-        self.end_line()?;
-        self.printing = None;
+        std::mem::take(&mut self.printer).end_part()?;
+        if let Some(model) =
+            reply.model.as_ref().filter(|model| !self.output.json && *model != DIRECT_MODE)
+        {
+            note(&format!("Answered by {model}."));
+        }
         match (reply.status, reply.parts.last()) {
             (Status::Done, _) if reply.model.as_deref() == Some(DIRECT_MODE) => {
                 return self.print_cards(&reply);
@@ -75,6 +82,9 @@ impl<'a> Follower<'a> {
             (Status::Done, _) => return Ok(Exit::Success),
             (Status::Failed, Some(Part::Error(problem))) => {
                 output::report(problem);
+                if problem.code == Code::ModelUnavailable {
+                    self.suggest_model().await;
+                }
                 if matches!(problem.code, Code::Network | Code::Offline | Code::Service) {
                     note("Plain requests also work in direct mode, with no model: pass --direct.");
                 }
@@ -105,36 +115,51 @@ impl<'a> Follower<'a> {
     }
 
     async fn print_events(&mut self, is_running: bool) -> Result<Message> {
-        while let Some(event) = self.events.recv().await {
+        loop {
+            let event = tokio::select! {
+                biased;
+                event = self.events.recv() => event.ok_or_else(|| Problem::internal("a turn never finished"))?,
+                () = self.printer.due() => {
+                    self.printer.flush()?;
+                    continue;
+                }
+            };
             if self.output.json && event.chat().is_some() {
                 output::print_json(&event)?;
             }
             match event {
                 Event::Update(change) if !self.output.json => self.print_update(change.update)?,
                 Event::Question { chat, question } if is_running => {
-                    self.end_line()?;
+                    self.printer.end_part()?;
                     questions::answer(self.app, chat, question, self.consent).await?
                 }
                 Event::Finished { message, .. } => return Ok(message),
                 _ => {}
             }
         }
-        Err(Problem::internal("a turn never finished"))
     }
 
     fn print_update(&mut self, update: Update) -> Result<()> {
         match update {
-            Update::Text { index, text } => {
-                if self.printing.is_some_and(|(earlier, _)| earlier != index) {
-                    self.end_line()?;
-                    output::print("\n")?;
-                }
-                self.printing = Some((index, !text.ends_with('\n')));
-                output::print(&text)?;
+            Update::Text { index, text } => self.printer.add(index, &text)?,
+            Update::Restart { index } => self.printer.withdraw(index),
+            Update::Part { index, part: Part::Reasoning(_) } => self.printer.withdraw_if_at(index),
+            Update::Part { part: Part::ToolCall(call), .. } => {
+                self.printer.end_part()?;
+                call.result.iter().for_each(|_| note(&call_line(&call)));
             }
-            Update::Part { part: Part::ToolCall(call), .. } if call.result.is_some() => {
-                self.end_line()?;
-                note(&call_line(&call));
+            Update::Part { part: Part::Notice { text }, .. } => note(&text),
+            Update::Part { part: Part::Summary(_), .. } => {
+                note("Older messages were summarised, to fit the model's context.")
+            }
+            Update::Delay { delay: Some(Delay::Retry(retry)) } => {
+                self.printer.hold();
+                let seconds =
+                    (retry.at - jiff::Timestamp::now().as_millisecond()).max(0) as f64 / 1_000.0;
+                note(&format!(
+                    "{} Retry {} of {} in {seconds:.1} s.",
+                    retry.problem.message, retry.number, retry.limit
+                ));
             }
             Update::Progress { progress, .. } => output::progress(&progress),
             _ => {}
@@ -142,9 +167,14 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    fn end_line(&mut self) -> Result<()> {
-        let was_open = self.printing.as_mut().is_some_and(|(_, is_open)| std::mem::take(is_open));
-        if was_open { output::print("\n") } else { Ok(()) }
+    /// A model that the user chose is not swapped, but one that works is named.
+    async fn suggest_model(&self) {
+        if let Ok(AppStatus { provider: Some(provider), .. }) = self.app.status().await
+            && provider.model.is_some()
+            && let Ok(model) = self.app.find_working_model(provider.id).await
+        {
+            note(&format!("This one works: --model {model}"));
+        }
     }
 }
 

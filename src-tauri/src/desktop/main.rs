@@ -46,7 +46,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     }
     let host = Arc::new(NativeHost::default());
     let mut options = Options::default();
-    options.env_file = flags.env_file;
+    (options.env_file, options.model_titles) = (flags.env_file, true);
     let app = App::new(options, host.clone())?;
     app.start_logging();
 

@@ -26,6 +26,15 @@ export type Commands = {
   choose_model: { args: { provider: string, model: string | null }, result: null },
   set_base_url: { args: { provider: string, url: string }, result: null },
   check_key: { args: { provider: string }, result: KeyCheck },
+  add_provider: { args: { name: string, url: string }, result: string },
+  remove_provider: { args: { provider: string }, result: null },
+  find_local_servers: { args: Record<string, never>, result: Array<LocalServer> },
+  find_working_model: { args: { provider: string }, result: string },
+  set_preferred_models: { args: { provider: string, models: Array<string> | null }, result: null },
+  model_settings: { args: { provider: string, model: string }, result: ModelView },
+  set_model_settings: { args: { provider: string, model: string, settings: ModelSettings }, result: null },
+  chat_settings: { args: Record<string, never>, result: ChatSettings },
+  set_chat_settings: { args: { settings: ChatSettings }, result: null },
   file_state: { args: { call: string, path: string }, result: FileState },
   open_file: { args: { path: string }, result: null },
   reveal_file: { args: { path: string }, result: null },
@@ -146,7 +155,11 @@ revision: number | null,
 /**
  * What the running turn is waiting to hear.
  */
-questions: Array<Question>, id: string, title: string,
+questions: Array<Question>,
+/**
+ * What else holds it up.
+ */
+delay: Delay | null, id: string, title: string,
 /**
  * Milliseconds since 1970.
  */
@@ -191,6 +204,20 @@ instructions: string,
  */
 servers_off: Array<string>, tools_off: Array<string>, handlers_off: Array<string>, };
 
+export type ChatSettings = {
+/**
+ * The user's own, for all chats.
+ */
+instructions: string,
+/**
+ * If set, the model gets only this many of the latest messages, and no summary of the others. It starts at 10.
+ */
+recent_messages: number | null,
+/**
+ * The window asks the model for a better title.
+ */
+model_titles: boolean, };
+
 export type Condition = { text: string, emoji: string, };
 
 export type Content = { "type": "text", text: string, } | { "type": "image", mime_type: string, data: string, } | { "type": "audio", mime_type: string, data: string, } | { "type": "resource", uri: string, name: string | null, mime_type: string | null, text: string | null, data: string | null, };
@@ -220,6 +247,8 @@ date: string, condition: Condition, high_c: number | null, low_c: number | null,
 precipitation_chance: number | null, };
 
 export type Decision = "once" | "chat" | "always" | "server_read_only" | "deny";
+
+export type Delay = { "reason": "retry" } & Retry | { "reason": "summary" };
 
 export type Draft = { text: string, attachments: Array<Attachment>,
 /**
@@ -351,13 +380,22 @@ export type KeyStatus = {
  */
 name: string, service: string,
 /**
- * Where to get one.
+ * Where to get one. It is empty for a server of the user's own.
  */
 url: string,
 /**
  * None if it is not set.
  */
 source: KeySource | null, };
+
+/**
+ * A model server that answered on this computer.
+ */
+export type LocalServer = {
+/**
+ * The preset to add it as.
+ */
+provider: string, name: string, base_url: string, models: Array<string>, };
 
 export type LocalTime = { timezone: string,
 /**
@@ -399,6 +437,29 @@ created_at: number, };
 export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
 
 /**
+ * Whatever is left out is the server's to decide.
+ */
+export type ModelSettings = { thinking: boolean | null, temperature: number | null,
+/**
+ * In tokens.
+ */
+output_limit: number | null, context_size: number | null,
+/**
+ * More fields for each request.
+ */
+extra: { [key in string]: JsonValue }, };
+
+export type ModelView = { settings: ModelSettings,
+/**
+ * What Errand goes by now, in tokens.
+ */
+context_size: number, output_limit: number,
+/**
+ * What the server's refusals have taught, as sentences. Saving the settings forgets them.
+ */
+lessons: Array<string>, };
+
+/**
  * How Errand names itself when the user signs in.
  */
 export type OAuthClient = { clientId?: string, clientSecret?: string,
@@ -430,7 +491,7 @@ url: string, title: string | null, text: string,
  */
 next_offset: number | null, };
 
-export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem;
+export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary;
 
 export type Place = { id: string,
 /**
@@ -537,7 +598,11 @@ export type Progress = { done: number, total: number | null, message: string | n
 
 export type PromptArgument = { name: string, description: string, required: boolean, };
 
-export type ProviderView = { id: string, name: string, base_url: string, default_base_url: string,
+export type ProviderView = { id: string, name: string, base_url: string,
+/**
+ * Empty for a provider that the user added under a name of their own.
+ */
+default_base_url: string,
 /**
  * The variable that sets the base URL, if one does. The setting then has no effect.
  */
@@ -546,6 +611,10 @@ base_url_variable: string | null,
  * The name of its key, for `set_key`.
  */
 key: string, key_source: KeySource | null,
+/**
+ * It is a hosted service that does nothing without its key.
+ */
+needs_key: boolean,
 /**
  * None lets Errand find one that works.
  */
@@ -559,7 +628,11 @@ model_variable: string | null,
  */
 working_model: string | null,
 /**
- * It has a key, or an address of its own that may need none.
+ * The models that are tried, in order, when none is chosen.
+ */
+preferred: Array<string>,
+/**
+ * It has a key, or was added or given an address that may need none.
  */
 is_set_up: boolean, };
 
@@ -576,7 +649,7 @@ export type RemoteKind = "http" | "sse";
 /**
  * A change to a running reply.
  */
-export type ReplyUpdate = { chat: string, message: number, revision: number, } & ({ "type": "model", model: string, } | { "type": "text", index: number, text: string, } | { "type": "reasoning", index: number, text: string, } | { "type": "part", index: number, part: Part, } | { "type": "progress", index: number, progress: Progress, });
+export type ReplyUpdate = { chat: string, message: number, revision: number, } & ({ "type": "model", model: string, } | { "type": "text", index: number, text: string, } | { "type": "reasoning", index: number, text: string, } | { "type": "part", index: number, part: Part, } | { "type": "restart", index: number, } | { "type": "delay", delay: Delay | null, } | { "type": "progress", index: number, progress: Progress, });
 
 /**
  * A command as it is started. Secrets are blanked.
@@ -586,6 +659,16 @@ export type ResolvedCommand = { program: string, args: Array<string>, folder: st
  * The names in its environment, inherited ones included.
  */
 variables: Array<string>, };
+
+export type Retry = {
+/**
+ * Counted from 1, up to `limit`.
+ */
+number: number, limit: number,
+/**
+ * When it is due, in milliseconds since 1970.
+ */
+at: number, problem: Problem, };
 
 export type Role = "user" | "assistant";
 
@@ -683,6 +766,15 @@ export type Suggestion = { text: string,
 tool: string, needs_network: boolean, };
 
 /**
+ * From here on, the model gets this text in place of the chat before a certain part. The chat itself stays whole.
+ */
+export type Summary = { text: string,
+/**
+ * The first part that it doesn't cover: its message's position in the branch, and its own in that message.
+ */
+until: [number, number], };
+
+/**
  * A call holds its own result, so no history can have one without the other.
  */
 export type ToolCall = { id: string,
@@ -749,7 +841,19 @@ input_tokens: number,
 /**
  * The sum over the turn's rounds.
  */
-output_tokens: number, };
+output_tokens: number,
+/**
+ * The time that the model spent writing those.
+ */
+writing_ms: number,
+/**
+ * How full the context was after the latest round, and its size if there is a limit.
+ */
+context_used: number, context_size: number | null,
+/**
+ * The endpoint did not count, so Errand did.
+ */
+is_estimate: boolean, };
 
 /**
  * Times and dates are the place's own.

@@ -4,20 +4,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use errand_problem::{Code, Problem, Result};
-use tokio_util::sync::CancellationToken;
 
+use crate::budget::{Budget, Fitted, ReadMore, tokens, tool_tokens};
 use crate::calls::Round;
-use crate::gate::{Gate, User};
-use crate::message::{Message, Part, Status, ToolCall, new_id};
-use crate::model::{Completion, Model, ProposedCall, Request};
-use crate::registry::ToolRegistry;
-use crate::reply::Reply;
-use crate::tool::{Tool, ToolSpec};
+use crate::message::{CallState, Message, Part, Status, ToolCall, Usage};
+use crate::model::{Completion, Limits, Model, Request};
+use crate::offer::Offer;
+use crate::registry::{ToolRegistry, named};
+use crate::tool::{Content, Tool};
+use crate::turn::Turn;
 
 pub const DEFAULT_MAX_ROUNDS: u32 = 50;
 
 /// Half of the second within which streamed text must be on disk.
 const SAVE_EVERY: Duration = Duration::from_millis(500);
+/// How often one request is made smaller and sent again.
+const MOST_OVERFLOWS: u32 = 16;
+/// How often one call may fail, with nothing changed in between, before the model has to do without tools.
+const MOST_REPEATS: usize = 3;
 
 #[non_exhaustive]
 pub struct Agent {
@@ -25,107 +29,64 @@ pub struct Agent {
     pub tools: ToolRegistry,
     pub instructions: String,
     pub max_rounds: u32,
+    /// If set, the model is sent only this many of the latest messages.
+    pub recent_messages: Option<usize>,
 }
 
-/// All that belongs to one answer in one chat. Turns share no state, so any number can run at once.
-#[non_exhaustive]
-pub struct Turn {
-    pub chat: String,
-    /// The chat up to and including the user's message.
-    pub history: Vec<Message>,
-    pub reply: Arc<Reply>,
-    pub gate: Gate,
-    pub user: Arc<dyn User>,
-    pub cancel: CancellationToken,
+/// What lasts from one round of a turn to the next.
+struct Run<'a> {
+    agent: &'a Agent,
+    turn: &'a Turn,
+    history: Arc<[Message]>,
+    budget: Budget,
+    /// The tool whose failing call the model kept repeating.
+    stuck_on: Option<String>,
 }
 
-impl Turn {
-    /// A turn in a chat of its own that is kept nowhere.
-    pub fn new(history: Vec<Message>, user: Arc<dyn User>) -> Self {
-        Self {
-            chat: new_id(),
-            history,
-            reply: Arc::default(),
-            gate: Gate::default(),
-            user,
-            cancel: CancellationToken::new(),
-        }
-    }
-
-    /// Makes one call with no model involved, by the same way as any other.
-    pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        self.call_as(tool, arguments, false).await
-    }
-
-    /// The same, for a call that the user asked for by name: only a rule can still deny it.
-    pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        self.call_as(tool, arguments, true).await
-    }
-
-    async fn call_as(
-        &self,
-        tool: Arc<dyn Tool>,
-        arguments: String,
-        is_requested: bool,
-    ) -> Result<ToolCall> {
-        let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
-        let round = Round { turn: self, tools: &[tool], number: 0, is_requested };
-        round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
-        let reply = self.finish(Ok(Status::Done)).await;
-        reply
-            .calls()
-            .rfind(|call| call.parent.is_none())
-            .cloned()
-            .ok_or_else(|| Problem::internal("a call was not recorded"))
-    }
-
-    /// Ends the turn with a status or a failure, and stores and returns its reply.
-    pub async fn finish(&self, outcome: Result<Status>) -> Message {
-        let fail = |problem| {
-            self.reply.push(Part::Error(problem));
-            Status::Failed
-        };
-        let had_failed = outcome.is_err();
-        self.reply.settle(outcome.unwrap_or_else(fail));
-        if let Err(problem) = self.reply.flush().await
-            && !had_failed
-        {
-            self.reply.settle(fail(problem));
-        }
-        self.reply.snapshot().0
-    }
-
-    /// The future's output, or none if the user stops the turn first.
-    pub(crate) async fn unless_stopped<T>(&self, future: impl Future<Output = T>) -> Option<T> {
-        tokio::select! {
-            biased;
-            () = self.cancel.cancelled() => None,
-            output = future => Some(output),
-        }
-    }
+/// The model's part of a round.
+struct Answer {
+    completion: Completion,
+    tools: Vec<Arc<dyn Tool>>,
+    wrote_text: bool,
 }
 
 impl Agent {
     pub fn new(model: Arc<dyn Model>, tools: ToolRegistry) -> Self {
-        Self { model, tools, instructions: String::new(), max_rounds: DEFAULT_MAX_ROUNDS }
+        Self {
+            model,
+            tools,
+            instructions: String::new(),
+            max_rounds: DEFAULT_MAX_ROUNDS,
+            recent_messages: None,
+        }
     }
 
     /// Runs a turn to its end and returns the reply, in which every call has a result.
     /// A failure is the reply's last part.
     pub async fn run(&self, turn: &Turn) -> Message {
-        turn.finish(self.rounds(turn).await).await
+        let run = Run {
+            agent: self,
+            turn,
+            history: turn.history.as_slice().into(),
+            budget: Budget::new(self.recent_messages),
+            stuck_on: None,
+        };
+        turn.finish(run.rounds().await).await
     }
+}
 
-    async fn rounds(&self, turn: &Turn) -> Result<Status> {
-        let first = turn.reply.snapshot().0.calls().next_back().map_or(0, |call| call.round + 1);
-        for number in first..first.saturating_add(self.max_rounds) {
-            let Some(tools) = turn.unless_stopped(self.tools.tools()).await else {
+impl Run<'_> {
+    async fn rounds(mut self) -> Result<Status> {
+        let turn = self.turn;
+        let first = turn
+            .reply
+            .with_message(|reply| reply.calls().map(|call| call.round + 1).max().unwrap_or(0));
+        for number in first..first.saturating_add(self.agent.max_rounds) {
+            let Some(Answer { completion, tools, wrote_text }) =
+                while_saving(turn, self.ask()).await?
+            else {
                 return Ok(Status::Stopped);
             };
-            let Some(completion) = self.stream(turn, &tools).await? else {
-                return Ok(Status::Stopped);
-            };
-            let wrote_text = turn.reply.end_round(completion.usage);
             if completion.calls.is_empty() {
                 return match (completion.cut_short, wrote_text || completion.needs_no_text) {
                     (true, _) => Ok(Status::OutputLimit),
@@ -137,29 +98,175 @@ impl Agent {
                     )),
                 };
             }
+            if let Some(tool) = self.stuck_on {
+                let message = format!(
+                    "The model kept repeating a call of {tool} that fails, so Errand stopped it."
+                );
+                return Err(Problem::new(
+                    Code::Service,
+                    message,
+                    "Say how else to go about it, or choose another model.",
+                ));
+            }
             Round { turn, tools: &tools, number, is_requested: false }.run(completion).await?;
+            self.watch_for_repeats(&tools, first);
         }
         Ok(if turn.cancel.is_cancelled() { Status::Stopped } else { Status::RoundLimit })
     }
 
-    /// One answer from the model, or none if the user stops it.
-    async fn stream(&self, turn: &Turn, tools: &[Arc<dyn Tool>]) -> Result<Option<Completion>> {
-        let specs: Vec<ToolSpec> = tools.iter().map(|tool| tool.spec().clone()).collect();
-        let reply = turn.reply.begin_round();
-        let request = Request {
-            instructions: &self.instructions,
-            history: &turn.history,
-            reply: &reply,
-            tools: &specs,
-        };
-        let emit = |chunk| turn.reply.receive(chunk);
-        let mut answer = std::pin::pin!(turn.unless_stopped(self.model.complete(request, &emit)));
+    /// One answer from the model, asked for again with less for as long as the request overflows.
+    async fn ask(&mut self) -> Result<Answer> {
+        let (model, turn) = (&*self.agent.model, self.turn);
+        let tools = self.agent.tools.tools().await;
+        let mut overflows = 0;
         loop {
-            tokio::select! {
-                biased;
-                () = tokio::time::sleep(SAVE_EVERY) => turn.reply.flush().await?,
-                completion = &mut answer => return completion.transpose(),
+            let own_limits = model.limits().await;
+            let limits = own_limits.map(|limits| self.budget.within(limits));
+            let offer = self.offer(tools.clone(), limits);
+            let instructions = format!("{}{}", self.agent.instructions, offer.guidance);
+            let fixed = tokens(&instructions) + offer.specs.iter().map(tool_tokens).sum::<u64>();
+            let fitted = match limits {
+                Some(limits) => self.budget.fit(turn, model, limits, fixed).await,
+                None => Ok(Fitted {
+                    history: turn.history.clone(),
+                    reply: turn.reply.snapshot().0,
+                    size: 0,
+                    output_limit: 0,
+                }),
+            };
+            let answer = match &fitted {
+                Ok(Fitted { history, reply, output_limit, .. }) => {
+                    turn.reply.begin_round();
+                    let output_limit = limits.map(|_| *output_limit);
+                    let request = Request {
+                        instructions: instructions.trim(),
+                        history,
+                        reply,
+                        tools: &offer.specs,
+                        output_limit,
+                        is_aside: false,
+                    };
+                    model.complete(request, &|chunk| turn.reply.receive(chunk)).await
+                }
+                Err(problem) => Err(problem.clone()),
+            };
+            overflows += 1;
+            match (answer, fitted) {
+                (Ok(completion), fitted) => {
+                    let wrote_text = self.count(&completion, fitted?.size, limits);
+                    return Ok(Answer { completion, tools: offer.tools, wrote_text });
+                }
+                (Err(problem), fitted)
+                    if problem.code == Code::ContextFull
+                        && limits.is_some()
+                        && overflows <= MOST_OVERFLOWS =>
+                {
+                    if model.limits().await == own_limits {
+                        self.budget.lower(&fitted?);
+                    }
+                }
+                (Err(problem), _) => return Err(problem),
             }
+        }
+    }
+
+    fn offer(&self, mut tools: Vec<Arc<dyn Tool>>, limits: Option<Limits>) -> Offer {
+        let context = limits.map(|limits| limits.context);
+        if let Some(context) = context.filter(|_| !tools.is_empty()) {
+            tools.push(Arc::new(ReadMore::new(self.history.clone(), context)));
+        }
+        let instructions = self.agent.tools.instructions();
+        let mut offer = self.turn.reply.with_message(|reply| {
+            Offer::new(tools, instructions, context, self.history.iter().chain([reply]))
+        });
+        if let Some(context) = context
+            .filter(|context| offer.specs.iter().map(tool_tokens).sum::<u64>() > context * 2 / 3)
+        {
+            offer.specs.clear();
+            self.notify(format!(
+                "The model's context of {context} tokens is too small for the tools, so it answers without them. \
+                 Give it a larger one, or switch some tools off for this chat."
+            ));
+        }
+        if self.stuck_on.is_some() {
+            offer.specs.clear();
+        }
+        offer
+    }
+
+    /// Ends the round with its usage, and tells whether the model wrote any text.
+    fn count(&mut self, completion: &Completion, size: u64, limits: Option<Limits>) -> bool {
+        let calls =
+            completion.calls.iter().map(|call| tokens(&call.name) + tokens(&call.arguments)).sum();
+        let usage =
+            completion.usage.unwrap_or(Usage { is_estimate: true, ..Usage::new(size, calls) });
+        if !usage.is_estimate {
+            self.budget.calibrate(size, usage.input_tokens);
+        }
+        self.turn
+            .reply
+            .end_round(Usage { context_size: limits.map(|limits| limits.context), ..usage })
+    }
+
+    /// Tells the model when one of its calls has failed too often since anything last changed.
+    fn watch_for_repeats(&mut self, tools: &[Arc<dyn Tool>], first_round: u32) {
+        let changed_something = |call: &ToolCall| {
+            call.state == CallState::Done
+                && named(tools, &call.name).is_none_or(|tool| !tool.spec().read_only)
+        };
+        let repeated = self.turn.reply.with_message(|reply| {
+            let calls =
+                reply.parts.iter().enumerate().rev().filter_map(|(index, part)| match part {
+                    Part::ToolCall(call) if call.parent.is_none() && call.round >= first_round => {
+                        Some((index, &**call))
+                    }
+                    _ => None,
+                });
+            let has_failed = |(_, call): &(usize, &ToolCall)| {
+                matches!(call.state, CallState::Failed | CallState::Denied | CallState::Unknown)
+            };
+            let failed: Vec<_> =
+                calls.take_while(|(_, call)| !changed_something(call)).filter(has_failed).collect();
+            let repeats = |call: &ToolCall| {
+                failed
+                    .iter()
+                    .filter(|(_, other)| {
+                        other.name == call.name && other.arguments == call.arguments
+                    })
+                    .count()
+            };
+            failed
+                .iter()
+                .find(|(_, call)| repeats(call) >= MOST_REPEATS)
+                .map(|(index, call)| (*index, call.name.clone()))
+        });
+        let Some((index, name)) = repeated else { return };
+        let text = format!(
+            "This same call has now failed {MOST_REPEATS} times, so you can make no more calls in this turn. Tell the user what went wrong."
+        );
+        self.turn.reply.edit_call(index, |call| {
+            call.result.get_or_insert_default().content.push(Content::Text { text })
+        });
+        self.notify(format!("The same call of {name} failed {MOST_REPEATS} times, so Errand told the model to stop and explain."));
+        self.stuck_on = Some(name);
+    }
+
+    fn notify(&self, text: String) {
+        let notice = Part::Notice { text };
+        if !self.turn.reply.with_message(|reply| reply.parts.contains(&notice)) {
+            self.turn.reply.push(notice);
+        }
+    }
+}
+
+/// The outcome of `work`, or none if the user stops it. The reply is saved as it grows.
+async fn while_saving<T>(turn: &Turn, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+    let mut work = std::pin::pin!(turn.unless_stopped(work));
+    loop {
+        tokio::select! {
+            biased;
+            () = tokio::time::sleep(SAVE_EVERY) => turn.reply.flush().await?,
+            outcome = &mut work => return outcome.transpose(),
         }
     }
 }

@@ -8,7 +8,6 @@ use errand_problem::Result;
 use futures::future::join_all;
 use serde_json::Value;
 
-use crate::agent::Turn;
 use crate::arguments;
 use crate::gate::{ApprovalRequest, Decision, Effect};
 use crate::message::{CallState, Part, ToolCall, new_id};
@@ -16,6 +15,7 @@ use crate::model::{Completion, ProposedCall};
 use crate::registry::named;
 use crate::reply::millis_since;
 use crate::tool::{Arguments, CallContext, Tool, ToolResult, ToolSpec};
+use crate::turn::Turn;
 
 const MOST_NAMES_LISTED: usize = 60;
 

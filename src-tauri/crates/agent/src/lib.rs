@@ -5,24 +5,28 @@
 
 mod agent;
 mod arguments;
+mod budget;
 mod calls;
 mod gate;
 mod input;
 mod message;
 mod model;
+mod offer;
 mod registry;
 mod reply;
 mod tool;
+mod turn;
 
-pub use agent::{Agent, DEFAULT_MAX_ROUNDS, Turn};
+pub use agent::{Agent, DEFAULT_MAX_ROUNDS};
 pub use gate::{ApprovalRequest, Decision, Effect, Gate, Rule, Rules, Subject, Unattended, User};
 pub use input::{InputAnswer, InputKind, InputRequest};
 pub use message::{
-    Attachment, CallState, Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage,
-    new_id,
+    Attachment, CallState, Message, MessageId, Part, Reasoning, Role, Status, Summary, ToolCall,
+    Usage, new_id,
 };
-pub use model::{Chunk, Completion, Model, ProposedCall, Request};
+pub use model::{Chunk, Completion, Limits, Model, ProposedCall, Request, Retry, ask_aside};
 pub use registry::{ToolRegistry, ToolSource};
-pub use reply::{Change, Journal, Reply, Update};
+pub use reply::{Change, Delay, Journal, Reply, Update};
 pub use tokio_util::sync::CancellationToken;
 pub use tool::{Arguments, CallContext, Content, Preview, Progress, Tool, ToolResult, ToolSpec};
+pub use turn::Turn;

@@ -62,11 +62,27 @@ pub enum Status {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Part {
-    Text { text: String },
+    Text {
+        text: String,
+    },
     Reasoning(Reasoning),
     ToolCall(Box<ToolCall>),
     Attachment(Attachment),
     Error(Problem),
+    /// Errand's own words to the user. The model is not sent them.
+    Notice {
+        text: String,
+    },
+    Summary(Summary),
+}
+
+/// From here on, the model gets this text in place of the chat before a certain part. The chat itself stays whole.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Summary {
+    pub text: String,
+    /// The first part that it doesn't cover: its message's position in the branch, and its own in that message.
+    pub until: (usize, usize),
 }
 
 /// A file or a server's resource, as the model gets it.
@@ -93,15 +109,21 @@ impl Attachment {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct Reasoning {
     pub text: String,
     /// The field that it arrived in, under which some endpoints want it back.
     pub field: Option<String>,
     pub duration_ms: u64,
+    /// The same in a form of the endpoint's own, which it wants back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub details: Option<Value>,
 }
 
 /// A call holds its own result, so no history can have one without the other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct ToolCall {
     pub id: String,
     /// The id that the model gave it.
@@ -141,11 +163,26 @@ pub enum CallState {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Usage {
     /// The size of the latest request.
     pub input_tokens: u64,
     /// The sum over the turn's rounds.
     pub output_tokens: u64,
+    /// The time that the model spent writing those.
+    pub writing_ms: u64,
+    /// How full the context was after the latest round, and its size if there is a limit.
+    pub context_used: u64,
+    pub context_size: Option<u64>,
+    /// The endpoint did not count, so Errand did.
+    pub is_estimate: bool,
+}
+
+impl Usage {
+    pub fn new(input_tokens: u64, output_tokens: u64) -> Self {
+        Self { input_tokens, output_tokens, ..Self::default() }
+    }
 }
 
 impl Message {

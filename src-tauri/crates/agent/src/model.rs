@@ -1,9 +1,13 @@
 //! What the loop needs from a language model.
 
 use async_trait::async_trait;
-use errand_problem::Result;
+use errand_problem::{Problem, Result};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
 
-use crate::message::{Message, Usage};
+use crate::message::{Message, Role, Usage};
 use crate::tool::ToolSpec;
 
 #[async_trait]
@@ -14,6 +18,48 @@ pub trait Model: Send + Sync {
         request: Request<'_>,
         emit: &(dyn Fn(Chunk) + Sync),
     ) -> Result<Completion>;
+
+    /// With none, the whole chat is sent as it is. A model that learns of a smaller context fails
+    /// with [`Code::ContextFull`](errand_problem::Code::ContextFull), and is asked again with less.
+    async fn limits(&self) -> Option<Limits> {
+        None
+    }
+}
+
+/// In tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// For a request and its answer together.
+    pub context: u64,
+    pub output: u64,
+}
+
+/// Asks for a text outside any chat, with no tools. `on_retry` hears of each pause before another try.
+pub async fn ask_aside(
+    model: &dyn Model,
+    instructions: &str,
+    text: String,
+    output_limit: u64,
+    on_retry: &(dyn Fn(Retry) + Sync),
+) -> Result<String> {
+    let answer = Mutex::new(String::new());
+    let emit = |chunk| match chunk {
+        Chunk::Text(text) => answer.lock().push_str(&text),
+        Chunk::Restart | Chunk::TextWasReasoning => answer.lock().clear(),
+        Chunk::Retry(retry) => on_retry(retry),
+        _ => {}
+    };
+    let (history, reply) = ([Message::user(text)], Message::new(Role::Assistant, Vec::new()));
+    let request = Request {
+        instructions,
+        history: &history,
+        reply: &reply,
+        tools: &[],
+        output_limit: Some(output_limit),
+        is_aside: true,
+    };
+    model.complete(request, &emit).await?;
+    Ok(answer.into_inner().trim().to_owned())
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +71,10 @@ pub struct Request<'a> {
     /// The turn so far.
     pub reply: &'a Message,
     pub tools: &'a [ToolSpec],
+    /// The most tokens that the answer has room for.
+    pub output_limit: Option<u64>,
+    /// It is no part of the chat, and is not worth thinking about.
+    pub is_aside: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +89,24 @@ pub enum Chunk {
     },
     /// This round's text so far was reasoning: some models send only the closing tag.
     TextWasReasoning,
+    /// Reasoning in a form of the endpoint's own, to be sent back with this round's calls.
+    ReasoningDetails(Value),
+    /// The request failed, and will be tried again.
+    Retry(Retry),
+    /// Another try has begun to answer, in place of this round's text so far.
+    Restart,
+    /// Something that the user should know of how they are being answered.
+    Notice(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub struct Retry {
+    /// Counted from 1, up to `limit`.
+    pub number: u32,
+    pub limit: u32,
+    /// When it is due, in milliseconds since 1970.
+    pub at: i64,
+    pub problem: Problem,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -10,8 +10,9 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::budget::tokens;
 use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
-use crate::model::Chunk;
+use crate::model::{Chunk, Retry};
 use crate::tool::Progress;
 
 /// Where a turn is kept and shown.
@@ -63,8 +64,21 @@ pub enum Update {
     Reasoning { index: usize, text: String },
     /// The part at `index` is new, or is replaced.
     Part { index: usize, part: Part },
+    /// The parts from `index` on are gone: another try takes their place.
+    Restart { index: usize },
+    /// What holds the turn up. None means that nothing does any more.
+    Delay { delay: Option<Delay> },
     /// How far the running call at `index` has come.
     Progress { index: usize, progress: Progress },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Delay {
+    Retry(Retry),
+    /// Older messages are being summarised.
+    Summary,
 }
 
 pub struct Reply {
@@ -81,6 +95,9 @@ struct State {
     round_began: Instant,
     /// Parts before this position belong to earlier rounds, and are not extended.
     round_start: usize,
+    /// When this round's first word came.
+    writing_began: Option<Instant>,
+    delay: Option<Delay>,
 }
 
 /// A reply that is kept nowhere.
@@ -103,6 +120,8 @@ impl Reply {
             unsaved: BTreeSet::new(),
             round_began: Instant::now(),
             round_start: 0,
+            writing_began: None,
+            delay: None,
         };
         Self { state: Mutex::new(state), journal, saving: tokio::sync::Mutex::default() }
     }
@@ -113,21 +132,57 @@ impl Reply {
         (state.message.clone(), state.revision)
     }
 
-    pub(crate) fn begin_round(&self) -> Message {
+    pub fn delay(&self) -> Option<Delay> {
+        self.state.lock().delay.clone()
+    }
+
+    pub(crate) fn set_delay(&self, delay: Option<Delay>) {
+        self.change_delay(&mut self.state.lock(), delay);
+    }
+
+    fn change_delay(&self, state: &mut State, delay: Option<Delay>) {
+        if state.delay != delay {
+            state.delay.clone_from(&delay);
+            self.announce(state, Update::Delay { delay });
+        }
+    }
+
+    /// Reads the message without copying it. `read` must not call back into the reply.
+    pub(crate) fn with_message<T>(&self, read: impl FnOnce(&Message) -> T) -> T {
+        read(&self.state.lock().message)
+    }
+
+    pub(crate) fn begin_round(&self) {
         let mut state = self.state.lock();
         state.round_began = Instant::now();
         state.round_start = state.message.parts.len();
-        state.message.clone()
+        state.writing_began = None;
     }
 
     /// Ends the model's part of a round, and tells whether it wrote any text.
-    pub(crate) fn end_round(&self, usage: Option<Usage>) -> bool {
+    /// Where `usage` is an estimate, the tokens of the text and reasoning are added to it.
+    pub(crate) fn end_round(&self, mut usage: Usage) -> bool {
         let state = &mut *self.state.lock();
+        self.change_delay(state, None);
         self.close_reasoning(state);
-        if let Some(Usage { input_tokens, output_tokens }) = usage {
-            let earlier = state.message.usage.unwrap_or_default().output_tokens;
-            state.message.usage =
-                Some(Usage { input_tokens, output_tokens: earlier.saturating_add(output_tokens) });
+        if usage.is_estimate {
+            for part in &state.message.parts[state.round_start..] {
+                if let Part::Text { text } | Part::Reasoning(Reasoning { text, .. }) = part {
+                    usage.output_tokens += tokens(text);
+                }
+            }
+        }
+        // With no limits it is no language model, and has nothing to count.
+        if !usage.is_estimate || usage.context_size.is_some() {
+            let earlier = state.message.usage.unwrap_or_default();
+            state.message.usage = Some(Usage {
+                output_tokens: earlier.output_tokens.saturating_add(usage.output_tokens),
+                writing_ms: earlier.writing_ms
+                    + millis_since(state.writing_began.unwrap_or(state.round_began)),
+                context_used: usage.input_tokens.saturating_add(usage.output_tokens),
+                is_estimate: earlier.is_estimate || usage.is_estimate,
+                ..usage
+            });
         }
         state.message.parts[state.round_start..]
             .iter()
@@ -136,6 +191,12 @@ impl Reply {
 
     pub(crate) fn receive(&self, chunk: Chunk) {
         let state = &mut *self.state.lock();
+        if matches!(chunk, Chunk::Text(_) | Chunk::Reasoning { .. }) {
+            state.writing_began.get_or_insert_with(Instant::now);
+        }
+        if !matches!(chunk, Chunk::Retry(_)) {
+            self.change_delay(state, None);
+        }
         let end = state.message.parts.len();
         let open = state.message.parts[state.round_start..].last_mut();
         match (chunk, open) {
@@ -158,25 +219,41 @@ impl Reply {
                 self.announce(state, Update::Reasoning { index: end - 1, text });
             }
             (Chunk::Reasoning { text, field }, _) => {
-                let reasoning = Reasoning {
-                    text: text.clone(),
-                    field: field.map(str::to_owned),
-                    duration_ms: 0,
-                };
-                state.message.parts.push(Part::Reasoning(reasoning));
+                state.message.parts.push(reasoning(text.clone(), field));
                 self.announce(state, Update::Reasoning { index: end, text });
             }
             (Chunk::TextWasReasoning, Some(part)) => {
                 if let Part::Text { text } = part {
-                    *part = Part::Reasoning(Reasoning {
-                        text: std::mem::take(text),
-                        field: None,
-                        duration_ms: 0,
-                    });
+                    *part = reasoning(std::mem::take(text), None);
                     self.close_reasoning(state);
                 }
             }
             (Chunk::TextWasReasoning, None) => {}
+            (Chunk::ReasoningDetails(details), _) => {
+                let is_reasoning = |part: &Part| matches!(part, Part::Reasoning(_));
+                let index = (state.round_start..end)
+                    .find(|index| is_reasoning(&state.message.parts[*index]))
+                    .unwrap_or(end);
+                state.message.parts.extend((index == end).then(|| reasoning(String::new(), None)));
+                if let Part::Reasoning(reasoning) = &mut state.message.parts[index] {
+                    reasoning.details = Some(details);
+                }
+                self.announce_part(state, index);
+            }
+            (Chunk::Retry(retry), _) => self.change_delay(state, Some(Delay::Retry(retry))),
+            (Chunk::Restart, open) => {
+                let had_begun = open.is_some();
+                (state.round_began, state.writing_began) = (Instant::now(), None);
+                state.message.parts.truncate(state.round_start);
+                if had_begun {
+                    self.announce(state, Update::Restart { index: state.round_start });
+                }
+            }
+            (Chunk::Notice(text), _) => {
+                state.message.parts.push(Part::Notice { text });
+                state.round_start = end + 1;
+                self.announce_part(state, end);
+            }
         }
     }
 
@@ -203,6 +280,7 @@ impl Reply {
 
     pub(crate) fn settle(&self, status: Status) {
         let state = &mut *self.state.lock();
+        self.change_delay(state, None);
         self.close_reasoning(state);
         for index in state.message.settle(status) {
             self.announce_part(state, index);
@@ -243,7 +321,8 @@ impl Reply {
     fn announce(&self, state: &mut State, update: Update) {
         if let Update::Text { index, .. }
         | Update::Reasoning { index, .. }
-        | Update::Part { index, .. } = update
+        | Update::Part { index, .. }
+        | Update::Restart { index } = update
         {
             state.unsaved.insert(index);
         }
@@ -252,6 +331,15 @@ impl Reply {
             journal.observe(state.revision, update);
         }
     }
+}
+
+fn reasoning(text: String, field: Option<&str>) -> Part {
+    Part::Reasoning(Reasoning {
+        text,
+        field: field.map(str::to_owned),
+        duration_ms: 0,
+        details: None,
+    })
 }
 
 pub(crate) fn millis_since(start: Instant) -> u64 {

@@ -69,6 +69,15 @@ commands! {
     choose_model(provider: String, model: Option<String>) -> ();
     set_base_url(provider: String, url: String) -> ();
     check_key(provider: String) -> KeyCheck;
+    add_provider(name: String, url: String) -> String;
+    remove_provider(provider: String) -> ();
+    find_local_servers() -> Vec<LocalServer>;
+    find_working_model(provider: String) -> String;
+    set_preferred_models(provider: String, models: Option<Vec<String>>) -> ();
+    model_settings(provider: String, model: String) -> ModelView;
+    set_model_settings(provider: String, model: String, settings: ModelSettings) -> ();
+    chat_settings() -> ChatSettings;
+    set_chat_settings(settings: ChatSettings) -> ();
 
     file_state(call: String, path: String) -> FileState;
     open_file(path: String) -> ();

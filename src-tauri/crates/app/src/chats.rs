@@ -1,6 +1,6 @@
 //! Browsing and tidying the history. None of it needs a key or the network.
 
-use errand_agent::Message;
+use errand_agent::{Delay, Message, Part};
 use errand_platform::{redact, text::clip};
 use errand_problem::{Problem, Result};
 use errand_store::{ChatOptions, ChatSummary};
@@ -34,6 +34,8 @@ pub struct Chat {
     pub revision: Option<u64>,
     /// What the running turn is waiting to hear.
     pub questions: Vec<Question>,
+    /// What else holds it up.
+    pub delay: Option<Delay>,
 }
 
 impl App {
@@ -57,14 +59,15 @@ impl App {
             })
             .await?;
         self.0.unstored.restore(&mut messages);
-        let (mut revision, mut questions) = (None, Vec::new());
+        let (mut revision, mut questions, mut delay) = (None, Vec::new(), None);
         if let Some(live) = self.live(&summary.id) {
             let (reply, latest) = live.reply.snapshot();
             if let Some(stored) = messages.last_mut().filter(|stored| stored.id == reply.id) {
                 (*stored, revision, questions) = (reply, Some(latest), live.questions.open());
+                delay = live.reply.delay();
             }
         }
-        Ok(Chat { summary, options, messages, revision, questions })
+        Ok(Chat { summary, options, messages, revision, questions, delay })
     }
 
     pub async fn rename_chat(&self, chat: String, title: String) -> Result<()> {
@@ -115,8 +118,16 @@ pub(crate) fn checked_instructions(text: &str) -> Result<String> {
     Ok(redact(text.trim()))
 }
 
-pub(crate) fn title_from(first_message: &str) -> String {
-    one_line(first_message, FIRST_TITLE_CHARS)
+/// From a chat's first message, or failing that from the name of its attachment.
+pub(crate) fn first_title(message: &Message) -> String {
+    match message.parts.first() {
+        Some(Part::Attachment(file)) if message.text().is_empty() => title_from(&file.name),
+        _ => title_from(&message.text()),
+    }
+}
+
+pub(crate) fn title_from(text: &str) -> String {
+    one_line(text, FIRST_TITLE_CHARS)
 }
 
 fn one_line(text: &str, limit: usize) -> String {

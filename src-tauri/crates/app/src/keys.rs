@@ -1,6 +1,8 @@
 //! API keys. They go in and are used, and no command gives one back.
 
-use errand_platform::{Env, Secret};
+use std::borrow::Cow;
+
+use errand_platform::Secret;
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -9,52 +11,69 @@ use crate::{App, Event};
 
 const MAX_KEY_BYTES: usize = 16 << 10;
 
+#[derive(Clone)]
 pub(crate) struct Key {
     /// Also its environment variable.
-    pub(crate) name: &'static str,
-    alias: &'static str,
-    service: &'static str,
-    url: &'static str,
+    pub(crate) name: Cow<'static, str>,
+    alias: Cow<'static, str>,
+    service: Cow<'static, str>,
+    /// Where to get one. It is empty for a server of the user's own.
+    pub(crate) url: &'static str,
 }
 
-pub(crate) const NVIDIA: Key = Key {
-    name: "NVIDIA_API_KEY",
-    alias: "nvidia",
-    service: "NVIDIA NIM",
-    url: "https://build.nvidia.com/settings/api-keys",
-};
-pub(crate) const OPENAI: Key = Key {
-    name: "OPENAI_API_KEY",
-    alias: "openai",
-    service: "OpenAI",
-    url: "https://platform.openai.com/api-keys",
-};
-pub(crate) const SERPER: Key = Key {
-    name: "GOOGLE_SERPER_API_KEY",
-    alias: "serper",
-    service: "Serper",
-    url: "https://serper.dev",
-};
-pub(crate) const TAVILY: Key = Key {
-    name: "TAVILY_API_KEY",
-    alias: "tavily",
-    service: "Tavily",
-    url: "https://app.tavily.com",
-};
-pub(crate) const WEATHER_API: Key = Key {
-    name: "WEATHER_API_KEY",
-    alias: "weather",
-    service: "WeatherAPI.com",
-    url: "https://www.weatherapi.com/signup.aspx",
-};
-pub(crate) const GOOGLE_MAPS: Key = Key {
-    name: "GOOGLE_MAPS_API_KEY",
-    alias: "google-maps",
-    service: "Google Maps",
-    url: "https://console.cloud.google.com/google/maps-apis/credentials",
-};
+impl Key {
+    pub(crate) const fn new(
+        name: &'static str,
+        alias: &'static str,
+        service: &'static str,
+        url: &'static str,
+    ) -> Self {
+        Self {
+            name: Cow::Borrowed(name),
+            alias: Cow::Borrowed(alias),
+            service: Cow::Borrowed(service),
+            url,
+        }
+    }
 
-const ALL: &[Key] = &[NVIDIA, OPENAI, SERPER, TAVILY, WEATHER_API, GOOGLE_MAPS];
+    pub(crate) fn of_own_provider(id: &str, name: &str) -> Self {
+        Self {
+            name: format!("ERRAND_KEY_{}", id.to_uppercase().replace(['-', ' '], "_")).into(),
+            alias: id.to_owned().into(),
+            service: name.to_owned().into(),
+            url: "",
+        }
+    }
+}
+
+pub(crate) const NVIDIA: Key = Key::new(
+    "NVIDIA_API_KEY",
+    "nvidia",
+    "NVIDIA NIM",
+    "https://build.nvidia.com/settings/api-keys",
+);
+pub(crate) const OPENAI: Key =
+    Key::new("OPENAI_API_KEY", "openai", "OpenAI", "https://platform.openai.com/api-keys");
+pub(crate) const OPENROUTER: Key =
+    Key::new("OPENROUTER_API_KEY", "openrouter", "OpenRouter", "https://openrouter.ai/keys");
+pub(crate) const SERPER: Key =
+    Key::new("GOOGLE_SERPER_API_KEY", "serper", "Serper", "https://serper.dev");
+pub(crate) const TAVILY: Key =
+    Key::new("TAVILY_API_KEY", "tavily", "Tavily", "https://app.tavily.com");
+pub(crate) const WEATHER_API: Key = Key::new(
+    "WEATHER_API_KEY",
+    "weather",
+    "WeatherAPI.com",
+    "https://www.weatherapi.com/signup.aspx",
+);
+pub(crate) const GOOGLE_MAPS: Key = Key::new(
+    "GOOGLE_MAPS_API_KEY",
+    "google-maps",
+    "Google Maps",
+    "https://console.cloud.google.com/google/maps-apis/credentials",
+);
+
+const HOSTED: [Key; 7] = [NVIDIA, OPENAI, OPENROUTER, SERPER, TAVILY, WEATHER_API, GOOGLE_MAPS];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -68,9 +87,9 @@ pub struct KeyList {
 #[non_exhaustive]
 pub struct KeyStatus {
     /// Also the environment variable that can give it.
-    pub name: &'static str,
-    pub service: &'static str,
-    /// Where to get one.
+    pub name: String,
+    pub service: String,
+    /// Where to get one. It is empty for a server of the user's own.
     pub url: &'static str,
     /// None if it is not set.
     pub source: Option<KeySource>,
@@ -94,35 +113,31 @@ pub enum Keep {
     UntilQuit,
 }
 
-/// Makes the keys in the environment known to redaction before any text can carry one.
-pub(crate) fn guard_all_in(env: &Env) {
-    ALL.iter().for_each(|key| drop(env.secret(key.name)));
-}
-
 impl App {
     /// Which keys are set, and where. This opens the keychain.
     pub async fn list_keys(&self) -> Result<KeyList> {
         self.env()?;
         self.0.keychain.try_again().await;
         let mut keychain_problem = None;
-        for key in ALL.iter().filter(|key| !self.0.keychain.is_held(key.name)) {
-            match self.0.keychain.get(key.name).await {
+        let all = self.keys(true);
+        for key in all.iter().filter(|key| !self.0.keychain.is_held(&key.name)) {
+            match self.0.keychain.get(&key.name).await {
                 Ok(secret) => self.note_stored(key, secret.is_some())?,
                 Err(problem) => keychain_problem = Some(problem),
             }
         }
         let status = |key: &Key| KeyStatus {
-            name: key.name,
-            service: key.service,
+            name: key.name.to_string(),
+            service: key.service.to_string(),
             url: key.url,
             source: self.key_source(key),
         };
-        Ok(KeyList { keys: ALL.iter().map(status).collect(), keychain_problem })
+        Ok(KeyList { keys: all.iter().map(status).collect(), keychain_problem })
     }
 
     /// Fails with the code `keychain` where there is none: offer `until_quit` then.
     pub async fn set_key(&self, name: String, value: String, keep: Keep) -> Result<()> {
-        let key = find(&name)?;
+        let key = &self.find_key(&name)?;
         let value = value.trim_start_matches('\u{feff}').trim().trim_matches(['"', '\'']);
         let value = value.strip_prefix("Bearer ").unwrap_or(value);
         if value.is_empty()
@@ -134,7 +149,7 @@ impl App {
                 "Copy it again, with nothing around it.",
             ));
         }
-        self.keep_secret(key.name, Secret::new(value), keep).await?;
+        self.keep_secret(&key.name, Secret::new(value), keep).await?;
         if keep == Keep::Keychain {
             self.note_stored(key, true)?;
         }
@@ -143,8 +158,8 @@ impl App {
     }
 
     pub async fn remove_key(&self, name: String) -> Result<()> {
-        let key = find(&name)?;
-        self.0.keychain.remove(key.name).await?;
+        let key = &self.find_key(&name)?;
+        self.0.keychain.remove(&key.name).await?;
         self.note_stored(key, false)?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
@@ -160,41 +175,52 @@ impl App {
 
     /// Tells without opening the keychain.
     pub(crate) fn key_source(&self, key: &Key) -> Option<KeySource> {
-        if self.0.env.get(key.name).is_some() {
+        if self.0.env.get(&key.name).is_some() {
             Some(KeySource::Environment)
-        } else if self.0.keychain.is_held(key.name) {
+        } else if self.0.keychain.is_held(&key.name) {
             Some(KeySource::UntilQuit)
         } else {
-            self.state().stored_keys.contains(key.name).then_some(KeySource::Keychain)
+            self.state().stored_keys.contains(&*key.name).then_some(KeySource::Keychain)
         }
     }
 
     pub(crate) async fn key(&self, key: &Key) -> Result<Option<Secret>> {
         match self.key_source(key) {
-            Some(KeySource::Environment) => Ok(self.0.env.secret(key.name)),
-            Some(_) => self.0.keychain.get(key.name).await,
+            Some(KeySource::Environment) => Ok(self.0.env.secret(&key.name)),
+            Some(_) => self.0.keychain.get(&key.name).await,
             None => Ok(None),
         }
     }
 
+    /// Makes the keys in the environment known to redaction before any text can carry one.
+    pub(crate) fn guard_keys(&self) {
+        self.keys(false).iter().for_each(|key| drop(self.0.env.secret(&key.name)));
+    }
+
+    fn keys(&self, in_use_only: bool) -> Vec<Key> {
+        HOSTED.into_iter().chain(self.optional_keys(in_use_only)).collect()
+    }
+
+    /// What was typed stays out of the message, in case it was the key itself.
+    fn find_key(&self, name: &str) -> Result<Key> {
+        let all = self.keys(false);
+        all.iter()
+            .find(|key| key.name.eq_ignore_ascii_case(name) || key.alias.eq_ignore_ascii_case(name))
+            .cloned()
+            .ok_or_else(|| {
+                let names: Vec<&str> = all.iter().map(|key| &*key.name).collect();
+                Problem::new(
+                    Code::NotFound,
+                    "Errand has no key of that name.",
+                    format!("Use one of {}.", names.join(", ")),
+                )
+            })
+    }
+
     fn note_stored(&self, key: &Key, is_stored: bool) -> Result<()> {
         self.edit_state(|state| {
-            state.stored_keys.remove(key.name);
-            state.stored_keys.extend(is_stored.then(|| key.name.to_owned()));
+            state.stored_keys.remove(&*key.name);
+            state.stored_keys.extend(is_stored.then(|| key.name.to_string()));
         })
     }
-}
-
-/// What was typed stays out of the message, in case it was the key itself.
-fn find(name: &str) -> Result<&'static Key> {
-    ALL.iter()
-        .find(|key| key.name.eq_ignore_ascii_case(name) || key.alias.eq_ignore_ascii_case(name))
-        .ok_or_else(|| {
-            let names: Vec<&str> = ALL.iter().map(|key| key.name).collect();
-            Problem::new(
-                Code::NotFound,
-                "Errand has no key of that name.",
-                format!("Use one of {}.", names.join(", ")),
-            )
-        })
 }

@@ -12,6 +12,7 @@ mod events;
 mod files;
 mod host;
 mod import;
+mod instructions;
 mod keys;
 mod logging;
 mod maps;
@@ -26,6 +27,7 @@ mod settings;
 mod sign_in;
 mod state;
 mod status;
+mod titles;
 mod toolbox;
 mod tools;
 mod turns;
@@ -49,7 +51,7 @@ pub use chats::{Chat, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
 pub use doctor::{Check, Verdict};
 pub use draft::Draft;
-pub use errand_llm::KeyCheck;
+pub use errand_llm::{KeyCheck, ModelSettings};
 pub use errand_mcp::config::{AppList, Placeholder};
 pub use errand_mcp::{
     LogLine, LogSource, OAuthClient, Prompt, RemoteKind, Resource, ServerState, Transport,
@@ -59,9 +61,10 @@ pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
 pub use host::{Confirmation, Host};
 pub use import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
+pub use instructions::ChatSettings;
 pub use keys::{Keep, KeyList, KeySource, KeyStatus};
 pub use offerings::Offered;
-pub use providers::ProviderView;
+pub use providers::{LocalServer, ModelView, ProviderView};
 pub use questions::{Answer, Question, QuestionKind};
 pub use rules::RuleView;
 pub use servers::{ServerDetails, ServerView};
@@ -81,10 +84,13 @@ const WATCH_EVERY: Duration = Duration::from_secs(1);
 pub struct Options {
     pub env_file: Option<PathBuf>,
     pub workspace: Option<PathBuf>,
+    pub provider: Option<String>,
     pub model: Option<String>,
     pub max_rounds: Option<u32>,
     /// Answer in direct mode even if a model is set up.
     pub direct: bool,
+    /// Ask the model for better titles, unless the settings say no.
+    pub model_titles: bool,
     /// In place of the process's variables.
     pub env: Option<Env>,
     /// The `errand` program, if it is not beside this one.
@@ -136,7 +142,6 @@ impl App {
         let home_env = Env::read(&paths.config.join(".env"));
         let env_problem = home_env.as_ref().err().cloned();
         let env = env.or(home_env.ok().flatten().unwrap_or_default());
-        keys::guard_all_in(&env);
 
         let events = Events::default();
         let keychain = Arc::new(Keychain::new(&paths.config));
@@ -157,7 +162,7 @@ impl App {
             }));
             Arc::new(Hub::new(services))
         };
-        Ok(Self(Arc::new_cyclic(|app| Inner {
+        let app = Self(Arc::new_cyclic(|app| Inner {
             toolbox,
             sign_in: Mutex::default(),
             tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
@@ -173,7 +178,9 @@ impl App {
             host,
             keychain,
             events,
-        })))
+        }));
+        app.guard_keys();
+        Ok(app)
     }
 
     /// For a window: starts the servers, then follows what other programs change. It never returns.

@@ -12,7 +12,7 @@ use crate::App;
 use crate::keys::{self, Key};
 use crate::settings::Settings;
 
-const KEYS: [(Service, Key); 4] = [
+static KEYS: [(Service, Key); 4] = [
     (Service::Serper, keys::SERPER),
     (Service::Tavily, keys::TAVILY),
     (Service::WeatherApi, keys::WEATHER_API),
@@ -125,7 +125,7 @@ impl App {
             let keys = KEYS
                 .iter()
                 .filter(|(service, _)| Service::for_tool(tool).contains(service))
-                .map(|(_, key)| key.name)
+                .map(|(_, key)| &*key.name)
                 .collect();
             Some(ToolService { tool, in_use: service.source(), terms: service.terms(), keys })
         };

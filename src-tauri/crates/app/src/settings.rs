@@ -1,8 +1,13 @@
 //! `settings.toml`. It is read at each use, so edits by hand apply at once, and a change keeps their comments.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use errand_llm::{ModelSettings, Patience};
 use errand_platform::{files, redact};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Units;
@@ -11,7 +16,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use crate::{App, Event, GooglePlaces};
 
-const MAX_ROUNDS: std::ops::RangeInclusive<u32> = 1..=10_000;
+const MAX_ROUNDS: RangeInclusive<u32> = 1..=10_000;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -26,6 +31,56 @@ pub(crate) struct Settings {
     pub(crate) google_places: GooglePlaces,
     pub(crate) service_timeout_seconds: Option<f64>,
     pub(crate) granted_folders: Vec<String>,
+    pub(crate) instructions: String,
+    pub(crate) recent_messages: Option<RecentMessages>,
+    pub(crate) model_titles: Option<bool>,
+    pub(crate) retry: RetrySettings,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "expected true, false or a number of messages")]
+pub(crate) enum RecentMessages {
+    Switch(bool),
+    Count(NonZeroU32),
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RetrySettings {
+    times: Option<u32>,
+    first_pause_seconds: Option<f64>,
+    silence_seconds: Option<f64>,
+}
+
+impl RetrySettings {
+    pub(crate) fn patience(&self) -> Result<Patience> {
+        let mut patience = Patience::default();
+        let seconds = |name, value: Option<f64>, default: Duration| match value {
+            Some(value) => in_range(name, value, 0.0..=3_600.0).map(Duration::from_secs_f64),
+            None => Ok(default),
+        };
+        patience.retries = in_range("retry.times", self.times.unwrap_or(patience.retries), 0..=10)?;
+        patience.backoff.first =
+            seconds("retry.first_pause_seconds", self.first_pause_seconds, patience.backoff.first)?;
+        patience.silence =
+            seconds("retry.silence_seconds", self.silence_seconds, patience.silence)?;
+        Ok(patience)
+    }
+}
+
+pub(crate) fn in_range<T: PartialOrd + Display>(
+    name: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Problem::new(
+        Code::Config,
+        format!("The setting {name} can't be {value}."),
+        format!("Choose a number from {} to {}.", range.start(), range.end()),
+    ))
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -33,6 +88,11 @@ pub(crate) struct Settings {
 pub(crate) struct ProviderSettings {
     pub(crate) base_url: Option<String>,
     pub(crate) model: Option<String>,
+    pub(crate) name: Option<String>,
+    /// The user wants this local preset, though nothing else about it is set.
+    pub(crate) added: bool,
+    pub(crate) preferred: Option<Vec<String>>,
+    pub(crate) models: BTreeMap<String, ModelSettings>,
 }
 
 impl App {
@@ -120,12 +180,14 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
     })
 }
 
-/// Lower-cases the keys.
+/// Lower-cases the keys, except those of a model's extra fields.
 fn normalize(table: &mut dyn TableLike) {
     let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
     for key in keys {
         if let Some(mut item) = table.remove(&key) {
-            if let Some(inner) = item.as_table_like_mut() {
+            if let Some(inner) =
+                item.as_table_like_mut().filter(|_| !key.eq_ignore_ascii_case("extra"))
+            {
                 normalize(inner);
             }
             table.insert(&key.to_lowercase(), item);

@@ -7,6 +7,7 @@ use errand_problem::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::App;
+use crate::providers::Learnt;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -16,6 +17,8 @@ pub(crate) struct State {
     pub(crate) stored_keys: BTreeSet<String>,
     /// The model that answered last when none was chosen, by base URL.
     pub(crate) working_models: BTreeMap<String, String>,
+    /// By base URL and model.
+    pub(crate) lessons: BTreeMap<String, Learnt>,
 }
 
 const FILE: &str = "state.json";

@@ -1,28 +1,44 @@
 //! Builds one answer from a stream's events, taking them as irregular as they really come.
 
-use errand_agent::{Chunk, Completion, ProposedCall, Usage};
+use errand_agent::{Chunk, Completion, ProposedCall, ToolSpec, Usage};
 use serde_json::Value;
 
+use crate::leaks::LeakFilter;
 use crate::think::ThinkFilter;
 
 const REASONING_FIELDS: [&str; 2] = ["reasoning_content", "reasoning"];
 
+pub(crate) struct Answer {
+    pub(crate) completion: Completion,
+    /// The name that the server gave the model.
+    pub(crate) model: Option<String>,
+}
+
 #[derive(Default)]
-pub(crate) struct Assembler {
+pub(crate) struct Assembler<'a> {
+    leaks: LeakFilter<'a>,
+    details: Vec<Value>,
+    model: Option<String>,
     think: ThinkFilter,
     calls: Vec<(Option<u64>, ProposedCall)>,
     finish_reason: Option<String>,
     usage: Option<Usage>,
 }
 
-impl Assembler {
+impl<'a> Assembler<'a> {
+    /// `tools` are those that the request named.
+    pub(crate) fn new(tools: Vec<&'a ToolSpec>) -> Self {
+        Self { leaks: LeakFilter::new(tools), ..Self::default() }
+    }
+
     pub(crate) fn push(&mut self, event: &Value, emit: &mut impl FnMut(Chunk)) {
         if let Some((input_tokens, output_tokens)) = event["usage"]["prompt_tokens"]
             .as_u64()
             .zip(event["usage"]["completion_tokens"].as_u64())
         {
-            self.usage = Some(Usage { input_tokens, output_tokens });
+            self.usage = Some(Usage::new(input_tokens, output_tokens));
         }
+        self.model = self.model.take().or_else(|| filled(&event["model"]).map(str::to_owned));
         let choice = &event["choices"][0];
         if let Some(reason) = filled(&choice["finish_reason"]) {
             self.finish_reason = Some(reason.to_owned());
@@ -36,8 +52,13 @@ impl Assembler {
             emit(Chunk::Reasoning { text: text.to_owned(), field: Some(field) });
         }
         if let Some(text) = filled(&delta["content"]).or_else(|| filled(&delta["refusal"])) {
-            self.think.push(text, emit);
+            self.think.push(text, &mut |chunk| filter(&mut self.leaks, chunk, emit));
         }
+        delta["reasoning_details"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|detail| self.push_detail(detail));
         for fragment in delta["tool_calls"].as_array().into_iter().flatten() {
             self.push_call(fragment);
         }
@@ -47,13 +68,55 @@ impl Assembler {
         self.finish_reason.is_some()
     }
 
-    pub(crate) fn finish(mut self, emit: &mut impl FnMut(Chunk)) -> Completion {
-        self.think.finish(emit);
-        Completion {
-            calls: self.calls.into_iter().map(|(_, call)| call).collect(),
-            cut_short: self.finish_reason.as_deref() == Some("length"),
-            usage: self.usage,
-            needs_no_text: false,
+    pub(crate) fn finish(mut self, emit: &mut impl FnMut(Chunk)) -> Answer {
+        self.think.finish(&mut |chunk| filter(&mut self.leaks, chunk, emit));
+        emit_text(self.leaks.finish(), emit);
+        let mut calls: Vec<ProposedCall> = self.calls.into_iter().map(|(_, call)| call).collect();
+        // A server may parse a call badly and leak it too, and it must run only once.
+        let mut twins: Vec<usize> = (0..calls.len()).collect();
+        let parse = |call: &ProposedCall| {
+            serde_json::from_str::<Value>(&call.arguments).unwrap_or_default()
+        };
+        for leaked in self.leaks.calls {
+            let is_twin = |call: &ProposedCall| {
+                call.name == leaked.name
+                    && (["", "{}"].contains(&call.arguments.trim())
+                        || parse(call) == parse(&leaked))
+            };
+            match twins.iter().position(|index| is_twin(&calls[*index])) {
+                Some(position) => calls[twins.remove(position)].arguments = leaked.arguments,
+                None => calls.push(leaked),
+            }
+        }
+        if !self.details.is_empty() && !calls.is_empty() {
+            emit(Chunk::ReasoningDetails(self.details.into()));
+        }
+        let cut_short = self.finish_reason.as_deref() == Some("length");
+        Answer {
+            completion: Completion { calls, cut_short, usage: self.usage, needs_no_text: false },
+            model: self.model,
+        }
+    }
+
+    /// One detail's text comes in many pieces.
+    fn push_detail(&mut self, detail: &Value) {
+        let is_same = |last: &&mut Value| {
+            last["type"] == detail["type"]
+                && last["index"] == detail["index"]
+                && last["data"].is_null()
+        };
+        let Some(Value::Object(last)) = self.details.last_mut().filter(is_same) else {
+            return self.details.push(detail.clone());
+        };
+        for (key, value) in
+            detail.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null())
+        {
+            match (last.entry(key).or_insert(Value::Null), value) {
+                (Value::String(text), Value::String(more)) if key == "text" || key == "summary" => {
+                    text.push_str(more)
+                }
+                (known, value) => *known = value.clone(),
+            }
         }
     }
 
@@ -101,6 +164,23 @@ impl Assembler {
             name.clone_into(&mut call.name);
         }
         call.arguments += &arguments;
+    }
+}
+
+fn filter(leaks: &mut LeakFilter, chunk: Chunk, emit: &mut impl FnMut(Chunk)) {
+    match chunk {
+        Chunk::Text(text) => emit_text(leaks.push(&text), emit),
+        Chunk::TextWasReasoning => {
+            emit_text(leaks.start_over(), emit);
+            emit(chunk);
+        }
+        chunk => emit(chunk),
+    }
+}
+
+fn emit_text(text: String, emit: &mut impl FnMut(Chunk)) {
+    if !text.is_empty() {
+        emit(Chunk::Text(text));
     }
 }
 

@@ -4,13 +4,19 @@ use std::time::Duration;
 
 use errand_platform::{Http, Secret, read_body};
 use errand_problem::{Code, Problem, Result};
+use reqwest::header::HeaderName;
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
 use url::Url;
 
 use crate::failure::Failure;
+use crate::pattern;
+use crate::stream::patiently;
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
+const LOCAL_TIMEOUT: Duration = Duration::from_secs(2);
+const POLL_PAUSE: Duration = Duration::from_millis(250);
+const PENDING_ID: &str = "nvcf-reqid";
 const MAX_LIST_BYTES: usize = 16 << 20;
 
 /// Words in the ids of models that can't chat.
@@ -79,10 +85,13 @@ impl Endpoint {
 
     /// The ids of the chat models on offer, in order of name. Being listed doesn't mean that an account may call it.
     pub async fn models(&self) -> Result<Vec<String>> {
-        let request = self.request(Method::GET, "models")?.timeout(LIST_TIMEOUT);
-        let response = self.send(request).await.map_err(|failure| failure.explain(self, None))?;
+        let fetch = async {
+            let response =
+                self.send("models", None).await.map_err(|failure| failure.explain(self, None))?;
+            read_body(&self.name, response, MAX_LIST_BYTES).await
+        };
         let body: Value =
-            serde_json::from_slice(&read_body(&self.name, response, MAX_LIST_BYTES).await?)
+            serde_json::from_slice(&patiently(&self.name, LIST_TIMEOUT, fetch).await??)
                 .unwrap_or_default();
         let entries = body.get("data").unwrap_or(&body).as_array().ok_or_else(|| {
             Problem::new(
@@ -101,10 +110,21 @@ impl Endpoint {
         Ok(ids)
     }
 
-    pub(crate) fn request(&self, method: Method, path: &str) -> Result<RequestBuilder> {
-        let mut url = self.base.clone();
-        url.set_path(&format!("{}/{path}", self.base.path().trim_end_matches('/')));
-        let request = self.http.request(method, &url)?;
+    /// The context of a model that Ollama has loaded. It drops what doesn't fit without a word, so no overflow tells.
+    pub(crate) async fn ollama_context(&self, model: &str) -> Option<u64> {
+        let request = self
+            .request_at(Method::GET, &self.base.join("/api/ps").ok()?)
+            .ok()?
+            .timeout(LOCAL_TIMEOUT);
+        let body = read_body(&self.name, request.send().await.ok()?, MAX_LIST_BYTES).await.ok()?;
+        let loaded: Value = serde_json::from_slice(&body).ok()?;
+        let is_it =
+            |entry: &&Value| entry["name"] == model || entry["name"] == format!("{model}:latest");
+        loaded["models"].as_array()?.iter().find(is_it)?["context_length"].as_u64()
+    }
+
+    fn request_at(&self, method: Method, url: &Url) -> Result<RequestBuilder> {
+        let request = self.http.request(method, url)?;
         Ok(match &self.key {
             Some(key) if !key.expose().chars().all(|c| c.is_ascii_graphic()) => {
                 let message =
@@ -120,14 +140,66 @@ impl Endpoint {
         })
     }
 
-    /// The response, if it is a success.
-    pub(crate) async fn send(&self, request: RequestBuilder) -> Result<Response, Failure> {
-        let response = request.send().await.map_err(|error| Http::explain(&self.name, error))?;
+    /// A POST if there is a body, and otherwise a GET. The response is returned only if it is a success.
+    pub(crate) async fn send(&self, path: &str, body: Option<&Value>) -> Result<Response, Failure> {
+        let at = async |version: &str| {
+            let mut url = self.base.clone();
+            url.set_path(&format!("{}{version}/{path}", self.base.path().trim_end_matches('/')));
+            self.execute(match body {
+                Some(body) => self.request_at(Method::POST, &url)?.json(body),
+                None => self.request_at(Method::GET, &url)?,
+            })
+            .await
+        };
+        let mut response = at("").await?;
+        // A base with a path of its own may or may not need the `/v1` that was left off.
+        if matches!(response.status().as_u16(), 404 | 405)
+            && !pattern!(r"/v\d").is_match(self.base.path())
+        {
+            response =
+                Some(at("/v1").await?).filter(|second| second.status() != 404).unwrap_or(response);
+        }
+        while let Some(status) = self.pending_at(&response) {
+            tokio::time::sleep(POLL_PAUSE).await;
+            response = self.execute(self.request_at(Method::GET, &status)?).await?;
+            if response.status() == 202 && !response.headers().contains_key(PENDING_ID) {
+                let id = status
+                    .path_segments()
+                    .and_then(|mut segments| segments.next_back()?.parse().ok());
+                response
+                    .headers_mut()
+                    .extend(id.map(|id| (HeaderName::from_static(PENDING_ID), id)));
+            }
+        }
         if response.status().is_success() {
             Ok(response)
         } else {
             Err(Failure::read(response).await)
         }
+    }
+
+    async fn execute(&self, request: RequestBuilder) -> Result<Response, Failure> {
+        request.send().await.map_err(|error| {
+            let kind = if error.is_connect() { Failure::Unreachable } else { Failure::Other };
+            kind(Http::explain(&self.name, error))
+        })
+    }
+
+    /// Where to ask after a request that hosted NIM has queued. Any other server's key stays at its own origin.
+    fn pending_at(&self, response: &Response) -> Option<Url> {
+        let id = response
+            .headers()
+            .get(PENDING_ID)
+            .filter(|_| response.status() == 202)?
+            .to_str()
+            .ok()?;
+        let origin = if self.base.host_str() == Some("integrate.api.nvidia.com") {
+            "https://api.nvcf.nvidia.com"
+        } else {
+            ""
+        };
+        let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        self.base.join(&format!("{origin}/v2/nvcf/pexec/status/{id}")).ok().filter(|_| is_plain)
     }
 }
 

@@ -1,23 +1,41 @@
 //! What went wrong with a request, and what to tell the user.
 
+use std::time::Duration;
+
+use errand_platform::retry::retry_after;
 use errand_platform::{read_body, redact, text::clip};
 use errand_problem::{Code, Problem};
 use reqwest::Response;
 use serde_json::Value;
+use tokio::time::timeout;
 
-use crate::Endpoint;
+use crate::{Endpoint, pattern};
 
 const MAX_ERROR_BYTES: usize = 256 << 10;
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_QUOTED_CHARS: usize = 400;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// The server said no, by its status or in an event of a stream.
-    Refused {
-        status: u16,
-        words: String,
-    },
+    Refused(Refusal),
+    /// No connection was made.
+    Unreachable(Problem),
+    /// The reply ended well, with nothing in it.
+    Empty,
     Other(Problem),
+}
+
+/// The server said no, by its status or in an event of a stream.
+#[derive(Debug, Default)]
+pub(crate) struct Refusal {
+    pub(crate) status: u16,
+    words: String,
+    /// The whole body, in lower case. Codes and details stand in many places.
+    pub(crate) text: String,
+    retry_after: Option<Duration>,
+    /// A model that exists has nothing running behind it.
+    is_backend_down: bool,
+    is_in_stream: bool,
 }
 
 impl From<Problem> for Failure {
@@ -28,16 +46,27 @@ impl From<Problem> for Failure {
 
 impl Failure {
     pub(crate) async fn read(response: Response) -> Self {
-        let status = response.status().as_u16();
+        let (status, retry_after) = (response.status().as_u16(), retry_after(response.headers()));
+        let is_errored =
+            response.headers().get("nvcf-status").is_some_and(|state| state == "errored");
         // The status says enough when the body can't be had.
-        let body = read_body("The server", response, MAX_ERROR_BYTES).await.unwrap_or_default();
-        let text = String::from_utf8_lossy(&body);
+        let body = timeout(BODY_TIMEOUT, read_body("The server", response, MAX_ERROR_BYTES)).await;
+        let text = String::from_utf8_lossy(&body.ok().and_then(Result::ok).unwrap_or_default())
+            .into_owned();
         let words = match serde_json::from_str(&text) {
             Ok(json) => words_in(&json),
             Err(_) if text.trim_start().starts_with('<') => String::new(),
             Err(_) => text.trim().to_owned(),
         };
-        Self::Refused { status, words }
+        let is_backend_down = status == 404 && is_errored && words.is_empty();
+        Self::Refused(Refusal {
+            status,
+            words,
+            text: text.to_lowercase(),
+            retry_after,
+            is_backend_down,
+            is_in_stream: false,
+        })
     }
 
     /// The error in an event of a stream that began well, if there is one.
@@ -50,25 +79,88 @@ impl Failure {
             .as_u64()
             .and_then(|code| u16::try_from(code).ok())
             .filter(|code| (400..600).contains(code));
-        Some(Self::Refused { status: status.unwrap_or(500), words: words_in(event) })
+        let text = event.to_string().to_lowercase();
+        Some(Self::Refused(Refusal {
+            status: status.unwrap_or(500),
+            words: words_in(event),
+            text,
+            is_in_stream: true,
+            ..Refusal::default()
+        }))
     }
 
-    /// Whether the model is retired, unknown or closed to this account.
+    /// Whether the model is retired, unknown, closed to this account or down.
     pub(crate) fn is_model_gone(&self) -> bool {
-        matches!(self, Self::Refused { status: 404 | 410, .. })
+        matches!(self, Self::Refused(Refusal { status: 404 | 410, .. }))
     }
 
-    pub(crate) fn mentions(&self, word: &str) -> bool {
-        matches!(self, Self::Refused { status: 400 | 422, words } if words.contains(word))
+    /// Whether the same request may well succeed in a moment.
+    pub(crate) fn is_temporary(&self) -> bool {
+        match self {
+            Self::Refused(refusal) => match refusal.status {
+                429 => !refusal.is_out_of_credit(),
+                408 | 500.. => true,
+                400 => refusal.is_in_stream || refusal.text.contains("degraded"),
+                _ => refusal.is_backend_down,
+            },
+            Self::Unreachable(_) | Self::Empty => true,
+            Self::Other(problem) => problem.code == Code::Network,
+        }
     }
 
-    pub(crate) fn explain(self, endpoint: &Endpoint, model: Option<&str>) -> Problem {
-        let (status, words) = match self {
-            Self::Other(problem) => return problem,
-            Self::Refused { status, words } => (status, words),
-        };
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        if let Self::Refused(refusal) = self { refusal.retry_after } else { None }
+    }
+
+    pub(crate) fn explain(&self, endpoint: &Endpoint, model: Option<&str>) -> Problem {
+        match self {
+            Self::Refused(refusal) => refusal.explain(endpoint, model),
+            Self::Empty => Problem::new(
+                Code::Service,
+                "The model sent an empty reply.",
+                "Retry, or choose another model.",
+            ),
+            Self::Unreachable(problem) | Self::Other(problem) => problem.clone(),
+        }
+    }
+}
+
+impl Refusal {
+    pub(crate) fn is_overflow(&self) -> bool {
+        let wording = pattern!(
+            r"maximum context length|context length is only|exceed_context_size|context_length_exceeded|exceeds the (?:available )?context|max_tokens must be at least 1, got -"
+        );
+        matches!(self.status, 400 | 413 | 422 | 500) && wording.is_match(&self.text)
+    }
+
+    fn is_out_of_credit(&self) -> bool {
+        self.status == 402 || self.text.contains("insufficient_quota")
+    }
+
+    fn explain(&self, endpoint: &Endpoint, model: Option<&str>) -> Problem {
+        let Self { status, words, .. } = self;
         let name = &endpoint.name;
-        let (code, what, fix) = match (status, model) {
+        let (code, what, fix) = match (*status, model) {
+            _ if self.is_overflow() => (
+                Code::ContextFull,
+                "The request does not fit the model's context".to_owned(),
+                "Set its context size, or start a new chat.",
+            ),
+            _ if self.is_out_of_credit() => (
+                Code::Quota,
+                format!("Your credit with {name} is spent"),
+                "Add credit, or use another provider.",
+            ),
+            _ if self.is_backend_down || self.text.contains("degraded") => (
+                Code::Service,
+                format!("The model is down at {name}"),
+                "Retry in a moment, or choose another model.",
+            ),
+            (403, _) if self.text.contains("moderation") || self.text.contains("flagged") => (
+                Code::Service,
+                format!("{name} refused the message for its content"),
+                "Reword it, or choose another model.",
+            ),
             (401 | 403, _) if endpoint.key.is_none() => (
                 Code::NoKey,
                 format!("{name} needs a key"),
@@ -78,11 +170,6 @@ impl Failure {
                 Code::BadKey,
                 format!("{name} refused the key"),
                 "It may be wrong or expired: enter a new one.",
-            ),
-            (402, _) => (
-                Code::Quota,
-                format!("Your credit with {name} is spent"),
-                "Add credit, or use another provider.",
             ),
             (404, Some(model)) => (
                 Code::ModelUnavailable,
@@ -113,7 +200,7 @@ impl Failure {
                 "Retry, or choose another model.",
             ),
         };
-        let words = clip(redact(&words).trim_end_matches('.'), MAX_QUOTED_CHARS);
+        let words = clip(redact(words).trim_end_matches('.'), MAX_QUOTED_CHARS);
         let message = if words.is_empty() {
             format!("{what} (HTTP {status}).")
         } else {

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use errand_agent::{Message, Part, Request, Role, ToolCall, ToolResult, ToolSpec};
+use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall, ToolResult};
 use serde_json::{Value, json};
+
+use crate::notebook::{Lessons, Quirk};
 
 const GO_ON: &str = "Continue from exactly where you stopped, without repeating anything.";
 const MAX_NAME_LENGTH: usize = 64;
@@ -12,23 +14,30 @@ const MAX_NAME_LENGTH: usize = 64;
 #[derive(Default)]
 struct Round<'a> {
     text: String,
-    reasoning: Option<(&'a str, &'a str)>,
+    reasoning: Vec<&'a Reasoning>,
     calls: Vec<&'a ToolCall>,
 }
 
-pub(crate) fn messages(request: &Request, model: &str) -> Vec<Value> {
-    let mut wire = Wire::default();
+pub(crate) fn messages(request: &Request, model: &str, lessons: &Lessons) -> Vec<Value> {
+    let mut wire = Wire { messages: Vec::new(), call_ids: HashSet::new(), lessons };
     if !request.instructions.is_empty() {
         wire.say("system", request.instructions);
     }
     for message in request.history.iter().chain([request.reply]) {
         match message.role {
-            Role::User => wire.say("user", &user_text(message)),
+            Role::User => wire.add_user(message),
             Role::Assistant => {
-                let replay_reasoning = message.model.as_deref() == Some(model);
-                rounds(message)
-                    .into_iter()
-                    .for_each(|round| wire.add_round(round, replay_reasoning));
+                // Another model's reasoning and ids mean nothing to this one.
+                let is_own = message.model.as_deref() == Some(model);
+                let mut field = None;
+                for round in rounds(message) {
+                    field = round
+                        .reasoning
+                        .iter()
+                        .find_map(|reasoning| reasoning.field.as_deref())
+                        .or(field);
+                    wire.add_round(round, is_own, field);
+                }
             }
         }
     }
@@ -38,18 +47,10 @@ pub(crate) fn messages(request: &Request, model: &str) -> Vec<Value> {
     wire.messages
 }
 
-pub(crate) fn tool(spec: &ToolSpec) -> Value {
-    let mut parameters = spec.input_schema.as_object().cloned().unwrap_or_default();
-    parameters.shift_remove("$schema");
-    parameters.entry("type").or_insert("object".into());
-    parameters.entry("properties").or_insert(json!({}));
-    json!({ "type": "function", "function": { "name": spec.name, "description": spec.description, "parameters": parameters } })
-}
-
-#[derive(Default)]
 struct Wire<'a> {
     messages: Vec<Value>,
     call_ids: HashSet<&'a str>,
+    lessons: &'a Lessons,
 }
 
 impl<'a> Wire<'a> {
@@ -62,47 +63,94 @@ impl<'a> Wire<'a> {
             .map(|last| &mut last["content"])
         {
             Some(Value::String(earlier)) => *earlier += &format!("\n\n{text}"),
+            Some(Value::Array(earlier)) => earlier.push(json!({ "type": "text", "text": text })),
             _ => self.messages.push(json!({ "role": role, "content": text })),
         }
     }
 
-    fn add_round(&mut self, round: Round<'a>, replay_reasoning: bool) {
-        if round.calls.is_empty() {
-            if !round.text.trim().is_empty() {
-                self.say("assistant", &round.text);
+    fn add_user(&mut self, message: &Message) {
+        let (mut paragraphs, mut images) = (Vec::new(), Vec::new());
+        for part in &message.parts {
+            let Part::Attachment(file) = part else { continue };
+            paragraphs.push(match &file.image {
+                None => format!("Attached file {}:\n{}", file.name, file.text),
+                Some(_) if self.lessons.has(Quirk::NoImages) => format!("Attached image {}, which you can't see.", file.name),
+                Some(data) => {
+                    images.push(json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", file.mime_type) } }));
+                    format!("Attached image {}.", file.name)
+                }
+            });
+        }
+        paragraphs.extend(Some(message.text()).filter(|text| !text.is_empty()));
+        self.say("user", &paragraphs.join("\n\n"));
+        match self.messages.last_mut().map(|last| &mut last["content"]) {
+            Some(Value::Array(content)) => content.extend(images),
+            Some(content) if !images.is_empty() => {
+                *content =
+                    [json!({ "type": "text", "text": content })].into_iter().chain(images).collect()
             }
-            return;
+            _ => {}
         }
-        let (mut calls, mut results) = (Vec::new(), Vec::new());
-        for call in round.calls {
-            let id =
-                call.model_id.as_deref().filter(|id| self.call_ids.insert(id)).unwrap_or(&call.id);
-            let arguments = if call.arguments.is_object() {
-                call.arguments.to_string()
-            } else {
-                "{}".to_owned()
-            };
-            calls.push(json!({ "id": id, "type": "function", "function": { "name": legal_name(&call.name), "arguments": arguments } }));
-            results.push(json!({ "role": "tool", "tool_call_id": id, "content": result_text(call.result.as_ref()) }));
-        }
-        let mut message =
-            json!({ "role": "assistant", "content": round.text, "tool_calls": calls });
-        if let Some((field, text)) = round.reasoning.filter(|_| replay_reasoning) {
-            message[field] = text.into();
-        }
-        self.messages.push(message);
-        self.messages.extend(results);
     }
-}
 
-fn user_text(message: &Message) -> String {
-    let attachments = message.parts.iter().filter_map(|part| match part {
-        Part::Attachment(errand_agent::Attachment { name, text, .. }) => {
-            Some(format!("Attached file {name}:\n{text}\n\n"))
+    /// `field` is the one that this turn's reasoning came in, which some endpoints want back even where it was empty.
+    fn add_round(&mut self, mut round: Round<'a>, is_own: bool, field: Option<&str>) {
+        if self.lessons.has(Quirk::NoTools) {
+            let told = round.calls.drain(..).map(|call| {
+                format!(
+                    "\n[{} {} gave: {}]",
+                    call.name,
+                    call.arguments,
+                    result_text(call.result.as_ref())
+                )
+            });
+            round.text.extend(told);
         }
-        _ => None,
-    });
-    attachments.chain([message.text()]).collect()
+        if round.calls.is_empty() && !round.text.trim().is_empty() {
+            self.say("assistant", &round.text);
+        }
+        let replays = is_own && !self.lessons.has(Quirk::RefusesReasoning);
+        let field = field
+            .filter(|_| replays)
+            .or(self.lessons.has(Quirk::NeedsReasoning).then_some("reasoning_content"));
+        let together =
+            if self.lessons.has(Quirk::OneCallAtATime) { 1 } else { round.calls.len().max(1) };
+        for calls in round.calls.chunks(together) {
+            let mut message =
+                json!({ "role": "assistant", "content": std::mem::take(&mut round.text) });
+            let reasoning: Vec<_> = round.reasoning.drain(..).filter(|_| replays).collect();
+            if let Some(field) = field {
+                message[field] = reasoning
+                    .iter()
+                    .map(|reasoning| reasoning.text.as_str())
+                    .collect::<String>()
+                    .into();
+            }
+            if let Some(details) = reasoning.iter().find_map(|reasoning| reasoning.details.clone())
+            {
+                message["reasoning_details"] = details;
+            }
+            let (calls, results): (Vec<_>, Vec<_>) =
+                calls.iter().map(|call| self.call_and_result(call, is_own)).unzip();
+            message["tool_calls"] = calls.into();
+            self.messages.extend([message].into_iter().chain(results));
+        }
+    }
+
+    fn call_and_result(&mut self, call: &'a ToolCall, is_own: bool) -> (Value, Value) {
+        let keeps_id = is_own && !self.lessons.has(Quirk::NineCharacterIds);
+        let id = call
+            .model_id
+            .as_deref()
+            .filter(|id| keeps_id && self.call_ids.insert(id))
+            .unwrap_or(&call.id);
+        let arguments =
+            if call.arguments.is_object() { call.arguments.to_string() } else { "{}".to_owned() };
+        (
+            json!({ "id": id, "type": "function", "function": { "name": legal_name(&call.name), "arguments": arguments } }),
+            json!({ "role": "tool", "tool_call_id": id, "content": result_text(call.result.as_ref()) }),
+        )
+    }
 }
 
 fn rounds(message: &Message) -> Vec<Round<'_>> {
@@ -111,17 +159,14 @@ fn rounds(message: &Message) -> Vec<Round<'_>> {
     for part in &message.parts {
         let begins_another = |last: &&ToolCall| match part {
             Part::ToolCall(call) => call.parent.is_none() && call.round != last.round,
-            _ => true,
+            part => matches!(part, Part::Text { .. } | Part::Reasoning(_)),
         };
         if round.calls.last().is_some_and(begins_another) {
             rounds.push(std::mem::take(&mut round));
         }
         match part {
             Part::Text { text } => round.text += text,
-            Part::Reasoning(reasoning) => {
-                round.reasoning =
-                    reasoning.field.as_deref().map(|field| (field, reasoning.text.as_str()))
-            }
+            Part::Reasoning(reasoning) => round.reasoning.push(reasoning),
             Part::ToolCall(call) if call.parent.is_none() => round.calls.push(call),
             _ => {}
         }

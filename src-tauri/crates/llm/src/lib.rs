@@ -1,14 +1,36 @@
 //! A [`Model`](errand_agent::Model) for NVIDIA NIM and every other OpenAI-compatible endpoint.
 
 mod assembler;
+mod body;
 mod endpoint;
 mod failure;
 mod history;
+mod key_check;
+mod leaks;
+mod mend;
 mod model;
+mod notebook;
+mod schema;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod think;
+mod walk;
 
+pub use body::Dialect;
 pub use endpoint::Endpoint;
-pub use model::{Choice, KeyCheck, OpenAiModel};
+pub use key_check::KeyCheck;
+pub use model::{OpenAiModel, Patience};
+pub use notebook::{Lessons, ModelSettings, Notebook};
+pub use walk::Choice;
+
+/// A pattern that is a constant.
+macro_rules! pattern {
+    ($text:expr) => {{
+        #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).unwrap());
+        &*PATTERN
+    }};
+}
+use pattern;

@@ -1,162 +1,236 @@
-//! Chat completions, with the first model that answers.
+//! Chat completions that see a request through: with another model, another shape, or another try.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use errand_agent::{Chunk, Completion, Model, Request};
-use errand_problem::{Code, Problem, Result};
+use errand_agent::{Chunk, Completion, Limits, Model, Request, Retry};
+use errand_platform::retry::Backoff;
+use errand_problem::Result;
 use parking_lot::Mutex;
-use reqwest::{Method, Response};
-use serde::Serialize;
-use serde_json::{Value, json};
-use ts_rs::TS;
 
+use crate::assembler::{Answer, Assembler};
+use crate::body::{self, Dialect, Plan, mark};
 use crate::failure::Failure;
-use crate::{Endpoint, history, stream};
+use crate::mend::{Remedy, context_in, mend};
+use crate::notebook::{Notebook, Scratch};
+use crate::walk::Walk;
+use crate::{Choice, Endpoint, stream};
 
-/// Always sent: some models' own default is spent on reasoning alone.
-const MAX_TOKENS: u32 = 16_384;
-/// How many of the listed models are tried once the preferred ones are gone.
-const MOST_LISTED_TRIED: usize = 25;
-const KEY_CHECK_TIMEOUT: Duration = Duration::from_secs(30);
+/// Assumed until a setting or an overflow says otherwise.
+const DEFAULT_CONTEXT: u64 = 128_000;
+/// What Ollama gives a model on most computers.
+const OLLAMA_CONTEXT: u64 = 4_096;
+/// A server that was never reached is likelier to be off than to be having a bad moment.
+const RETRIES_IF_NEVER_REACHED: u32 = 2;
+const MOST_MENDS: usize = 30;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Choice {
-    /// The user's own choice, which is never swapped.
-    Only(String),
-    /// The first of these that answers, or failing that one from the endpoint's list.
-    FirstOf(Vec<String>),
+/// How long a request is waited for, and how often it is tried again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Patience {
+    pub retries: u32,
+    pub backoff: Backoff,
+    /// Replies that succeed can sit in a queue for minutes first.
+    pub silence: Duration,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[serde(tag = "verdict", rename_all = "snake_case")]
-pub enum KeyCheck {
-    /// This model answered.
-    Good {
-        model: String,
-    },
-    Bad {
-        problem: Problem,
-    },
-    /// No model got as far as checking the key.
-    Unknown {
-        problem: Problem,
-    },
+impl Default for Patience {
+    fn default() -> Self {
+        let backoff = Backoff {
+            first: Duration::from_millis(500),
+            factor: 2.0,
+            longest: Duration::from_secs(30),
+        };
+        Self { retries: 10, backoff, silence: Duration::from_secs(300) }
+    }
 }
 
 pub struct OpenAiModel {
-    endpoint: Endpoint,
+    pub(crate) endpoint: Endpoint,
     choice: Choice,
-    /// The model that answered last, which is tried first from then on.
+    pub dialect: Dialect,
+    pub patience: Patience,
+    pub notebook: Arc<dyn Notebook>,
+    /// The model that the server last knew, which is tried first from then on.
     working: Mutex<Option<String>>,
 }
 
+type Emit<'a> = &'a (dyn Fn(Chunk) + Sync);
+
 impl OpenAiModel {
     pub fn new(endpoint: Endpoint, choice: Choice) -> Self {
-        Self { endpoint, choice, working: Mutex::default() }
-    }
-
-    /// Checks the key with a one-token chat, since a list of models is often public.
-    pub async fn check_key(&self) -> KeyCheck {
-        let body = |model: &str| json!({ "model": model, "messages": [{ "role": "user", "content": "Hi" }], "max_tokens": 1, "stream": true });
-        let check = async {
-            let (model, response) = self.start(&body).await?;
-            stream::read(&self.endpoint.name, response, &mut drop)
-                .await
-                .map_err(|failure| failure.explain(&self.endpoint, Some(&model)))?;
-            Ok(model)
-        };
-        let too_slow = || {
-            Problem::new(
-                Code::Network,
-                format!("{} did not answer in time.", self.endpoint.name),
-                "Check again later.",
-            )
-        };
-        match tokio::time::timeout(KEY_CHECK_TIMEOUT, check)
-            .await
-            .unwrap_or_else(|_| Err(too_slow()))
-        {
-            Ok(model) => KeyCheck::Good { model },
-            Err(problem) if matches!(problem.code, Code::BadKey | Code::NoKey) => {
-                KeyCheck::Bad { problem }
-            }
-            Err(problem) => KeyCheck::Unknown { problem },
+        Self {
+            endpoint,
+            choice,
+            dialect: Dialect::default(),
+            patience: Patience::default(),
+            notebook: Arc::new(Scratch::default()),
+            working: Mutex::default(),
         }
     }
 
-    /// The first model that takes the request, and its response.
-    async fn start(&self, body: &(dyn Fn(&str) -> Value + Sync)) -> Result<(String, Response)> {
-        let preferred = match &self.choice {
-            Choice::Only(model) => {
-                let response = self
-                    .post(body(model))
-                    .await
-                    .map_err(|failure| failure.explain(&self.endpoint, Some(model)))?;
-                return Ok((model.clone(), response));
-            }
+    fn candidates(&self) -> Vec<String> {
+        match &self.choice {
+            Choice::Only(model) => vec![model.clone()],
             Choice::FirstOf(preferred) => {
-                self.working.lock().iter().chain(preferred).cloned().collect::<Vec<_>>()
+                self.working.lock().iter().chain(preferred).cloned().collect()
+            }
+        }
+    }
+
+    pub(crate) fn walk(&self) -> Walk<'_> {
+        Walk::new(&self.endpoint, self.candidates())
+    }
+
+    /// Asks one model, and again in another shape for as long as its refusals say which.
+    async fn ask(
+        &self,
+        request: Request<'_>,
+        model: &str,
+        emit: Emit<'_>,
+    ) -> Result<Answer, Failure> {
+        let known = self.notebook.lessons(model);
+        let mut plan = Plan {
+            request,
+            model,
+            dialect: self.dialect,
+            settings: self.notebook.settings(model),
+            lessons: known.clone(),
+        };
+        let mut mends = 0..MOST_MENDS;
+        let outcome = loop {
+            let body = plan.body();
+            let refusal = match self.send(&plan, &body, emit).await {
+                Err(Failure::Refused(refusal))
+                    if !refusal.is_overflow() && mends.next().is_some() =>
+                {
+                    refusal
+                }
+                outcome => break outcome,
+            };
+            match mend(&mut plan, &body, &refusal) {
+                Remedy::Resend => {}
+                Remedy::FindTool if self.find_refused_tool(&mut plan, refusal.status).await => {}
+                _ => break Err(Failure::Refused(refusal)),
             }
         };
-        if let Some(started) = self.first_to_answer(&preferred, body).await? {
-            return Ok(started);
-        }
-        let listed =
-            self.endpoint.models().await?.into_iter().filter(|model| !preferred.contains(model));
-        self.first_to_answer(&listed.take(MOST_LISTED_TRIED).collect::<Vec<_>>(), body)
-            .await?
-            .ok_or_else(|| {
-                let message = format!(
-                    "None of the models tried at {} is open to this account.",
-                    self.endpoint.name
-                );
-                Problem::new(
-                    Code::ModelUnavailable,
-                    message,
-                    "Choose a model, or check the base URL.",
-                )
-            })
-    }
-
-    async fn first_to_answer(
-        &self,
-        models: &[String],
-        body: &(dyn Fn(&str) -> Value + Sync),
-    ) -> Result<Option<(String, Response)>> {
-        for model in models {
-            match self.post(body(model)).await {
-                Ok(response) => {
-                    *self.working.lock() = Some(model.clone());
-                    return Ok(Some((model.clone(), response)));
-                }
-                Err(failure) if failure.is_model_gone() => {}
-                Err(failure) => return Err(failure.explain(&self.endpoint, Some(model))),
+        // A change that led to no answer may have been a wrong guess.
+        let lessons = match &outcome {
+            Ok(_) => plan.lessons,
+            Err(Failure::Refused(refusal)) if refusal.is_overflow() => {
+                *self.working.lock() = Some(model.to_owned());
+                crate::Lessons { context: context_in(refusal).or(known.context), ..plan.lessons }
             }
+            Err(_) => return outcome,
+        };
+        if lessons != known {
+            self.notebook.learn(model, lessons);
         }
-        Ok(None)
+        outcome
     }
 
-    /// Posts a request, leaving out or renaming the optional fields that the server objects to.
-    async fn post(&self, mut body: Value) -> Result<Response, Failure> {
-        loop {
-            let request = self.endpoint.request(Method::POST, "chat/completions")?.json(&body);
-            let failure =
-                match stream::patiently(&self.endpoint.name, self.endpoint.send(request)).await? {
-                    Ok(response) => return Ok(response),
-                    Err(failure) => failure,
-                };
-            let mut refused = |field| {
-                failure.mentions(field).then(|| body.as_object_mut()?.shift_remove(field)).flatten()
-            };
-            match (refused("stream_options"), refused("max_tokens")) {
-                (None, None) => return Err(failure),
-                (_, Some(limit)) if failure.mentions("max_completion_tokens") => {
-                    body["max_completion_tokens"] = limit
-                }
+    async fn send(
+        &self,
+        plan: &Plan<'_>,
+        body: &serde_json::Value,
+        emit: Emit<'_>,
+    ) -> Result<Answer, Failure> {
+        let (name, silence) = (&self.endpoint.name, self.patience.silence);
+        let response =
+            stream::patiently(name, silence, self.endpoint.send("chat/completions", Some(body)))
+                .await??;
+        // What an earlier try wrote stays until this one has something to put in its place.
+        let notices = plan.notices().into_iter().map(Chunk::Notice);
+        let mut opening =
+            Some([Chunk::Restart, Chunk::Model(plan.model.to_owned())].into_iter().chain(notices));
+        let mut has_text = false;
+        let mut pass_on = |chunk: Chunk| {
+            opening.take().into_iter().flatten().for_each(emit);
+            match &chunk {
+                Chunk::Text(text) => has_text |= !text.trim().is_empty(),
+                Chunk::TextWasReasoning => has_text = false,
                 _ => {}
             }
+            emit(chunk);
+        };
+        let answer =
+            stream::read(name, response, Assembler::new(plan.tools()), silence, &mut pass_on)
+                .await?;
+        if !has_text && answer.completion.calls.is_empty() && !answer.completion.cut_short {
+            return Err(Failure::Empty);
         }
+        opening.into_iter().flatten().for_each(emit);
+        Ok(answer)
+    }
+
+    /// Halves the tools until one is left that the server refuses, and tells whether there was one.
+    async fn find_refused_tool(&self, plan: &mut Plan<'_>, status: u16) -> bool {
+        let is_refused = async |tools| matches!(self.probe(plan.model, tools).await, Err(Failure::Refused(refusal)) if refusal.status == status);
+        let tools = plan.tools();
+        let mut suspects = tools.as_slice();
+        while suspects.len() > 1 {
+            let (first, second) = suspects.split_at(suspects.len() / 2);
+            suspects = if is_refused(first).await { first } else { second };
+        }
+        let is_found = is_refused(suspects).await && !is_refused(&[]).await;
+        plan.lessons.refused_tools.extend(
+            suspects.iter().filter(|_| is_found).map(|tool| (mark(tool), tool.name.clone())),
+        );
+        is_found
+    }
+
+    /// Some servers answer to any name with the one model that they have.
+    async fn real_name(&self, asked: String, reported: Option<String>) -> String {
+        let is_first_answer = matches!(self.choice, Choice::FirstOf(_))
+            && self.working.lock().as_ref() != Some(&asked);
+        match reported.filter(|reported| is_first_answer && !reported.starts_with(&asked)) {
+            Some(reported)
+                if self
+                    .endpoint
+                    .models()
+                    .await
+                    .is_ok_and(|listed| listed.contains(&reported) && !listed.contains(&asked)) =>
+            {
+                reported
+            }
+            _ => asked,
+        }
+    }
+
+    /// Waits before another try, or tells that there is to be none.
+    async fn pause(
+        &self,
+        failure: &Failure,
+        model: &str,
+        number: u32,
+        limit: u32,
+        emit: Emit<'_>,
+    ) -> bool {
+        // Jitter keeps chats that failed together from coming back together.
+        let backoff = self.patience.backoff;
+        let jittered = |pause: Duration| pause.mul_f64(0.75 + fastrand::f64() / 2.0);
+        let backoff = Backoff {
+            first: jittered(backoff.first),
+            longest: jittered(backoff.longest),
+            ..backoff
+        };
+        let Some(pause) = backoff
+            .pause(number - 1, failure.retry_after())
+            .filter(|_| failure.is_temporary() && number <= limit)
+        else {
+            return false;
+        };
+        let at = jiff::Timestamp::now().as_millisecond()
+            + i64::try_from(pause.as_millis()).unwrap_or_default();
+        emit(Chunk::Retry(Retry {
+            number,
+            limit,
+            at,
+            problem: failure.explain(&self.endpoint, Some(model)),
+        }));
+        tokio::time::sleep(pause).await;
+        true
     }
 }
 
@@ -167,23 +241,51 @@ impl Model for OpenAiModel {
         request: Request<'_>,
         emit: &(dyn Fn(Chunk) + Sync),
     ) -> Result<Completion> {
-        let body = |model: &str| {
-            let mut body = json!({
-                "model": model,
-                "messages": history::messages(&request, model),
-                "max_tokens": MAX_TOKENS,
-                "stream": true,
-                "stream_options": { "include_usage": true },
-            });
-            if !request.tools.is_empty() {
-                body["tools"] = request.tools.iter().map(history::tool).collect();
+        let mut walk = self.walk();
+        let mut model = walk.next().await?;
+        let (mut retries, mut was_reached) = (0, self.working.lock().is_some());
+        loop {
+            let failure = match self.ask(request, &model, emit).await {
+                Ok(Answer { completion, model: reported }) => {
+                    let model = self.real_name(model, reported).await;
+                    emit(Chunk::Model(model.clone()));
+                    *self.working.lock() = Some(model);
+                    return Ok(completion);
+                }
+                Err(failure) => failure,
+            };
+            was_reached |= !matches!(failure, Failure::Unreachable(_));
+            if failure.is_model_gone() && matches!(self.choice, Choice::FirstOf(_)) {
+                model = walk.next().await?;
+                continue;
             }
-            body
+            retries += 1;
+            let limit = self.patience.retries.min(if was_reached {
+                u32::MAX
+            } else {
+                RETRIES_IF_NEVER_REACHED
+            });
+            let is_overflow =
+                matches!(&failure, Failure::Refused(refusal) if refusal.is_overflow());
+            if is_overflow || !self.pause(&failure, &model, retries, limit, emit).await {
+                return Err(failure.explain(&self.endpoint, Some(&model)));
+            }
+        }
+    }
+
+    async fn limits(&self) -> Option<Limits> {
+        let model = match self.candidates().into_iter().next() {
+            None if self.dialect == Dialect::Ollama => self.walk().next().await.unwrap_or_default(),
+            first => first.unwrap_or_default(),
         };
-        let (model, response) = self.start(&body).await?;
-        emit(Chunk::Model(model.clone()));
-        stream::read(&self.endpoint.name, response, &mut |chunk| emit(chunk))
-            .await
-            .map_err(|failure| failure.explain(&self.endpoint, Some(&model)))
+        let (settings, lessons) = (self.notebook.settings(&model), self.notebook.lessons(&model));
+        let context = match settings.context_size.into_iter().chain(lessons.context).min() {
+            Some(context) => context,
+            None if self.dialect == Dialect::Ollama => {
+                self.endpoint.ollama_context(&model).await.unwrap_or(OLLAMA_CONTEXT)
+            }
+            None => DEFAULT_CONTEXT,
+        };
+        Some(Limits { context, output: body::output_limit(&settings, &lessons) })
     }
 }

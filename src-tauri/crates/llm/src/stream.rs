@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use errand_agent::{Chunk, Completion};
+use errand_agent::Chunk;
 use errand_platform::{MAX_EVENT_BYTES, bounded_events, read_body};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
@@ -12,17 +12,16 @@ use serde_json::Value;
 use sse_stream::SseByteStream;
 use tokio::time::timeout;
 
-use crate::assembler::Assembler;
+use crate::assembler::{Answer, Assembler};
 use crate::failure::Failure;
-
-/// Replies that succeed can sit in a queue for minutes first.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub(crate) async fn read(
     service: &str,
     response: Response,
+    mut assembler: Assembler<'_>,
+    silence: Duration,
     emit: &mut impl FnMut(Chunk),
-) -> Result<Completion, Failure> {
+) -> Result<Answer, Failure> {
     let unreadable = || {
         Problem::new(
             Code::Service,
@@ -30,7 +29,6 @@ pub(crate) async fn read(
             "Check the base URL, and retry.",
         )
     };
-    let mut assembler = Assembler::default();
     let mut push = |assembler: &mut Assembler, data: &[u8]| {
         let event: Value = serde_json::from_slice(data).map_err(|_| unreadable())?;
         Failure::in_event(&event).map_or(Ok(()), Err).map(|()| assembler.push(&event, emit))
@@ -44,45 +42,46 @@ pub(crate) async fn read(
     if content_type.starts_with("application/json") || content_type.starts_with("text/html") {
         push(
             &mut assembler,
-            &patiently(service, read_body(service, response, MAX_EVENT_BYTES)).await??,
+            &patiently(service, silence, read_body(service, response, MAX_EVENT_BYTES)).await??,
         )?;
         return Ok(assembler.finish(emit));
     }
 
     let mut events =
         std::pin::pin!(SseByteStream::new(bounded_events(service.to_owned(), response)));
-    let dropped = loop {
-        let data = match patiently(service, events.next()).await? {
+    let dropped =
+        || Problem::new(Code::Network, format!("{service} broke off in mid-reply."), "Retry.");
+    let problem = loop {
+        let data = match patiently(service, silence, events.next()).await? {
             Some(Ok(event)) => event.data.unwrap_or_default(),
             Some(Err(sse_stream::Error::Body(error))) => {
                 break error.downcast().map_or_else(|_| unreadable(), |problem| *problem);
             }
-            Some(Err(_)) => break unreadable(),
-            None => {
-                break Problem::new(
-                    Code::Network,
-                    format!("{service} broke off in mid-reply."),
-                    "Retry.",
-                );
-            }
+            Some(Err(_)) => break dropped(),
+            None => break dropped(),
         };
         match data.trim() {
             "" => {}
             "[DONE]" => return Ok(assembler.finish(emit)),
-            data => push(&mut assembler, data.as_bytes())?,
+            data => match push(&mut assembler, data.as_bytes()) {
+                // Half an event is what a dropped stream ends with.
+                Err(Failure::Other(_)) => break dropped(),
+                pushed => pushed?,
+            },
         }
     };
-    if assembler.has_finished() { Ok(assembler.finish(emit)) } else { Err(dropped.into()) }
+    if assembler.has_finished() { Ok(assembler.finish(emit)) } else { Err(problem.into()) }
 }
 
 pub(crate) async fn patiently<T>(
     service: &str,
+    silence: Duration,
     next: impl Future<Output = T>,
 ) -> Result<T, Problem> {
-    timeout(IDLE_TIMEOUT, next).await.map_err(|_| {
+    timeout(silence, next).await.map_err(|_| {
         Problem::new(
             Code::Network,
-            format!("{service} was silent for {} seconds.", IDLE_TIMEOUT.as_secs()),
+            format!("{service} was silent for {} seconds.", silence.as_secs_f32()),
             "Retry, or choose another model.",
         )
     })

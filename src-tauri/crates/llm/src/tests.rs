@@ -45,7 +45,7 @@ fn calls_in(fragments: Value) -> Vec<String> {
     let describe = |ProposedCall { id, name, arguments }| {
         format!("{} {name} {arguments}", id.unwrap_or("-".into()))
     };
-    assembler.finish(&mut drop).calls.into_iter().map(describe).collect()
+    assembler.finish(&mut drop).completion.calls.into_iter().map(describe).collect()
 }
 
 #[test]

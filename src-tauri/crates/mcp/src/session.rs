@@ -89,7 +89,9 @@ impl Session {
                     }
                     InputRequest::ListRoots(_) => json!(self.handler.roots()),
                     _ => {
-                        return Err(unusable("asks to use your model, which Errand does not allow"));
+                        return Err(unusable(
+                            "asks to use your model, which Errand does not allow",
+                        ));
                     }
                 };
                 round.answers.get_or_insert_default().insert(key, answer);

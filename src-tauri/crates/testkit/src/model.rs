@@ -1,7 +1,11 @@
 //! A scripted OpenAI-compatible server that is as strict as a real one.
 //!
 //! Besides `/v1/models` and `/v1/chat/completions` it has, for tests in other languages:
-//! `POST /script` (an array of [`Reply`]), `POST /release` and `GET /requests`.
+//! `POST /script` (an array of [`Reply`]), `POST /offer` (of model names), `POST /context` (a number of tokens),
+//! `POST /release`, `GET /requests` and `GET /asides`.
+//!
+//! Requests for a title or a summary are asides: they are listed apart, and take only a reply meant for them.
+//! Failing that, a summary is [`ScriptedModel::SUMMARY`] and a title is refused.
 
 mod reply;
 mod rules;
@@ -35,10 +39,17 @@ struct Shared {
     /// Requests that no real server would have taken.
     violations: Mutex<Vec<String>>,
     releases: watch::Sender<u32>,
+    asides: Mutex<Vec<Value>>,
+    context: Mutex<Option<u64>>,
+    rule: Mutex<Option<Rule>>,
 }
+
+type Rule = Box<dyn FnMut(&Value) -> Option<Reply> + Send>;
 
 impl ScriptedModel {
     pub const KEY: &str = "nvapi-test-0123456789abcdef";
+
+    pub const SUMMARY: &str = "The user and the assistant have been working on a long task.";
 
     /// A server that wants [`Self::KEY`].
     pub fn start(script: impl IntoIterator<Item = Reply>) -> Self {
@@ -59,6 +70,9 @@ impl ScriptedModel {
             requests: Mutex::default(),
             violations: Mutex::default(),
             releases: watch::Sender::new(0),
+            asides: Mutex::default(),
+            context: Mutex::default(),
+            rule: Mutex::default(),
         });
         let router = Router::new()
             .route("/v1/models", get(list_models))
@@ -68,6 +82,43 @@ impl ScriptedModel {
                 post(async |State(shared): State<Arc<Shared>>, Json(script): Json<Vec<Reply>>| {
                     shared.script.lock().extend(script)
                 }),
+            )
+            .route(
+                "/v1/key",
+                get(async |State(shared): State<Arc<Shared>>, headers: HeaderMap| {
+                    shared
+                        .refuse_key(&headers)
+                        .unwrap_or(Reply::error(200, json!({})))
+                        .into_response(0, 0, shared.releases.subscribe())
+                }),
+            )
+            .route("/api/v1/chat/completions", post(complete))
+            .route("/api/ps", get(loaded_models))
+            .route(
+                "/v2/nvcf/pexec/status/{id}",
+                get(async |State(shared): State<Arc<Shared>>| {
+                    shared.script.lock().pop_front().unwrap().into_response(
+                        0,
+                        0,
+                        shared.releases.subscribe(),
+                    )
+                }),
+            )
+            .route(
+                "/offer",
+                post(async |State(shared): State<Arc<Shared>>, Json(models)| {
+                    *shared.models.lock() = models
+                }),
+            )
+            .route(
+                "/context",
+                post(async |State(shared): State<Arc<Shared>>, Json(tokens)| {
+                    *shared.context.lock() = tokens
+                }),
+            )
+            .route(
+                "/asides",
+                get(async |State(shared): State<Arc<Shared>>| Json(shared.asides.lock().clone())),
             )
             .route("/release", post(async |State(shared): State<Arc<Shared>>| shared.release()))
             .route(
@@ -89,6 +140,21 @@ impl ScriptedModel {
     /// Any other model gets a 404.
     pub fn offer(&self, models: &[&str]) {
         *self.shared.models.lock() = models.iter().map(|model| (*model).to_owned()).collect();
+    }
+
+    /// Refuses a request whose prompt and `max_tokens` pass this many tokens, at four bytes to one.
+    pub fn limit_context(&self, tokens: u64) {
+        *self.shared.context.lock() = Some(tokens);
+    }
+
+    /// `rule` sees each valid request first, and may answer it in the script's place.
+    pub fn answer_with(&self, rule: impl FnMut(&Value) -> Option<Reply> + Send + 'static) {
+        *self.shared.rule.lock() = Some(Box::new(rule));
+    }
+
+    /// The bodies of the requests for titles and summaries so far.
+    pub fn asides(&self) -> Vec<Value> {
+        self.shared.asides.lock().clone()
     }
 
     /// Lets every reply that is being held go on.
@@ -140,17 +206,8 @@ impl Shared {
         if !self.models.lock().iter().any(|model| request["model"] == *model) {
             return Reply::error(404, "404 page not found");
         }
-        match (&self.key, headers.get("authorization")) {
-            (Some(_), None) => {
-                return Reply::error(401, json!({ "status": 401, "title": "Unauthorized" }));
-            }
-            (Some(key), Some(given)) if *given != format!("Bearer {key}") => {
-                return Reply::error(
-                    403,
-                    json!({ "status": 403, "title": "Forbidden", "detail": "Authorization failed" }),
-                );
-            }
-            _ => {}
+        if let Some(refusal) = self.refuse_key(headers) {
+            return refusal;
         }
         if let Err(violation) = rules::check(request) {
             self.violations.lock().push(violation.clone());
@@ -158,6 +215,21 @@ impl Shared {
                 400,
                 json!({ "error": { "message": violation, "type": "Bad Request", "code": 400 } }),
             );
+        }
+        let (prompt, output) =
+            (prompt_tokens(request), request["max_tokens"].as_u64().unwrap_or(0));
+        if let Some(context) = self.context.lock().filter(|context| prompt + output > *context) {
+            let message = format!(
+                "This model's maximum context length is {context} tokens. However, you requested {} tokens.",
+                prompt + output
+            );
+            return Reply::error(
+                400,
+                json!({ "object": "error", "message": message, "code": 400 }),
+            );
+        }
+        if let Some(reply) = self.rule.lock().as_mut().and_then(|rule| rule(request)) {
+            return reply;
         }
         if request["max_tokens"] == 1 {
             return Reply::text("Hi").finish("length");
@@ -171,12 +243,46 @@ impl Shared {
         let mut script = self.script.lock();
         let next = script
             .iter()
-            .position(|reply| reply.answers(&asked))
+            .position(|reply| reply.answers(&asked, aside(request)))
             .and_then(|position| script.remove(position));
-        next.unwrap_or_else(|| {
+        let summary =
+            (aside(request) == Some("summary")).then(|| Reply::text(ScriptedModel::SUMMARY));
+        next.or(summary).unwrap_or_else(|| {
             Reply::error(400, json!({ "error": "the script has no reply left" }))
         })
     }
+
+    fn refuse_key(&self, headers: &HeaderMap) -> Option<Reply> {
+        match headers
+            .get("authorization")
+            .map(|given| *given == format!("Bearer {}", self.key.as_deref().unwrap_or_default()))
+        {
+            _ if self.key.is_none() => None,
+            None => Some(Reply::error(401, json!({ "status": 401, "title": "Unauthorized" }))),
+            Some(false) => Some(Reply::error(
+                403,
+                json!({ "status": 403, "title": "Forbidden", "detail": "Authorization failed" }),
+            )),
+            Some(true) => None,
+        }
+    }
+}
+
+fn aside(request: &Value) -> Option<&'static str> {
+    let instructions = request["messages"][0]["content"].as_str().unwrap_or_default();
+    let kinds =
+        [("Give this conversation a title", "title"), ("Summarise this conversation", "summary")];
+    kinds.into_iter().find(|(start, _)| instructions.starts_with(start)).map(|(_, kind)| kind)
+}
+
+fn prompt_tokens(request: &Value) -> u64 {
+    (request["messages"].to_string().len() + request["tools"].to_string().len()) as u64 / 4
+}
+
+/// As Ollama lists them.
+async fn loaded_models(State(shared): State<Arc<Shared>>) -> Json<Value> {
+    let loaded = |name: &String| json!({ "name": name, "context_length": *shared.context.lock() });
+    Json(json!({ "models": Vec::from_iter(shared.models.lock().iter().map(loaded)) }))
 }
 
 /// It needs no key, as on hosted NIM.
@@ -193,7 +299,10 @@ async fn complete(
 ) -> Response {
     let releases = shared.releases.subscribe();
     let reply = shared.reply_to(&headers, &request);
-    let mut requests = shared.requests.lock();
+    // Counting is for the tests that enforce a context. The others get a fixed figure.
+    let prompt = shared.context.lock().map_or(90, |_| prompt_tokens(&request));
+    let mut requests =
+        if aside(&request).is_some() { shared.asides.lock() } else { shared.requests.lock() };
     requests.push(request);
-    reply.into_response(requests.len(), releases)
+    reply.into_response(requests.len(), prompt, releases)
 }

@@ -16,6 +16,8 @@ use tokio::sync::watch;
 pub struct Reply {
     /// It is used only if the last user message contains this.
     when: String,
+    /// `title` or `summary`, for a reply to such a request.
+    aside: Option<String>,
     reasoning: String,
     text: String,
     /// If set, the stream waits after `text` for a release, and then sends this.
@@ -70,6 +72,10 @@ impl Reply {
         Self { when: asked.to_owned(), ..self }
     }
 
+    pub fn aside(self, kind: &str) -> Self {
+        Self { aside: Some(kind.to_owned()), ..self }
+    }
+
     pub fn after_release(self, text: &str) -> Self {
         Self { after_release: Some(text.to_owned()), ..self }
     }
@@ -87,14 +93,15 @@ impl Reply {
         self
     }
 
-    pub(super) fn answers(&self, asked: &str) -> bool {
-        asked.contains(&self.when)
+    pub(super) fn answers(&self, asked: &str, aside: Option<&str>) -> bool {
+        asked.contains(&self.when) && self.aside.as_deref() == aside
     }
 
     /// `serial` makes its call ids unique.
     pub(super) fn into_response(
         self,
         serial: usize,
+        prompt_tokens: u64,
         mut releases: watch::Receiver<u32>,
     ) -> Response {
         if let Some(status) = self.status {
@@ -113,7 +120,8 @@ impl Reply {
             words("reasoning_content", &self.reasoning),
             words("content", &self.text),
         ];
-        let (is_held, closing) = (self.after_release.is_some(), self.closing(serial));
+        let (is_held, closing) =
+            (self.after_release.is_some(), self.closing(serial, prompt_tokens));
         let rest = async move {
             if is_held {
                 releases.changed().await.ok();
@@ -127,7 +135,7 @@ impl Reply {
         Response::builder().header("content-type", "text/event-stream").body(body).unwrap()
     }
 
-    fn closing(self, serial: usize) -> Vec<Value> {
+    fn closing(self, serial: usize, prompt_tokens: u64) -> Vec<Value> {
         let mut events = words("content", &self.after_release.unwrap_or_default());
         for (index, call) in self.calls.iter().enumerate() {
             let arguments = spelled(&call.arguments);
@@ -147,7 +155,7 @@ impl Reply {
             events
                 .push(json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": reason }] }));
             events.push(
-                json!({ "choices": [], "usage": { "prompt_tokens": 90, "completion_tokens": 21 } }),
+                json!({ "choices": [], "usage": { "prompt_tokens": prompt_tokens, "completion_tokens": 21 } }),
             );
             events.push("[DONE]".into());
         }

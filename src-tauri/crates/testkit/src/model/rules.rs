@@ -15,6 +15,13 @@ pub(super) fn check(request: &Value) -> Result<(), String> {
                 && function["parameters"]["properties"].is_object(),
             "parameters must be an object with properties",
         )?;
+        let schema = function["parameters"].to_string();
+        require(
+            ["$ref", "oneOf", "anyOf", "allOf"]
+                .iter()
+                .all(|word| !schema.contains(&format!("\"{word}\":"))),
+            "a schema is not flat",
+        )?;
     }
     require(request.get("tools").is_none() || !names.is_empty(), "tools must not be empty")?;
 
@@ -23,6 +30,11 @@ pub(super) fn check(request: &Value) -> Result<(), String> {
     for (position, message) in messages.iter().enumerate() {
         let role = message["role"].as_str().unwrap_or_default();
         require(role == "tool" || unanswered.is_empty(), "a tool call has no result")?;
+        require(
+            role != "assistant"
+                || messages[..position].iter().any(|earlier| earlier["role"] == "user"),
+            "the user must speak first",
+        )?;
         match role {
             "system" => require(position == 0, "the system message must come first")?,
             "user" => require(

@@ -1,0 +1,133 @@
+//! Makes each request fit the model's context: by clipping what is long, and summarising what is old.
+
+mod read_more;
+mod summary;
+mod view;
+
+use errand_problem::{Code, Problem, Result};
+use serde_json::json;
+
+use crate::message::{Message, Part};
+use crate::model::{Limits, Model};
+use crate::tool::ToolSpec;
+use crate::turn::Turn;
+pub(crate) use read_more::ReadMore;
+use view::{Caps, View};
+
+/// Less room than this for the answer is none.
+const LEAST_OUTPUT: u64 = 128;
+/// How often the caps are halved before giving up.
+const MOST_SQUEEZES: u32 = 6;
+
+/// A guess on the high side, since no tokenizer fits every model.
+pub(crate) fn tokens(text: &str) -> u64 {
+    text.chars().map(tenths).sum::<u64>().div_ceil(10)
+}
+
+fn tenths(character: char) -> u64 {
+    if character.is_ascii() { 3 } else { 10 }
+}
+
+/// The longest start of `text` that has at most this many tokens.
+fn head(text: &str, most_tokens: u64) -> &str {
+    let mut spent = 0;
+    let end = text.char_indices().find(|(_, character)| {
+        spent += tenths(*character);
+        spent > most_tokens.saturating_mul(10)
+    });
+    end.map_or(text, |(index, _)| &text[..index])
+}
+
+pub(crate) fn tool_tokens(spec: &ToolSpec) -> u64 {
+    tokens(&json!([spec.name, spec.description, spec.input_schema]).to_string()) + 20
+}
+
+/// What one turn has learnt of how much fits.
+pub(crate) struct Budget {
+    /// Set by an overflow that did not name a smaller context.
+    ceiling: u64,
+    /// The endpoint's count of tokens, in hundredths of ours.
+    density: u64,
+    recent_messages: Option<usize>,
+}
+
+/// The chat as it is sent.
+pub(crate) struct Fitted {
+    pub(crate) history: Vec<Message>,
+    pub(crate) reply: Message,
+    /// The whole request, by our count.
+    pub(crate) size: u64,
+    pub(crate) output_limit: u64,
+}
+
+impl Budget {
+    pub(crate) fn new(recent_messages: Option<usize>) -> Self {
+        Self { ceiling: u64::MAX, density: 100, recent_messages }
+    }
+
+    pub(crate) fn within(&self, limits: Limits) -> Limits {
+        Limits { context: limits.context.min(self.ceiling), ..limits }
+    }
+
+    pub(crate) fn calibrate(&mut self, ours: u64, theirs: u64) {
+        self.density = (theirs.saturating_mul(100) / ours.max(1)).clamp(100, 400);
+    }
+
+    /// After an overflow that taught the model nothing, assumes that a quarter less would have fitted.
+    pub(crate) fn lower(&mut self, refused: &Fitted) {
+        self.ceiling = (self.as_theirs(refused.size) + refused.output_limit) * 3 / 4;
+    }
+
+    fn as_theirs(&self, ours: u64) -> u64 {
+        ours * self.density / 100
+    }
+
+    /// `fixed` is the size of the instructions and tools. A summary that it needs is added to the reply.
+    pub(crate) async fn fit(
+        &self,
+        turn: &Turn,
+        model: &dyn Model,
+        limits: Limits,
+        fixed: u64,
+    ) -> Result<Fitted> {
+        let reserve = limits.output.min(limits.context / 4);
+        let room = ((limits.context - reserve) * 100 / self.density).saturating_sub(fixed);
+        let mut caps = Caps::for_context(limits.context);
+        let look = |caps| {
+            turn.reply
+                .with_message(|reply| View::new(&turn.history, reply, self.recent_messages, caps))
+        };
+
+        let mut view = look(caps);
+        let summary_size = (room / 6).clamp(LEAST_OUTPUT, 2_000);
+        if view.size() > room * 9 / 10
+            && let Some(old) = view.oldest(room / 3, summary_size)
+        {
+            let piece_size = (limits.context * 100 / self.density / 2).max(LEAST_OUTPUT);
+            let summary = summary::write(model, &turn.reply, old, piece_size, summary_size).await?;
+            turn.reply.push(Part::Summary(summary));
+            view = look(caps);
+        }
+        for _ in 0..MOST_SQUEEZES {
+            if view.size() > room {
+                caps = caps.halved();
+                view = look(caps);
+            }
+        }
+        let size = fixed + view.size();
+        // The twentieth is for being wrong.
+        let left = limits.context.saturating_sub(self.as_theirs(size) * 21 / 20);
+        if left < LEAST_OUTPUT.min(limits.output) {
+            return Err(Problem::new(
+                Code::ContextFull,
+                format!(
+                    "The request needs about {size} tokens, and the model's context holds {}.",
+                    limits.context
+                ),
+                "Choose a model with a larger context, shorten the instructions, or start a new chat.",
+            ));
+        }
+        let (history, reply) = view.into_messages();
+        Ok(Fitted { history, reply, size, output_limit: left.min(limits.output) })
+    }
+}

@@ -1,0 +1,90 @@
+//! The tool with which a model reads on in a text that it was sent clipped.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use super::head;
+use super::view::Caps;
+use crate::message::{Attachment, Message, Part};
+use crate::tool::{Arguments, CallContext, Tool, ToolResult, ToolSpec};
+
+const NAME: &str = "read_more";
+
+pub(crate) struct ReadMore {
+    spec: ToolSpec,
+    history: Arc<[Message]>,
+    page_tokens: u64,
+}
+
+pub(super) fn part_id(message: usize, part: usize) -> String {
+    format!("{message}.{part}")
+}
+
+pub(super) fn pointer(id: &str, offset: usize, length: usize) -> String {
+    format!(
+        "\n[Clipped at character {offset} of {length}. To read on, call {NAME} with {}.]",
+        json!({ "id": id, "offset": offset })
+    )
+}
+
+impl ReadMore {
+    pub(crate) fn new(history: Arc<[Message]>, context: u64) -> Self {
+        let schema = json!({ "type": "object", "properties": { "id": { "type": "string" }, "offset": { "type": "integer", "minimum": 0 } }, "required": ["id"] });
+        let spec =
+            ToolSpec::new(NAME, "Read on in a clipped result or attachment.", schema).read_only();
+        // A page and its pointer must not be clipped in their turn.
+        Self { spec, history, page_tokens: (Caps::for_context(context).result * 3 / 4).max(10) }
+    }
+
+    fn text(&self, reply: &Message, id: &str) -> Option<String> {
+        self.history.iter().chain([reply]).enumerate().find_map(|(position, message)| {
+            message.parts.iter().enumerate().find_map(|(index, part)| match part {
+                Part::ToolCall(call) if call.id == id => {
+                    call.result.as_ref().map(ToolResult::to_text)
+                }
+                Part::Text { text } | Part::Attachment(Attachment { text, .. })
+                    if part_id(position, index) == id =>
+                {
+                    Some(text.clone())
+                }
+                _ => None,
+            })
+        })
+    }
+}
+
+#[async_trait]
+impl Tool for ReadMore {
+    fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+
+    async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
+        let id = arguments.get("id").and_then(|id| id.as_str()).unwrap_or_default();
+        let Some(text) = context.reply.with_message(|reply| self.text(reply, id)) else {
+            return ToolResult::error(format!(
+                "Nothing has the id `{id}`. Use the one from the note at the end of the clipped text."
+            ));
+        };
+        let offset = arguments
+            .get("offset")
+            .and_then(|offset| usize::try_from(offset.as_u64()?).ok())
+            .unwrap_or(0);
+        let Some((start, _)) = text.char_indices().nth(offset) else {
+            return ToolResult::error(format!(
+                "The text has only {} characters.",
+                text.chars().count()
+            ));
+        };
+        let page = head(&text[start..], self.page_tokens);
+        if start + page.len() == text.len() {
+            return ToolResult::text(page);
+        }
+        ToolResult::text(format!(
+            "{page}{}",
+            pointer(id, offset + page.chars().count(), text.chars().count())
+        ))
+    }
+}

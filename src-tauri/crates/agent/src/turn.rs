@@ -1,0 +1,91 @@
+//! One answer in one chat.
+
+use std::sync::Arc;
+
+use errand_problem::{Problem, Result};
+use tokio_util::sync::CancellationToken;
+
+use crate::calls::Round;
+use crate::gate::{Gate, User};
+use crate::message::{Message, Part, Status, ToolCall, new_id};
+use crate::model::{Completion, ProposedCall};
+use crate::reply::Reply;
+use crate::tool::Tool;
+
+/// All that belongs to one answer in one chat. Turns share no state, so any number can run at once.
+#[non_exhaustive]
+pub struct Turn {
+    pub chat: String,
+    /// The chat up to and including the user's message.
+    pub history: Vec<Message>,
+    pub reply: Arc<Reply>,
+    pub gate: Gate,
+    pub user: Arc<dyn User>,
+    pub cancel: CancellationToken,
+}
+
+impl Turn {
+    /// A turn in a chat of its own that is kept nowhere.
+    pub fn new(history: Vec<Message>, user: Arc<dyn User>) -> Self {
+        Self {
+            chat: new_id(),
+            history,
+            reply: Arc::default(),
+            gate: Gate::default(),
+            user,
+            cancel: CancellationToken::new(),
+        }
+    }
+
+    /// Makes one call with no model involved, by the same way as any other.
+    pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
+        self.call_as(tool, arguments, false).await
+    }
+
+    /// The same, for a call that the user asked for by name: only a rule can still deny it.
+    pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
+        self.call_as(tool, arguments, true).await
+    }
+
+    async fn call_as(
+        &self,
+        tool: Arc<dyn Tool>,
+        arguments: String,
+        is_requested: bool,
+    ) -> Result<ToolCall> {
+        let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
+        let round = Round { turn: self, tools: &[tool], number: 0, is_requested };
+        round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
+        let reply = self.finish(Ok(Status::Done)).await;
+        reply
+            .calls()
+            .rfind(|call| call.parent.is_none())
+            .cloned()
+            .ok_or_else(|| Problem::internal("a call was not recorded"))
+    }
+
+    /// Ends the turn with a status or a failure, and stores and returns its reply.
+    pub async fn finish(&self, outcome: Result<Status>) -> Message {
+        let fail = |problem| {
+            self.reply.push(Part::Error(problem));
+            Status::Failed
+        };
+        let had_failed = outcome.is_err();
+        self.reply.settle(outcome.unwrap_or_else(fail));
+        if let Err(problem) = self.reply.flush().await
+            && !had_failed
+        {
+            self.reply.settle(fail(problem));
+        }
+        self.reply.snapshot().0
+    }
+
+    /// The future's output, or none if the user stops the turn first.
+    pub(crate) async fn unless_stopped<T>(&self, future: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            () = self.cancel.cancelled() => None,
+            output = future => Some(output),
+        }
+    }
+}

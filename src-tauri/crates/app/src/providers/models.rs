@@ -1,0 +1,214 @@
+//! A provider's models: choosing one, its settings, and what its refusals have taught.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use errand_agent::Model;
+use errand_llm::{Choice, KeyCheck, Lessons, ModelSettings, Notebook, OpenAiModel};
+use errand_problem::{Problem, Result};
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use toml_edit::ser::ValueSerializer;
+use ts_rs::TS;
+
+use crate::{App, ProviderView};
+
+/// Servers are restarted with other flags, so a lesson is put to the test again after this long.
+const LESSON_SECONDS: i64 = 7 * 24 * 60 * 60;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ModelView {
+    pub settings: ModelSettings,
+    /// What Errand goes by now, in tokens.
+    pub context_size: u64,
+    pub output_limit: u64,
+    /// What the server's refusals have taught, as sentences. Saving the settings forgets them.
+    pub lessons: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Learnt {
+    /// Seconds since 1970.
+    at: i64,
+    lessons: Lessons,
+}
+
+impl App {
+    /// Makes this the provider and model for new messages, in any chat.
+    pub async fn choose_model(&self, provider: String, model: Option<String>) -> Result<()> {
+        let id = self.provider(&provider)?.id;
+        self.set_setting(
+            &["providers", &id, "model"],
+            model.as_deref().map(str::trim).filter(|model| !model.is_empty()),
+        )?;
+        self.set_setting(&["provider"], Some(id))
+    }
+
+    /// None restores the preset's own list.
+    pub async fn set_preferred_models(
+        &self,
+        provider: String,
+        models: Option<Vec<String>>,
+    ) -> Result<()> {
+        let view = self.provider(&provider)?;
+        self.edit_state(|state| drop(state.working_models.remove(&view.base_url)))?;
+        let list = |models: Vec<String>| {
+            models
+                .iter()
+                .map(|model| model.trim())
+                .filter(|model| !model.is_empty())
+                .collect::<toml_edit::Array>()
+        };
+        self.set_setting(&["providers", &view.id, "preferred"], models.map(list))
+    }
+
+    /// The provider's chat models, from its live list.
+    pub async fn list_models(&self, provider: String) -> Result<Vec<String>> {
+        self.endpoint(&self.provider(&provider)?).await?.0.models().await
+    }
+
+    /// Tries the provider's key with a one-token chat.
+    pub async fn check_key(&self, provider: String) -> Result<KeyCheck> {
+        let view = self.provider(&provider)?;
+        let check = self
+            .connect(
+                &view,
+                Choice::FirstOf(view.model.iter().cloned().chain(candidates(&view)).collect()),
+            )
+            .await?
+            .check_key()
+            .await;
+        if let KeyCheck::Good { model } = &check {
+            self.note_working_model(&view, model);
+        }
+        Ok(check)
+    }
+
+    /// A model that has just answered a one-token chat, to offer in place of a chosen one that is gone.
+    pub async fn find_working_model(&self, provider: String) -> Result<String> {
+        let view = self.provider(&provider)?;
+        let others = candidates(&view).filter(|model| view.model.as_ref() != Some(model));
+        match self.connect(&view, Choice::FirstOf(others.collect())).await?.check_key().await {
+            KeyCheck::Good { model } => Ok(model),
+            KeyCheck::Bad { problem } | KeyCheck::Unknown { problem } => Err(problem),
+        }
+    }
+
+    pub async fn model_settings(&self, provider: String, model: String) -> Result<ModelView> {
+        let client = self.connect(&self.provider(&provider)?, Choice::Only(model.clone())).await?;
+        let limits =
+            client.limits().await.ok_or_else(|| Problem::internal("a model has no limits"))?;
+        Ok(ModelView {
+            settings: client.notebook.settings(&model),
+            context_size: limits.context,
+            output_limit: limits.output,
+            lessons: client.notebook.lessons(&model).describe(),
+        })
+    }
+
+    pub async fn set_model_settings(
+        &self,
+        provider: String,
+        model: String,
+        mut settings: ModelSettings,
+    ) -> Result<()> {
+        let view = self.provider(&provider)?;
+        settings.check()?;
+        settings.extra.values_mut().for_each(errand_platform::redact_json);
+        let unwritable = |_| {
+            Problem::invalid(
+                "The extra fields hold a null, or a number that is too large.",
+                "Leave that field out.",
+            )
+        };
+        let value = settings.serialize(ValueSerializer::new()).map_err(unwritable)?;
+        self.edit_state(|state| drop(state.lessons.remove(&lesson_key(&view.base_url, &model))))?;
+        self.set_setting(
+            &["providers", &view.id, "models", &model],
+            (settings != ModelSettings::default()).then_some(value),
+        )
+    }
+
+    pub(crate) async fn model(&self, provider: &ProviderView) -> Result<OpenAiModel> {
+        self.connect(
+            provider,
+            provider
+                .model
+                .clone()
+                .map_or_else(|| Choice::FirstOf(candidates(provider).collect()), Choice::Only),
+        )
+        .await
+    }
+
+    pub(crate) fn note_working_model(&self, provider: &ProviderView, model: &str) {
+        if provider.model.is_none()
+            && let Err(problem) = self.edit_state(|state| {
+                drop(state.working_models.insert(provider.base_url.clone(), model.to_owned()))
+            })
+        {
+            tracing::warn!(%problem, "could not remember the model that works");
+        }
+    }
+
+    async fn connect(&self, provider: &ProviderView, choice: Choice) -> Result<OpenAiModel> {
+        let mut settings = self.settings()?;
+        let (endpoint, dialect) = self.endpoint(provider).await?;
+        let models = settings.providers.remove(&provider.id).unwrap_or_default().models;
+        models.values().try_for_each(ModelSettings::check)?;
+        let mut model = OpenAiModel::new(endpoint, choice);
+        (model.dialect, model.patience) = (dialect, settings.retry.patience()?);
+        model.notebook = Arc::new(Notes {
+            app: self.clone(),
+            base: provider.base_url.clone(),
+            settings: models,
+            lessons: Mutex::new(self.state().lessons),
+        });
+        Ok(model)
+    }
+}
+
+fn candidates(view: &ProviderView) -> impl Iterator<Item = String> {
+    view.working_model.iter().chain(&view.preferred).cloned()
+}
+
+fn lesson_key(base: &str, model: &str) -> String {
+    format!("{base} {model}")
+}
+
+struct Notes {
+    app: App,
+    base: String,
+    /// By model, in lower case.
+    settings: BTreeMap<String, ModelSettings>,
+    lessons: Mutex<BTreeMap<String, Learnt>>,
+}
+
+impl Notebook for Notes {
+    fn settings(&self, model: &str) -> ModelSettings {
+        self.settings.get(&model.to_lowercase()).cloned().unwrap_or_default()
+    }
+
+    fn lessons(&self, model: &str) -> Lessons {
+        let is_fresh =
+            |learnt: &&Learnt| (Timestamp::now().as_second() - learnt.at).abs() < LESSON_SECONDS;
+        self.lessons
+            .lock()
+            .get(&lesson_key(&self.base, model))
+            .filter(is_fresh)
+            .map(|learnt| learnt.lessons.clone())
+            .unwrap_or_default()
+    }
+
+    fn learn(&self, model: &str, lessons: Lessons) {
+        let (key, learnt) =
+            (lesson_key(&self.base, model), Learnt { at: Timestamp::now().as_second(), lessons });
+        if let Err(problem) =
+            self.app.edit_state(|state| drop(state.lessons.insert(key.clone(), learnt.clone())))
+        {
+            tracing::warn!(%problem, "could not remember what a model refuses");
+        }
+        self.lessons.lock().insert(key, learnt);
+    }
+}

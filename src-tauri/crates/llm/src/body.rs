@@ -1,0 +1,167 @@
+//! The body of a chat request, for one model as it is known to be.
+
+use errand_agent::{Part, Request, ToolSpec};
+use serde_json::{Value, json};
+
+use crate::notebook::{ESSENTIAL_FIELDS, Lessons, ModelSettings, Quirk};
+use crate::{history, schema};
+
+/// Always sent: some models' own default is spent on reasoning alone.
+const DEFAULT_OUTPUT: u64 = 16_384;
+
+/// How a kind of server wants to be spoken to, where they differ.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// NIM, vLLM, llama.cpp and their like.
+    #[default]
+    ChatTemplate,
+    Ollama,
+    OpenAi,
+    OpenRouter,
+}
+
+pub(crate) struct Plan<'a> {
+    pub(crate) request: Request<'a>,
+    pub(crate) model: &'a str,
+    pub(crate) dialect: Dialect,
+    pub(crate) settings: ModelSettings,
+    pub(crate) lessons: Lessons,
+}
+
+pub(crate) fn output_limit(settings: &ModelSettings, lessons: &Lessons) -> u64 {
+    settings.output_limit.unwrap_or(DEFAULT_OUTPUT).min(lessons.output.unwrap_or(u64::MAX))
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn body(&self) -> Value {
+        let Self { request, model, settings, lessons, .. } = self;
+        let mut body =
+            json!({ "model": model, "messages": history::messages(request, model, lessons) });
+        let renames_limit =
+            self.dialect == Dialect::OpenAi || lessons.has(Quirk::MaxCompletionTokens);
+        body[if renames_limit { "max_completion_tokens" } else { "max_tokens" }] =
+            self.output_limit().into();
+        (body["stream"], body["stream_options"]) = (true.into(), json!({ "include_usage": true }));
+        if let Some(temperature) = settings.temperature {
+            body["temperature"] = temperature.into();
+        }
+        if let Some((field, value)) = self.thinking() {
+            body[field] = value;
+        }
+        for (field, value) in
+            settings.extra.iter().filter(|(field, _)| !ESSENTIAL_FIELDS.contains(&field.as_str()))
+        {
+            match (&mut body[field], value) {
+                (Value::Object(ours), Value::Object(theirs)) => ours.extend(theirs.clone()),
+                (ours, theirs) => *ours = theirs.clone(),
+            }
+        }
+        if let Value::Object(fields) = &mut body {
+            fields.retain(|field, _| !lessons.refused_fields.contains(field));
+        }
+        let tools = self.tools();
+        if !tools.is_empty() {
+            body["tools"] = tools.into_iter().map(schema::function).collect();
+            if lessons.has(Quirk::NoEffortWithTools) {
+                body["reasoning_effort"] = "none".into();
+            }
+        }
+        body
+    }
+
+    pub(crate) fn output_limit(&self) -> u64 {
+        output_limit(&self.settings, &self.lessons)
+            .min(self.request.output_limit.unwrap_or(u64::MAX))
+    }
+
+    pub(crate) fn tools(&self) -> Vec<&'a ToolSpec> {
+        let usable = self.request.tools.iter().filter(|_| !self.lessons.has(Quirk::NoTools));
+        usable.filter(|tool| !self.refuses(tool)).collect()
+    }
+
+    pub(crate) fn has_images(&self) -> bool {
+        self.parts().any(|part| matches!(part, Part::Attachment(file) if file.image.is_some()))
+    }
+
+    /// What the user should know about this request, and has not been told in this chat.
+    pub(crate) fn notices(&self) -> Vec<String> {
+        let Self { request, model, settings, lessons, .. } = self;
+        let mut notices = Vec::new();
+        if lessons.has(Quirk::NoTools) && !request.tools.is_empty() {
+            notices.push(format!(
+                "{model} can't use tools on this server, so it answers without them."
+            ));
+        }
+        if lessons.has(Quirk::NoImages) && self.has_images() {
+            notices.push(format!("{model} can't see images, so it is told only their names."));
+        }
+        let tools = request.tools.iter().filter(|tool| self.refuses(tool));
+        notices.extend(tools.map(|tool| {
+            format!(
+                "The server refuses the schema of {}, so {model} goes on without that tool.",
+                tool.name
+            )
+        }));
+        let chosen = [
+            settings.temperature.map(|_| "temperature"),
+            settings.thinking.and(self.thinking()).map(|(field, _)| field),
+        ];
+        let fields = chosen
+            .into_iter()
+            .flatten()
+            .chain(settings.extra.keys().map(String::as_str))
+            .filter(|field| lessons.refused_fields.contains(*field));
+        notices.extend(
+            fields.map(|field| format!("{model} refuses the field {field}, so it is left out.")),
+        );
+        notices.retain(|notice| {
+            !self.parts().any(|part| matches!(part, Part::Notice { text } if text == notice))
+        });
+        notices
+    }
+
+    fn refuses(&self, tool: &ToolSpec) -> bool {
+        let refused = &self.lessons.refused_tools;
+        refused.values().any(|name| *name == tool.name) && refused.contains_key(&mark(tool))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.request.history.iter().chain([self.request.reply]).flat_map(|message| &message.parts)
+    }
+
+    /// No one switch works for every model.
+    fn thinking(&self) -> Option<(&'static str, Value)> {
+        let model = self.model.to_lowercase();
+        let is_template = self.dialect == Dialect::ChatTemplate;
+        // DeepSeek V4 is reported to hang on NIM unless it is told.
+        let by_default = (is_template && model.contains("deepseek-v4")).then_some(true);
+        let thinks = if self.request.is_aside && self.dialect != Dialect::OpenAi {
+            false
+        } else {
+            self.settings.thinking.or(by_default)?
+        };
+        Some(match self.dialect {
+            Dialect::ChatTemplate if model.contains("deepseek") && thinks => {
+                ("chat_template_kwargs", json!({ "thinking": true, "reasoning_effort": "high" }))
+            }
+            Dialect::ChatTemplate if model.contains("deepseek") => {
+                ("chat_template_kwargs", json!({ "thinking": false }))
+            }
+            Dialect::ChatTemplate if model.contains("glm") => (
+                "chat_template_kwargs",
+                json!({ "enable_thinking": thinks, "clear_thinking": false }),
+            ),
+            Dialect::ChatTemplate => ("chat_template_kwargs", json!({ "enable_thinking": thinks })),
+            Dialect::Ollama | Dialect::OpenAi => {
+                ("reasoning_effort", if thinks { "high" } else { "none" }.into())
+            }
+            Dialect::OpenRouter => ("reasoning", json!({ "enabled": thinks })),
+        })
+    }
+}
+
+/// Changes with the tool's definition, which then gets another chance.
+pub(crate) fn mark(tool: &ToolSpec) -> String {
+    format!("{} {}", tool.name, &tool.fingerprint()[..16])
+}
