@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Attachment } from '../api/bindings';
   import { fileSize } from '../cards/measures';
+  import Button from '../shared/Button.svelte';
   import IconButton from '../shared/IconButton.svelte';
   import { FileText, X } from '../shared/icons';
+  import Modal from '../shared/Modal.svelte';
   import PlainText from '../shared/PlainText.svelte';
   import Spinner from '../shared/Spinner.svelte';
   import { imageUrl } from './files';
-  import Sheet from './Sheet.svelte';
 
   interface Props {
     name: string;
@@ -55,7 +56,7 @@
 </li>
 
 {#if open && attachment}
-  <Sheet title={name} onclose={() => (open = false)}>
+  <Modal title={name} wide onclose={() => (open = false)}>
     {#if picture}
       <img class="enlarged" src={picture} alt={name} />
     {:else if attachment.image === null}
@@ -63,7 +64,8 @@
     {:else}
       <p class="hint">This image can't be shown. It may be damaged.</p>
     {/if}
-  </Sheet>
+    {#snippet buttons()}<Button onclick={() => (open = false)}>Close</Button>{/snippet}
+  </Modal>
 {/if}
 
 <style>
@@ -131,17 +133,13 @@
 
   .enlarged {
     display: block;
-    max-width: calc(100vw - 82px);
-    max-height: calc(100vh - 110px);
+    max-width: 100%;
+    max-height: calc(100vh - 140px);
     margin-inline: auto;
     border-radius: var(--radius);
   }
 
-  .text {
-    width: min(var(--column), 100vw - 82px);
-  }
-
   .text :global(.well) {
-    max-height: calc(100vh - 160px);
+    max-height: calc(100vh - 190px);
   }
 </style>

@@ -64,6 +64,7 @@
       <FollowingScroller bind:this={scroller} label="Conversation">
         <Transcript
           {conversation}
+          provider={status.provider}
           onresume={() => act('resume')}
           ondirect={() => act('resume_direct')}
           onanswered={backToTyping}
@@ -83,6 +84,7 @@
       placeholder={hasModel
         ? 'Ask Errand, or type / for commands'
         : 'Plain requests work with no model. Type / for commands'}
+      usage={conversation?.messages.findLast(({ usage }) => usage)?.usage}
       running={conversation?.runningHere ?? false}
       sending={task.busy}
       onsend={() => task.run(() => chats.send())}

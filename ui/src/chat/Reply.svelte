@@ -1,15 +1,25 @@
 <script lang="ts">
-  import { DIRECT_MODE, type Message, type MessageStatus, type ProblemCode, type Progress } from '../api/bindings';
+  import {
+    DIRECT_MODE,
+    type Delay,
+    type Message,
+    type MessageStatus,
+    type Progress,
+    type ProviderView,
+  } from '../api/bindings';
   import CallOutcome from '../cards/CallOutcome.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Button from '../shared/Button.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
-  import { Paperclip, Zap } from '../shared/icons';
+  import { Info, Paperclip, Zap } from '../shared/icons';
   import Notice from '../shared/Notice.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
   import ToolCallLine from '../tools/ToolCallLine.svelte';
+  import DelayLine from './DelayLine.svelte';
+  import { replyFigures } from './figures';
   import { messageText } from './message';
   import ReasoningLine from './ReasoningLine.svelte';
+  import ReplyProblem from './ReplyProblem.svelte';
+  import SummaryDivider from './SummaryDivider.svelte';
 
   interface Props {
     message: Message;
@@ -18,6 +28,8 @@
     /** Given to the chat's last reply alone, since no other can go on. */
     onresume?: () => void;
     ondirect?: () => void;
+    provider?: ProviderView | null;
+    delay?: Delay | null;
     /** Runs one of its lookups again. Absent while the chat has a turn under way. */
     onrepeat?: (call: string) => Promise<void>;
   }
@@ -29,17 +41,20 @@
     output_limit: { title: 'The model reached its output limit.' },
   };
 
-  const MODEL_OUT_OF_REACH: ProblemCode[] = ['network', 'offline', 'service', 'quota', 'model_unavailable'];
-
-  const { message, progress, onresume, ondirect, onrepeat }: Props = $props();
+  const { message, progress, onresume, ondirect, provider, delay, onrepeat }: Props = $props();
   const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
   const text = $derived(running ? '' : messageText(message).trim());
+  const figures = $derived(message.usage ? replyFigures(message.usage) : []);
+  const facts = $derived(message.model ? [message.model, ...figures] : figures);
   const callsEnded = $derived(message.parts.every((part) => part.type !== 'tool_call' || part.result !== null));
 
   /** Nothing else on screen shows that the turn is alive. */
-  const awaitingModel = $derived(running && callsEnded && message.parts.at(-1)?.type !== 'reasoning');
+  const awaitingModel = $derived.by(() => {
+    const last = message.parts.at(-1);
+    return running && callsEnded && !(last?.type === 'reasoning' && /\S/.test(last.text));
+  });
 
   /** No text will follow a direct reply's card, so the chat need not scroll past its top. */
   const readFromStart = $derived(direct && callsEnded && onresume !== undefined);
@@ -51,23 +66,18 @@
     {#if part.type === 'text'}
       {#if /\S/.test(part.text)}<div class="block"><Markdown text={part.text} {streaming} /></div>{/if}
     {:else if part.type === 'reasoning'}
-      <ReasoningLine reasoning={part} {streaming} />
+      {#if /\S/.test(part.text)}<ReasoningLine reasoning={part} {streaming} />{/if}
     {:else if part.type === 'tool_call'}
       <ToolCallLine call={part} progress={progress?.get(part.id)} />
       <CallOutcome call={part} {direct} onrepeat={onrepeat && (() => onrepeat(part.id))} />
     {:else if part.type === 'attachment'}
       <p class="cluster hint"><Paperclip size={15} />{part.name}</p>
-    {:else}
-      {const unreachable = $derived(MODEL_OUT_OF_REACH.includes(part.code))}
-      <div class="block">
-        <ProblemNotice problem={part} onretry={onresume}>
-          {#snippet alternatives()}
-            {#if ondirect && unreachable}
-              <Button small icon={Zap} onclick={ondirect}>Use direct mode</Button>
-            {/if}
-          {/snippet}
-        </ProblemNotice>
-      </div>
+    {:else if part.type === 'notice'}
+      <p class="notice hint"><Info size={15} />{part.text}</p>
+    {:else if part.type === 'summary'}
+      <SummaryDivider text={part.text} />
+    {:else if part.type === 'error'}
+      <div class="block"><ReplyProblem problem={part} {provider} {onresume} {ondirect} /></div>
     {/if}
   {/each}
 
@@ -81,16 +91,16 @@
     </div>
   {/if}
 
-  {#if awaitingModel}
+  {#if running && delay}
+    <DelayLine {delay} />
+  {:else if awaitingModel}
     <footer><span class="pulse" role="status" aria-label="Working"></span></footer>
-  {:else if text || (direct && !running)}
+  {:else if !running && (text || direct || figures.length > 0)}
     <footer>
       {#if text}<CopyButton {text} label="Copy reply" />{/if}
-      {#if direct}<span class="direct"><Zap size={13} />Direct mode · no model was used</span>{:else}<span
-          class="truncate"
-        >
-          {message.model}
-        </span>{/if}
+      {#if direct}<span class="direct"><Zap size={13} />Direct mode · no model was used</span>{:else}
+        <span class={['truncate', { alone: !text }]}>{facts.join(' · ')}</span>
+      {/if}
     </footer>
   {/if}
 </article>
@@ -108,6 +118,21 @@
     margin: -2px 0 0 -6px;
     color: var(--muted);
     font-size: var(--text-xs);
+  }
+
+  .notice {
+    display: flex;
+    gap: 8px;
+    margin-block: 6px;
+    overflow-wrap: anywhere;
+  }
+
+  .notice :global(svg) {
+    height: 1.5em;
+  }
+
+  .alone {
+    margin-left: 6px;
   }
 
   .direct {

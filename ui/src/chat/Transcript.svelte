@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Answer } from '../api/bindings';
+  import type { Answer, ProviderView } from '../api/bindings';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
   import Loading from '../shared/Loading.svelte';
   import Notice from '../shared/Notice.svelte';
@@ -10,12 +10,13 @@
 
   interface Props {
     conversation: Conversation;
+    provider: ProviderView | null;
     onresume: () => void;
     ondirect: () => void;
     onanswered: () => void;
   }
 
-  const { conversation, onresume, ondirect, onanswered }: Props = $props();
+  const { conversation, provider, onresume, ondirect, onanswered }: Props = $props();
   const last = $derived(conversation.messages.at(-1));
   const repeat = (call: string) => conversation.repeat(call);
 
@@ -33,7 +34,7 @@
       <Reply
         {message}
         progress={conversation.progress}
-        {...message === last ? { onresume, ondirect } : {}}
+        {...message === last ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
         onrepeat={last?.status === 'running' ? undefined : repeat}
       />
     {/if}

@@ -51,8 +51,9 @@ export class Chats {
   open(id: string): void {
     this.#onVisit?.();
     if (id === this.#currentId) return;
-    if (!this.#unsent.has(id)) this.#unsent.set(id, new Unsent(id));
-    this.current = new Conversation(id);
+    const unsent = this.#unsent.get(id) ?? new Unsent(id);
+    this.#unsent.set(id, unsent);
+    this.current = new Conversation(id, unsent.options);
     void this.current.load();
   }
 

@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Answer, Event, Message, Problem, Progress, Question } from '../api/bindings';
+import type { Answer, Delay, Event, Message, Problem, Progress, Question } from '../api/bindings';
 import { request, toProblem } from '../api/client';
+import { Options } from '../composer/options.svelte';
 import { applyUpdate } from './message';
 
 export type ChatEvent = Extract<Event, { chat: string }>;
@@ -8,8 +9,11 @@ export type ChatEvent = Extract<Event, { chat: string }>;
 /** The open chat: a snapshot from Rust, kept current by events. */
 export class Conversation {
   readonly id: string;
+  readonly options: Options;
   messages = $state<Message[]>([]);
   questions = $state.raw<Question[]>([]);
+  /** What holds up the running reply, besides questions. */
+  delay = $state.raw<Delay | null>(null);
   problem = $state.raw<Problem | null>(null);
   /** How far the running reply's calls have come, by their ids. No snapshot holds it. */
   readonly progress = new SvelteMap<string, Progress>();
@@ -19,8 +23,9 @@ export class Conversation {
   /** The events that came while a snapshot was on its way. */
   #backlog: ChatEvent[] | null = null;
 
-  constructor(id: string) {
+  constructor(id: string, options = new Options(id)) {
     this.id = id;
+    this.options = options;
   }
 
   get runningHere(): boolean {
@@ -35,11 +40,13 @@ export class Conversation {
     const backlog = [...(this.#backlog ?? [])];
     this.#backlog = backlog;
     try {
-      const { messages, revision, questions } = await request('open_chat', { chat: this.id });
+      const { messages, revision, questions, delay, options } = await request('open_chat', { chat: this.id });
       if (this.#backlog !== backlog) return;
       this.messages = messages;
       this.#revision = revision;
       this.questions = questions;
+      this.delay = delay;
+      this.options.adopt(options);
       this.problem = null;
     } catch (error) {
       if (this.#backlog !== backlog) return;
@@ -92,7 +99,8 @@ export class Conversation {
       default: {
         const reply = this.messages.at(-1);
         if (reply?.id === event.message && this.#revision !== null && event.revision > this.#revision) {
-          applyUpdate(reply, event);
+          if (event.type === 'delay') this.delay = event.delay;
+          else applyUpdate(reply, event);
           this.#revision = event.revision;
         }
       }
@@ -109,6 +117,7 @@ export class Conversation {
     }
     this.messages.splice(kept, Infinity, ...added);
     this.#revision = 0;
+    this.delay = null;
   }
 
   #finish(reply: Message) {
@@ -116,6 +125,7 @@ export class Conversation {
     this.messages.splice(-1, 1, reply);
     this.#revision = null;
     this.questions = [];
+    this.delay = null;
     this.progress.clear();
   }
 }

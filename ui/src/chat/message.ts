@@ -6,9 +6,13 @@ export function messageText(message: Message): string {
 }
 
 /** Changes the message in place, so that only what reads the changed part is drawn again. */
-export function applyUpdate(message: Message, update: Exclude<ReplyUpdate, { type: 'progress' }>): void {
+export function applyUpdate(message: Message, update: Exclude<ReplyUpdate, { type: 'progress' | 'delay' }>): void {
   if (update.type === 'model') {
     message.model = update.model;
+    return;
+  }
+  if (update.type === 'restart') {
+    message.parts.splice(update.index);
     return;
   }
   const part = message.parts[update.index];

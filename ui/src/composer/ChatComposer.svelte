@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { tick, untrack, type Snippet } from 'svelte';
-  import type { ServerPrompt, ServerResource } from '../api/bindings';
+  import { tick, type Snippet } from 'svelte';
+  import type { ServerPrompt, ServerResource, Usage } from '../api/bindings';
   import { request } from '../api/client';
   import AttachMenu from '../attachments/AttachMenu.svelte';
   import Loading from '../shared/Loading.svelte';
@@ -22,6 +22,7 @@
   interface Props {
     unsent: Unsent;
     placeholder: string;
+    usage?: Usage | null;
     running: boolean;
     sending: boolean;
     onsend: () => void;
@@ -37,11 +38,6 @@
   let composer = $state<{ focus: () => void }>();
   let dialog = $state.raw<ValuesQuestion | 'resources' | 'instructions'>();
   let prompting = $state.raw<{ task: Task; unsent: Unsent }>();
-
-  $effect(() => {
-    const { stored } = unsent.options;
-    untrack(() => stored.value ?? void stored.load());
-  });
 
   export function focus() {
     composer?.focus();

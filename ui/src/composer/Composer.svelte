@@ -1,6 +1,6 @@
 <script lang="ts">
   import { tick, untrack, type Snippet } from 'svelte';
-  import type { Offered, ServerPrompt, ServerResource, SlashCommand } from '../api/bindings';
+  import type { Offered, ServerPrompt, ServerResource, SlashCommand, Usage } from '../api/bindings';
   import { clipboardImages, pastedFiles } from '../attachments/files';
   import { Tray } from '../attachments/tray.svelte';
   import TrayView from '../attachments/TrayView.svelte';
@@ -8,6 +8,7 @@
   import { attempt } from '../shared/toast.svelte';
   import { Cursor, findTrigger, type Trigger } from './completion.svelte';
   import CompletionPopup from './CompletionPopup.svelte';
+  import ContextMeter from './ContextMeter.svelte';
   import { isSendKey } from './keys';
   import { commandOffers, promptOffers, resourceOffers, usageAfter, type Offer } from './offers';
 
@@ -18,6 +19,8 @@
     commands?: SlashCommand[];
     prompts?: Offered<ServerPrompt>;
     resources?: Offered<ServerResource>;
+    /** That of the latest reply. */
+    usage?: Usage | null;
     /** A reply is under way, so the button stops it. */
     running: boolean;
     sending: boolean;
@@ -38,6 +41,7 @@
     commands = [],
     prompts,
     resources,
+    usage,
     running,
     sending,
     onsend,
@@ -164,6 +168,8 @@
   </div>
   <div class="bar">
     {@render children?.()}
+    <span class="gap"></span>
+    {#if usage}<ContextMeter {usage} />{/if}
     {#if running}
       <button type="button" class="stop" aria-label="Stop" title="Stop" onclick={stop}>
         <Square size={12} fill="currentColor" />
@@ -231,13 +237,16 @@
     padding: 4px 8px 8px;
   }
 
+  .gap {
+    flex: 1;
+  }
+
   button {
     display: grid;
     flex: none;
     place-items: center;
     width: 32px;
     height: 32px;
-    margin-left: auto;
     border-radius: 50%;
     background: var(--accent);
     color: var(--on-accent);

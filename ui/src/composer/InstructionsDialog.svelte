@@ -4,7 +4,7 @@
   import type { Options } from './options.svelte';
 
   const { options, onclose }: { options: Options; onclose: () => void } = $props();
-  let text = $state(untrack(() => options.stored.value?.instructions ?? ''));
+  let text = $state(untrack(() => options.value?.instructions ?? ''));
 </script>
 
 <FormDialog

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Offered, ServerResource } from '../api/bindings';
-  import Sheet from '../attachments/Sheet.svelte';
   import Button from '../shared/Button.svelte';
   import EmptyState from '../shared/EmptyState.svelte';
   import { AtSign } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
+  import Modal from '../shared/Modal.svelte';
   import { navigation } from '../shared/navigation.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import type { Resource } from '../shared/resource.svelte';
@@ -35,7 +35,7 @@
   }
 </script>
 
-<Sheet title="Attach a resource" {onclose}>
+<Modal title="Attach a resource" {onclose}>
   <input
     class="input"
     bind:value={search}
@@ -72,14 +72,13 @@
       {/snippet}
     </Loaded>
   </div>
-</Sheet>
+  {#snippet buttons()}<Button onclick={onclose}>Close</Button>{/snippet}
+</Modal>
 
 <style>
   .found {
     gap: 8px;
-    width: 520px;
-    height: min(300px, 100vh - 170px);
-    margin-top: 8px;
+    height: min(300px, 100vh - 200px);
     overflow-y: auto;
   }
 

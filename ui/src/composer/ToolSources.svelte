@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
-  import type { ChatOptions, ServerView, ToolSpec } from '../api/bindings';
+  import type { ServerView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import ServerState from '../servers/ServerState.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
@@ -22,7 +21,6 @@
   const { options, search }: { options: Options; search: string } = $props();
   const tools = keepFresh(new Resource(() => request('list_tools')));
   const servers = keepFresh(new Resource(() => request('list_servers')), 'servers_changed');
-  onMount(() => void options.stored.load());
 
   const wanted = $derived(search.toLowerCase().split(/\s+/).filter(Boolean));
   const sources: Source[] = $derived([
@@ -48,51 +46,52 @@
   }
 </script>
 
-<Loaded resource={options.stored} what="this chat's tools">
-  {#snippet children({ servers_off, tools_off }: ChatOptions)}
-    {#each found as { name, tools: offered, server } (server?.name ?? null)}
-      {const isOff = $derived(server !== undefined && servers_off.includes(name))}
-      {const on = $derived(offered.filter((tool) => !tools_off.includes(tool.name)).length)}
-      {#snippet summary()}
-        {#if server}<Plug size={15} />{:else}<Wrench size={15} />{/if}
-        <span class="name truncate">{name}</span>
-        {on < offered.length ? `${on} of ` : ''}{count(offered.length, 'tool')}
-      {/snippet}
-      {#snippet switches()}
-        <ToolSwitches
-          tools={offered}
-          off={tools_off}
-          disabled={isOff}
-          onchange={(tool: string, on: boolean) => flip('tools_off', tool, on)}
-        />
-      {/snippet}
-      <div class="source" role="group" aria-label={name}>
-        {#if server}
-          <div class="state cluster">
-            {#if server.state !== 'ready'}<ServerState {server} />{/if}
-            {#if server.state !== 'disabled'}
-              <Switch
-                label="Use {name} in this chat"
-                checked={!isOff}
-                onchange={(on: boolean) => flip('servers_off', name, on)}
-              />
-            {/if}
-          </div>
-        {/if}
-        {#if wanted.length > 0}
-          <p class="heading hint">{@render summary()}</p>
-          <div class="matches stack">{@render switches()}</div>
-        {:else}
-          <Disclosure {summary} children={switches} />
-        {/if}
-      </div>
-    {:else}
-      {#if wanted.length > 0}<p class="nothing hint" role="status">Nothing matches.</p>{/if}
-    {/each}
-    <Loaded resource={tools} what="tools" />
-    <Loaded resource={servers} what="servers" />
-  {/snippet}
-</Loaded>
+{#if options.value}
+  {const { servers_off, tools_off } = $derived(options.value)}
+  {#each found as { name, tools: offered, server } (server?.name ?? null)}
+    {const isOff = $derived(server !== undefined && servers_off.includes(name))}
+    {const on = $derived(offered.filter((tool) => !tools_off.includes(tool.name)).length)}
+    {#snippet summary()}
+      {#if server}<Plug size={15} />{:else}<Wrench size={15} />{/if}
+      <span class="name truncate">{name}</span>
+      {on < offered.length ? `${on} of ` : ''}{count(offered.length, 'tool')}
+    {/snippet}
+    {#snippet switches()}
+      <ToolSwitches
+        tools={offered}
+        off={tools_off}
+        disabled={isOff}
+        onchange={(tool: string, on: boolean) => flip('tools_off', tool, on)}
+      />
+    {/snippet}
+    <div class="source" role="group" aria-label={name}>
+      {#if server}
+        <div class="state cluster">
+          {#if server.state !== 'ready'}<ServerState {server} />{/if}
+          {#if server.state !== 'disabled'}
+            <Switch
+              label="Use {name} in this chat"
+              checked={!isOff}
+              onchange={(on: boolean) => flip('servers_off', name, on)}
+            />
+          {/if}
+        </div>
+      {/if}
+      {#if wanted.length > 0}
+        <p class="heading hint">{@render summary()}</p>
+        <div class="matches stack">{@render switches()}</div>
+      {:else}
+        <Disclosure {summary} children={switches} />
+      {/if}
+    </div>
+  {:else}
+    {#if wanted.length > 0}<p class="nothing hint" role="status">Nothing matches.</p>{/if}
+  {/each}
+  <Loaded resource={tools} what="tools" />
+  <Loaded resource={servers} what="servers" />
+{:else}
+  <p class="nothing hint" role="status">This chat's tools are shown once it has opened.</p>
+{/if}
 
 <style>
   .state {

@@ -10,7 +10,7 @@
   let open = $state(false);
   let search = $state('');
   let searchBox = $state<HTMLInputElement>();
-  const chosen = $derived(options.stored.value);
+  const chosen = $derived(options.value);
   const off = $derived(chosen ? chosen.servers_off.length + chosen.tools_off.length : 0);
 
   function switchAllOn() {

@@ -53,7 +53,7 @@
       Set by <code>{name}</code>.
     {:else}
       Or set <code>{name}</code>.
-      {#if key}
+      {#if key?.url}
         <ExternalLink url={key.url}>Get a key from {key.service}</ExternalLink>
       {/if}
     {/if}

@@ -22,7 +22,7 @@
   <Row title={service} detail={name}>
     {#if source}
       <Badge tone={source === 'until_quit' ? 'warning' : 'success'}>{KEY_SOURCES[source]}</Badge>
-    {:else if !editing}
+    {:else if url && !editing}
       <span class="hint"><ExternalLink {url}>Get a key</ExternalLink></span>
     {/if}
     {#if source !== 'environment'}

@@ -2,7 +2,7 @@
   import type { KeyCheck } from '../api/bindings';
   import Notice from '../shared/Notice.svelte';
 
-  const { check }: { check: KeyCheck } = $props();
+  const { check, isKeyless }: { check: KeyCheck; isKeyless?: boolean } = $props();
 </script>
 
 {#if check.verdict === 'good'}
@@ -10,5 +10,9 @@
 {:else if check.verdict === 'bad'}
   <Notice tone="danger" title={check.problem.message} detail={check.problem.fix} />
 {:else}
-  <Notice tone="warning" title="The key could not be checked." detail="{check.problem.message} {check.problem.fix}" />
+  <Notice
+    tone="warning"
+    title="The {isKeyless ? 'connection' : 'key'} could not be checked."
+    detail="{check.problem.message} {check.problem.fix}"
+  />
 {/if}

@@ -1,33 +1,47 @@
 <script lang="ts">
+  import { SvelteMap } from 'svelte/reactivity';
   import type { ProviderView } from '../api/bindings';
   import { request } from '../api/client';
-  import { ChevronDown, Cpu } from '../shared/icons';
+  import { ChevronDown, Cpu, RotateCw, SlidersHorizontal } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import { navigation } from '../shared/navigation.svelte';
   import Picker from '../shared/Picker.svelte';
   import { Resource } from '../shared/resource.svelte';
+  import Spinner from '../shared/Spinner.svelte';
   import { attempt } from '../shared/toast.svelte';
-
-  const AUTOMATIC = '';
+  import { modelChoices, readChoice, typedChoice } from './choices';
 
   interface Props {
+    /** The one that new messages go to. */
     provider: ProviderView;
     /** For the composer, where the model's maker is left out. */
     compact?: boolean;
   }
 
   const { provider, compact = false }: Props = $props();
-  const models = new Resource(() => request('list_models', { provider: provider.id }));
+  const providers = new Resource(() => request('list_providers'));
+  /** Each provider's list comes by itself, so that one that is down holds up no other. */
+  const lists = new SvelteMap<string, Resource<string[]>>();
 
   const name = $derived(provider.model ?? (compact ? provider.working_model : null) ?? 'Automatic');
-  const choices = $derived([
-    { value: AUTOMATIC, label: 'Automatic', note: 'The first model that works', chosen: provider.model === null },
-    ...[...new Set(models.value)].map((model) => ({ value: model, label: model, chosen: model === provider.model })),
+  const usable = $derived([
+    provider,
+    ...(providers.value ?? []).filter(({ id, is_set_up }) => is_set_up && id !== provider.id),
   ]);
+  const choices = $derived(
+    usable.flatMap((each) => modelChoices(each, lists.get(each.id)?.value ?? [], each.id === provider.id)),
+  );
 
-  function choose(model: string) {
-    attempt(() => request('choose_model', { provider: provider.id, model: model === AUTOMATIC ? null : model }));
+  async function load() {
+    await providers.load();
+    for (const { id } of usable) {
+      const list = lists.get(id) ?? new Resource(() => request('list_models', { provider: id }));
+      lists.set(id, list);
+      void list.load();
+    }
   }
+
+  const choose = (value: string) => attempt(() => request('choose_model', readChoice(value)));
 </script>
 
 {#snippet trigger(props: Record<string, unknown>)}
@@ -46,20 +60,38 @@
   {@render trigger({ disabled: true, title: `Set by ${provider.model_variable}` })}
 {:else}
   <Picker
-    label="Search models"
+    label="Search models, or type an id"
     {choices}
-    acceptsAny
+    fromTyped={(typed: string) => usable.map((each) => typedChoice(each, typed, usable.length > 1))}
     side={compact ? 'top' : 'bottom'}
-    onopen={models.load}
+    onopen={load}
     onchoose={choose}
     {trigger}
   >
-    <Loaded resource={models} what="models" />
+    <Loaded resource={providers} what="providers" />
+    {#each usable as { id, name } (id)}
+      {const list = $derived(lists.get(id))}
+      {#if list?.problem && !list.loading}
+        <button type="button" class="popup-item hint" title={list.problem.fix} onclick={list.load}>
+          <RotateCw size={14} /><span>{name} gave no list. {list.problem.message} <u>Retry</u></span>
+        </button>
+      {:else if list && !list.value}
+        <p class="waiting hint" role="status"><Spinner />Asking {name}…</p>
+      {/if}
+    {/each}
+    {#if compact}
+      <div class="more">
+        <button type="button" class="popup-item" onclick={() => navigation.openSettings('model')}>
+          <SlidersHorizontal size={14} />Providers and model settings
+        </button>
+      </div>
+    {/if}
   </Picker>
 {/if}
 
 <style>
-  .input {
+  .input,
+  .waiting {
     display: flex;
     align-items: center;
     gap: 8px;
@@ -67,5 +99,16 @@
 
   .input span {
     flex: 1;
+  }
+
+  .waiting {
+    padding: 6px 10px;
+  }
+
+  .more {
+    display: grid;
+    margin: 4px -4px 0;
+    padding: 4px 4px 0;
+    border-top: 1px solid var(--line);
   }
 </style>

@@ -4,18 +4,17 @@
   import KeychainNotice from '../keys/KeychainNotice.svelte';
   import KeyForm from '../keys/KeyForm.svelte';
   import { KEY_SOURCES, Keys } from '../keys/keys.svelte';
-  import Card from '../settings/Card.svelte';
   import Button from '../shared/Button.svelte';
   import Field from '../shared/Field.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import KeyVerdict from './KeyVerdict.svelte';
-  import ModelPicker from './ModelPicker.svelte';
 
   const { provider }: { provider: ProviderView } = $props();
   const keys = new Keys();
   const moving = new Task();
   const checking = new Task();
+  const isKeyless = $derived(!provider.needs_key && provider.key_source === null);
   let check = $state.raw<KeyCheck>();
 
   // The field is reset when the address itself changes, and not whenever the provider is read again.
@@ -37,53 +36,36 @@
   }
 </script>
 
-<Card>
-  <form class="stack" onsubmit={saveUrl}>
-    <Field
-      label="Base URL"
-      bind:value={url}
-      placeholder={provider.default_base_url}
-      disabled={provider.base_url_variable !== null}
-      hint={provider.base_url_variable
-        ? `Set by ${provider.base_url_variable}.`
-        : 'Any OpenAI-compatible server will do. Leave it empty for the default.'}
-    >
-      <Button type="submit" busy={moving.busy} disabled={url === savedUrl}>Save URL</Button>
-    </Field>
-    <TaskProblem task={moving} />
-  </form>
+<form class="stack" onsubmit={saveUrl}>
+  <Field
+    label="Base URL"
+    bind:value={url}
+    placeholder={provider.default_base_url}
+    disabled={provider.base_url_variable !== null}
+    hint={provider.base_url_variable
+      ? `Set by ${provider.base_url_variable}.`
+      : `With or without /v1.${provider.default_base_url && ' Leave it empty for the default.'}`}
+  >
+    <Button type="submit" busy={moving.busy} disabled={url === savedUrl}>Save URL</Button>
+  </Field>
+  <TaskProblem task={moving} />
+</form>
 
-  <div class="stack">
-    <KeyForm {keys} name={provider.key} label="API key" onsaved={checkKey} />
-    <KeychainNotice {keys} />
-    <div class="cluster">
-      <Button small busy={checking.busy} disabled={!provider.is_set_up} onclick={checkKey}>Check the key</Button>
-      <span class="hint">{provider.key_source ? KEY_SOURCES[provider.key_source] : 'No key is set'}</span>
-    </div>
-    <TaskProblem task={checking} />
-    {#if check}<KeyVerdict {check} />{/if}
+<div class="stack">
+  <KeyForm {keys} name={provider.key} label="API key" onsaved={checkKey} />
+  {#if provider.key_source !== 'environment'}<KeychainNotice {keys} />{/if}
+  <div class="cluster">
+    <Button small busy={checking.busy} disabled={!provider.is_set_up} onclick={checkKey}>
+      {isKeyless ? 'Check connection' : 'Check key'}
+    </Button>
+    <span class="hint">
+      {provider.key_source
+        ? KEY_SOURCES[provider.key_source]
+        : isKeyless
+          ? 'No key is set. Add one only if this server wants it.'
+          : 'No key is set'}
+    </span>
   </div>
-
-  <div class="model">
-    <h3>Model</h3>
-    <ModelPicker {provider} />
-    {#if provider.model_variable}
-      <p class="hint">Set by {provider.model_variable}.</p>
-    {:else if provider.model === null && provider.working_model}
-      <p class="hint">{provider.working_model} answered last.</p>
-    {/if}
-  </div>
-</Card>
-
-<style>
-  .model {
-    display: grid;
-    gap: 5px;
-  }
-
-  h3 {
-    font-size: var(--text-sm);
-    font-weight: 500;
-    line-height: inherit;
-  }
-</style>
+  <TaskProblem task={checking} />
+  {#if check}<KeyVerdict {check} {isKeyless} />{/if}
+</div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { AppStatus } from '../api/bindings';
   import { request } from '../api/client';
+  import ChatSettingsCard from '../models/ChatSettingsCard.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
   import Switch from '../shared/Switch.svelte';
   import { Task } from '../shared/task.svelte';
@@ -54,6 +55,9 @@
       />
     </Row>
   </Card>
+
+  <h2>Chats</h2>
+  <ChatSettingsCard />
 
   <h2>Folders</h2>
   <GrantedFolders />

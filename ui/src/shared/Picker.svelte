@@ -4,6 +4,10 @@
     label: string;
     note?: string;
     chosen?: boolean;
+    /** A heading over it and its neighbours that have the same. */
+    group?: string;
+    /** Searched in place of the note. */
+    keywords?: string;
   }
 </script>
 
@@ -18,6 +22,8 @@
     choices: Choice[];
     /** Whatever is typed can be chosen too. */
     acceptsAny?: boolean;
+    /** The same, where what is typed can mean several things. */
+    fromTyped?: (typed: string) => Choice[];
     side?: 'top' | 'bottom';
     onopen: () => void;
     onchoose: (value: string) => void;
@@ -26,19 +32,22 @@
     children?: Snippet;
   }
 
-  const { label, choices, acceptsAny, side, onopen, onchoose, trigger, children }: Props = $props();
+  const { label, choices, acceptsAny, fromTyped, side, onopen, onchoose, trigger, children }: Props = $props();
   let open = $state(false);
   let search = $state('');
 
   const typed = $derived(search.trim());
   const matches = $derived(
-    choices.filter((choice) => `${choice.label} ${choice.note ?? ''}`.toLowerCase().includes(typed.toLowerCase())),
+    choices.filter((choice) =>
+      `${choice.label} ${choice.keywords ?? choice.note ?? ''}`.toLowerCase().includes(typed.toLowerCase()),
+    ),
   );
-  const offered: Choice[] = $derived(
-    acceptsAny && typed && matches.every(({ value }) => value !== typed)
-      ? [...matches, { value: typed, label: `Use “${typed}”` }]
-      : matches,
-  );
+  const unlisted: Choice[] = $derived.by(() => {
+    if (!typed) return [];
+    const meanings = fromTyped?.(typed) ?? (acceptsAny ? [{ value: typed, label: `Use “${typed}”` }] : []);
+    return meanings.filter((meaning) => matches.every(({ value }) => value !== meaning.value));
+  });
+  const offered = $derived([...matches, ...unlisted]);
 
   function onOpenChange(opening: boolean) {
     search = '';
@@ -73,10 +82,14 @@
         </div>
         <Command.List class="popup-list" aria-label="Choices">
           <Command.Viewport>
-            {#each offered as choice (choice.value)}
+            {#each offered as choice, index (choice.value)}
+              {#if choice.group !== offered[index - 1]?.group}
+                <div class="group truncate" aria-hidden="true">{choice.group}</div>
+              {/if}
               <Command.Item class="popup-item" value="choice:{choice.value}" onSelect={() => choose(choice.value)}>
                 <span class="label truncate">{choice.label}</span>
                 {#if choice.note}<span class="note truncate">{choice.note}</span>{/if}
+                {#if choice.group}<span class="visually-hidden">at {choice.group}</span>{/if}
                 {#if choice.chosen}<Check size={14} aria-label="In use" />{/if}
               </Command.Item>
             {/each}
@@ -108,6 +121,13 @@
     background: none;
     color: var(--text);
     font-size: var(--text-sm);
+  }
+
+  .group {
+    padding: 6px 10px 2px;
+    color: var(--muted);
+    font-size: var(--text-xs);
+    font-weight: 600;
   }
 
   .label {

@@ -5,6 +5,7 @@
   import KeyForm from '../keys/KeyForm.svelte';
   import { Keys } from '../keys/keys.svelte';
   import KeyVerdict from '../models/KeyVerdict.svelte';
+  import LocalServerFinder from '../models/LocalServerFinder.svelte';
   import Button from '../shared/Button.svelte';
   import Logo from '../shared/Logo.svelte';
   import { navigation } from '../shared/navigation.svelte';
@@ -45,9 +46,14 @@
       {#if check}<KeyVerdict {check} />{:else}<KeychainNotice {keys} />{/if}
     </div>
 
+    <LocalServerFinder onchosen={finish}>
+      <Button onclick={useOwnServer}>Use another provider</Button>
+    </LocalServerFinder>
+
     <div class="cluster">
-      <Button variant="quiet" onclick={useOwnServer}>Use another model server</Button>
-      <Button onclick={finish}>{provider.is_set_up ? 'Continue anyway' : 'Continue without a key'}</Button>
+      <Button variant="quiet" onclick={finish}>
+        {provider.is_set_up ? 'Continue anyway' : 'Continue without a key'}
+      </Button>
     </div>
   </div>
 </main>
@@ -91,7 +97,7 @@
     box-shadow: var(--shadow-soft);
   }
 
-  .cluster {
+  .welcome > :global(.cluster) {
     justify-content: center;
   }
 </style>

@@ -7,12 +7,15 @@ export const KEY = 'nvapi-window-test-5f2c81d9e07b4a36';
 /** The test kit's `Reply`. */
 export interface Reply {
   when?: string;
+  aside?: 'title' | 'summary';
   reasoning?: string;
   text?: string;
   after_release?: string;
   calls?: Call[];
   finish_reason?: string;
+  broken?: boolean;
   status?: number;
+  headers?: Record<string, string>;
   body?: unknown;
 }
 
@@ -22,6 +25,7 @@ export interface Call {
 }
 
 interface ChatRequest {
+  [field: string]: unknown;
   model: string;
   messages: { role: string; content: string | null }[];
 }
@@ -37,8 +41,8 @@ export class ScriptedModel {
     private readonly service: ChildProcessWithoutNullStreams,
   ) {}
 
-  static async start(machine: Machine): Promise<ScriptedModel> {
-    const service = machine.start(program('errand-testkit'), ['model', '--key', KEY]);
+  static async start(machine: Machine, key: string | null = KEY): Promise<ScriptedModel> {
+    const service = machine.start(program('errand-testkit'), ['model', ...(key ? ['--key', key] : [])]);
     return new ScriptedModel(await firstLine(service), service);
   }
 
@@ -58,6 +62,21 @@ export class ScriptedModel {
     await this.#call('/release', {});
   }
 
+  /** Any other model gets a 404. */
+  async offer(...models: string[]): Promise<void> {
+    await this.#call('/offer', models);
+  }
+
+  /** Refuses a request that needs more tokens than this. */
+  async limitContext(tokens: number): Promise<void> {
+    await this.#call('/context', tokens);
+  }
+
+  /** The requests for titles and summaries, which `lastRequest` leaves out. */
+  async asides(): Promise<ChatRequest[]> {
+    return JSON.parse(await this.#call('/asides')) as ChatRequest[];
+  }
+
   async lastRequest(): Promise<ChatRequest | undefined> {
     return (JSON.parse(await this.#call('/requests')) as ChatRequest[]).at(-1);
   }
@@ -72,9 +91,9 @@ export class ScriptedModel {
     return stop(this.service);
   }
 
-  async #call(path: string, body?: object): Promise<string> {
+  async #call(path: string, body?: object | number): Promise<string> {
     const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-    const response = await fetch(new URL(path, this.url), body && post);
+    const response = await fetch(new URL(path, this.url), body === undefined ? {} : post);
     const answer = await response.text();
     expect(response.status, answer).toBe(200);
     return answer;

@@ -80,7 +80,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     const model = await ScriptedModel.start(machine);
     const { app, shoot } = await studio(machine, theme);
     await shoot('welcome');
-    await app.button('Use another model server').click();
+    await app.button('Use another provider').click();
     await app.field('Base URL').fill(`${model.url}\n`);
     await app.answerNatively('agree');
     await app.field('API key').fill(`${KEY}\n`);

@@ -62,8 +62,9 @@ test('a file over the limit is refused unread, and one removed while it is read 
 
 test('quick changes of options build on each other, keep the other fields, and skip one that failed', async () => {
   const set_chat_options = vi.fn().mockRejectedValueOnce(problem).mockResolvedValue(null);
-  const asked = serve({ open_chat: () => ({ options: stored }), set_chat_options });
+  const asked = serve({ set_chat_options });
   const options = new Options('chat');
+  options.adopt(stored);
   await Promise.allSettled(
     ['a', 'b', 'c'].map((name) => options.change(({ tools_off }) => ({ tools_off: [...tools_off, name] }))),
   );

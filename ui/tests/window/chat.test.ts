@@ -107,7 +107,7 @@ test('the model is chosen by keyboard, and a turn at its round limit goes on whe
   await app.field('Tool rounds').fill('1\n');
   await app.closeSettings();
   await app.button(/^Model:/).click();
-  await app.role('option', 'acme/swift-1').appears();
+  await app.role('option', /^acme\/swift-1/).appears();
   await app.role('combobox').fill('swift');
   await app.role('option', /^Automatic/).disappears();
   await app.driver.press(Key.enter);

@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
 import { homeFile, pick, PICTURE } from '../harness/attachments';
@@ -53,6 +53,7 @@ test('files are picked, pasted or refused, reach the model, and stay with the ch
   await app.answered('Got them.');
   expect(await lastHeard(model)).toContain('Buy leeks.');
   expect(await lastHeard(model)).not.toContain('Not wanted.');
+  expect(await lastHeard(model)).toContain(`data:image/png;base64,${readFileSync(PICTURE, 'base64')}`);
   await chips.disappears();
   await app.role('alert').disappears();
 
@@ -61,6 +62,7 @@ test('files are picked, pasted or refused, reach the model, and stay with the ch
   await chips.css('img').appears();
   await app.send('What is this?');
   await app.answered('A black box.');
+  expect(await lastHeard(model)).toMatch(/What is this\?.*data:image\/png;base64,/);
 
   await app.button('New chat').click();
   await app.sidebar.css('li button:not([aria-haspopup])').click();
@@ -100,7 +102,9 @@ test("a server's resources are attached and its prompts filled in, and an addres
   await chips.shows('notes://day/1%20May');
   await app.driver.press(Key.enter);
   await app.answered('Soup it is.');
-  expect(await lastHeard(model)).toMatch(/Leek soup, from notes:\/\/menu.*Leek soup, from notes:\/\/day\/1%20May/);
+  expect(await lastHeard(model)).toMatch(
+    /Leek soup, from \W*notes:\/\/menu.*Leek soup, from \W*notes:\/\/day\/1%20May/,
+  );
 
   await app.send('Write to @anna at chef@menu');
   await app.answered('Written.');
@@ -136,8 +140,10 @@ test('tools, servers and instructions are set for one chat, before and after its
   await app.field('Instructions').fill('Answer in verse.');
   await app.button('Save').click();
   await app.dialog.disappears();
+  await expect.poll(() => app.driver.execute('return document.activeElement.ariaLabel')).toBe('Message');
   await app.send('First');
   await app.answered('One.');
+  expect(await model.heard('system')).toEqual([expect.stringContaining('Answer in verse.')]);
   const first = await offeredTools(model);
   expect(first).toEqual(expect.arrayContaining(['rich__book', 'create_file']));
   expect(first.filter((name) => /^big__|bake/.test(name))).toEqual([]);
@@ -157,6 +163,7 @@ test('tools, servers and instructions are set for one chat, before and after its
   await app.send('Elsewhere');
   await app.answered('Three.');
   expect(await offeredTools(model)).toContain('create_file');
+  expect(await model.heard('system')).toEqual([expect.not.stringContaining('verse')]);
 
   await app.quit();
   const again = await App.open(machine);

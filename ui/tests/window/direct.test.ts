@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { readyWindow } from '../harness/scene';
+import { writeSettings } from '../harness/settings';
 import { Key } from '../harness/webdriver';
 
 test('slash commands complete and pass the model by, and direct mode is offered when it is unreachable', async () => {
-  const { model, app } = await readyWindow();
+  const { machine, model, app } = await readyWindow();
+  writeSettings(machine, '[retry]\ntimes = 0');
   await app.role('list', 'Ideas').shows('Time in Tokyo');
   expect(
     await app

@@ -14,7 +14,7 @@ test('from a key and a server to a tool-made file, and the whole chat again with
   const note = join(machine.workspace, 'note.md');
   const app = await App.open(machine);
 
-  await app.button('Use another model server').click();
+  await app.button('Use another provider').click();
   await app.field('Base URL').fill(model.url);
   await app.button('Save URL').click();
   await app.answerNatively('agree');
@@ -81,7 +81,7 @@ test('with no network, key or keychain the window says what to do, and can hold 
   await app.field('Base URL').fill(model.url);
   await app.button('Save URL').click();
   await app.answerNatively('agree');
-  await app.button('Check the key').becomesEnabled();
+  await app.button('Check connection').becomesEnabled();
   await app.closeSettings();
   await app.send('Hello again');
   await app.role('alert').button('Add a key').click();
@@ -97,7 +97,7 @@ test('with no network, key or keychain the window says what to do, and can hold 
 
   const reopened = await App.open(machine);
   await reopened.openSettings('Model');
-  await reopened.text('No key is set').appears();
+  await reopened.text(/^No key is set/).appears();
 });
 
 test('a key from the first screen is kept even if it cannot be checked, and can be removed', async () => {

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { ProviderView } from '../api/bindings';
+  import Card from '../settings/Card.svelte';
+  import Button from '../shared/Button.svelte';
+  import ModelPicker from './ModelPicker.svelte';
+  import ModelSettingsDialog from './ModelSettingsDialog.svelte';
+
+  const { provider }: { provider: ProviderView } = $props();
+  let adjusted = $state<string | null>(null);
+  const model = $derived(provider.model ?? provider.working_model);
+</script>
+
+<Card label="Model in use">
+  <div class="model">
+    <h2>Model in use</h2>
+    <div class="controls">
+      <ModelPicker {provider} />
+      <Button disabled={!model} onclick={() => (adjusted = model)}>Model settings</Button>
+    </div>
+    <p class="hint">
+      {#if provider.model_variable}
+        At {provider.name}. Set by {provider.model_variable}.
+      {:else if provider.model}
+        At {provider.name}. Errand never swaps a model that you chose.
+      {:else}
+        The first that works at {provider.name}{model ? `, lately ${model}` : ''}.
+      {/if}
+    </p>
+  </div>
+</Card>
+
+{#if adjusted}<ModelSettingsDialog provider={provider.id} model={adjusted} onclose={() => (adjusted = null)} />{/if}
+
+<style>
+  .model {
+    display: grid;
+    gap: 5px;
+  }
+
+  h2 {
+    font-size: var(--text-sm);
+    font-weight: 500;
+    line-height: inherit;
+  }
+
+  .controls {
+    display: flex;
+    gap: 8px;
+    min-width: 0;
+  }
+</style>
