@@ -22,6 +22,8 @@
   let open = $state(false);
   let undrawable = $state(false);
   const picture = $derived(attachment && !undrawable ? imageUrl(attachment) : undefined);
+  const isPictureAlone = $derived(large && picture !== undefined);
+  const detail = $derived(attachment ? size(attachment) : 'Reading…');
 
   function size({ image, text, mime_type }: Attachment): string {
     if (image !== null) return fileSize(Math.floor((image.length * 3) / 4));
@@ -32,8 +34,8 @@
 <li aria-busy={!attachment}>
   <button
     type="button"
-    class={{ whole: large && picture }}
-    aria-label="Open {name}"
+    class={{ whole: isPictureAlone }}
+    aria-label="Open {name}{isPictureAlone ? '' : ` ${detail}`}"
     title={name}
     disabled={!attachment}
     onclick={() => (open = true)}
@@ -45,10 +47,10 @@
         {#if attachment}<FileText size={16} />{:else}<Spinner />{/if}
       </span>
     {/if}
-    {#if !(large && picture)}
+    {#if !isPictureAlone}
       <span class="words">
         <span class="truncate" dir="auto">{name}</span>
-        <span class="size">{attachment ? size(attachment) : 'Reading…'}</span>
+        <span class="size">{detail}</span>
       </span>
     {/if}
   </button>

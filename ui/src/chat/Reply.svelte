@@ -76,7 +76,7 @@
       <p class="notice hint"><Info size={15} />{part.text}</p>
     {:else if part.type === 'summary'}
       <SummaryDivider text={part.text} />
-    {:else if part.type === 'error'}
+    {:else}
       <div class="block"><ReplyProblem problem={part} {provider} {onresume} {ondirect} /></div>
     {/if}
   {/each}

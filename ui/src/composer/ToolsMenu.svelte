@@ -65,8 +65,14 @@
   </Popover.Portal>
 </Popover.Root>
 {#if chosen?.instructions}
-  <button type="button" class="popup-trigger" title={chosen.instructions} onclick={oninstructions}>
-    <Pencil size={14} /><span class="truncate">Instructions</span>
+  <button
+    type="button"
+    class="popup-trigger"
+    aria-label="Instructions"
+    title={chosen.instructions}
+    onclick={oninstructions}
+  >
+    <Pencil size={14} /><span class="spare truncate">Instructions</span>
   </button>
 {/if}
 
@@ -96,5 +102,12 @@
     margin: 0 -4px 4px;
     padding: 6px 14px;
     border-bottom: 1px solid var(--line);
+  }
+
+  /* In a narrow window, the model's name needs the room. */
+  @media (max-width: 860px) {
+    .spare {
+      display: none;
+    }
   }
 </style>

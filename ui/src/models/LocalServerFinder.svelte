@@ -10,6 +10,7 @@
   import Notice from '../shared/Notice.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
+  import { reveal } from './reveal';
 
   interface Props {
     small?: boolean;
@@ -40,8 +41,6 @@
   function offering({ models }: LocalServer): string {
     return models.length > 1 ? count(models.length, 'model') : (models[0] ?? 'It has no model yet');
   }
-
-  const reveal = (element: HTMLElement) => element.scrollIntoView({ block: 'nearest' });
 </script>
 
 <div class="cluster">

@@ -27,6 +27,11 @@
     }),
   );
 
+  /** The fields come after the dialog has opened, which left the keyboard on Cancel. */
+  function takeFocus(choices: HTMLElement) {
+    choices.querySelector<HTMLElement>('input:checked')?.focus();
+  }
+
   function save() {
     void task.run(async () => {
       if (!form) return;
@@ -47,7 +52,7 @@
   <Loaded resource={view} what="the model's settings">
     {#snippet children({ context_size, output_limit, lessons }: ModelView)}
       {#if form}
-        <div class="cluster thinking">
+        <div class="cluster thinking" {@attach takeFocus}>
           <h3>Thinking</h3>
           <Choices
             label="Thinking"

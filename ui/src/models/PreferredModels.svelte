@@ -23,10 +23,10 @@
   }
 
   /** A row that moves loses the keyboard, so its button takes it back. */
-  function move(model: string, to: number, button: HTMLElement) {
+  function move(model: string, to: number, button: EventTarget | null) {
     if (to < 0 || to >= shown.length) return;
     void save(shown.filter((other) => other !== model).toSpliced(to, 0, model));
-    void tick().then(() => button.focus());
+    void tick().then(() => button instanceof HTMLElement && button.focus());
   }
 
   function remove(model: string) {
@@ -49,13 +49,13 @@
           icon={ArrowUp}
           label="Move {model} up"
           aria-disabled={index === 0}
-          onclick={(event) => move(model, index - 1, event.currentTarget)}
+          onclick={(event: MouseEvent) => move(model, index - 1, event.currentTarget)}
         />
         <IconButton
           icon={ArrowDown}
           label="Move {model} down"
           aria-disabled={index === shown.length - 1}
-          onclick={(event) => move(model, index + 1, event.currentTarget)}
+          onclick={(event: MouseEvent) => move(model, index + 1, event.currentTarget)}
         />
         <IconButton icon={X} label="Remove {model}" onclick={() => remove(model)} />
       </li>

@@ -9,6 +9,7 @@
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import KeyVerdict from './KeyVerdict.svelte';
+  import { reveal } from './reveal';
 
   const { provider }: { provider: ProviderView } = $props();
   const keys = new Keys();
@@ -67,5 +68,5 @@
     </span>
   </div>
   <TaskProblem task={checking} />
-  {#if check}<KeyVerdict {check} {isKeyless} />{/if}
+  {#if check}<div {@attach reveal}><KeyVerdict {check} {isKeyless} /></div>{/if}
 </div>

@@ -1,19 +1,7 @@
-<script lang="ts" module>
-  export interface Choice {
-    value: string;
-    label: string;
-    note?: string;
-    chosen?: boolean;
-    /** A heading over it and its neighbours that have the same. */
-    group?: string;
-    /** Searched in place of the note. */
-    keywords?: string;
-  }
-</script>
-
 <script lang="ts">
   import { Command, Popover } from 'bits-ui';
   import type { Snippet } from 'svelte';
+  import type { Choice } from './choice';
   import { Check, Search } from './icons';
 
   interface Props {
@@ -33,6 +21,7 @@
   }
 
   const { label, choices, acceptsAny, fromTyped, side, onopen, onchoose, trigger, children }: Props = $props();
+  const listId = $props.id();
   let open = $state(false);
   let search = $state('');
 
@@ -78,9 +67,12 @@
       <Command.Root class="popup-body" {label} shouldFilter={false} vimBindings={false}>
         <div class="search">
           <Search size={14} />
-          <Command.Input bind:value={search} placeholder={label} />
+          <Command.Input bind:value={search} placeholder={label}>
+            <!-- Left alone, it would name an inner box as its list. -->
+            {#snippet child({ props })}<input {...props} aria-controls={listId} bind:value={search} />{/snippet}
+          </Command.Input>
         </div>
-        <Command.List class="popup-list" aria-label="Choices">
+        <Command.List id={listId} class="popup-list" aria-label="Choices">
           <Command.Viewport>
             {#each offered as choice, index (choice.value)}
               {#if choice.group !== offered[index - 1]?.group}
@@ -113,7 +105,7 @@
     color: var(--muted);
   }
 
-  .search :global(input) {
+  input {
     flex: 1;
     height: 38px;
     border: 0;

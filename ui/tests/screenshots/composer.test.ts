@@ -36,7 +36,7 @@ test.each(['light', 'dark'] as const)('the composer, %s', async (theme) => {
   await shoot('composer-tools');
   await app.driver.press(Key.escape);
 
-  await app.button('Open guests.csv').click();
+  await app.button(/^Open guests.csv/).click();
   await shoot('composer-text');
   await app.button('Close').click();
   await app.button('Attach').click();

@@ -71,7 +71,7 @@ test('files are picked, pasted or refused, reach the model, and stay with the ch
   await app.button('Open 128x128.png').click();
   await app.dialog.role('img', '128x128.png').appears();
   await app.driver.press(Key.escape);
-  await app.button('Open notes.txt').click();
+  await app.button(/^Open notes.txt/).click();
   await app.dialog.shows('Buy leeks.');
   await app.dialog.button(/^Show all/).appears();
   await app.dialog.button('Close').click();

@@ -27,6 +27,7 @@ test('from a key and a server to a tool-made file, and the whole chat again with
 
   await app.openSettings('Servers');
   await app.button('Add server').click();
+  await app.button('Fill in a form').click();
   await app.field('Name').fill('files');
   await app.field('Command or URL').fill('node');
   await app.field('Arguments').fill(`${FILESYSTEM_SERVER}\n${machine.workspace}`);

@@ -1,0 +1,11 @@
+/** One line of a picker. */
+export interface Choice {
+  value: string;
+  label: string;
+  note?: string;
+  chosen?: boolean;
+  /** A heading over it and its neighbours that have the same. */
+  group?: string;
+  /** Searched in place of the note. */
+  keywords?: string;
+}
