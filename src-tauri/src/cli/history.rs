@@ -7,7 +7,7 @@ use errand_problem::Result;
 
 use crate::Exit;
 use crate::output::{Output, local_time, word};
-use crate::turn::call_line;
+use crate::turn::{call_line, event_line};
 
 #[derive(Subcommand)]
 pub(crate) enum History {
@@ -63,6 +63,9 @@ fn message(message: &Message) -> String {
             })
         }
         Part::Attachment(Attachment { name, .. }) => Some(format!("[attached] {name}")),
+        Part::Notice { text } => Some(format!("[note] {text}")),
+        Part::Summary(_) => Some("[older messages were summarised for the model]".to_owned()),
+        Part::Script(event) => event_line(event),
         Part::Error(problem) => Some(format!("[error] {problem}")),
         _ => None,
     });

@@ -11,6 +11,7 @@ mod mcp;
 mod output;
 mod printer;
 mod questions;
+mod scripts;
 mod servers;
 mod terminal;
 mod tools;
@@ -57,6 +58,9 @@ enum Command {
     /// Manage MCP servers
     #[command(subcommand)]
     Servers(servers::Servers),
+    /// Manage saved tools, handlers and flows
+    #[command(subcommand)]
+    Scripts(scripts::Scripts),
     /// Browse past chats
     #[command(subcommand)]
     History(history::History),
@@ -79,6 +83,9 @@ enum Exit {
 }
 
 fn main() {
+    if std::env::args_os().nth(1).is_some_and(|command| command == errand_sandbox::WORKER_COMMAND) {
+        errand_sandbox::work();
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let outcome = runtime
         .as_ref()
@@ -117,7 +124,8 @@ async fn run(cli: Cli) -> Result<Exit> {
         Command::Keys(keys) => keys.run(&app, output).await,
         Command::Undo(undo) => undo.run(&app, output).await,
         Command::Doctor(doctor) => doctor.run(&app, output).await,
-        Command::Mcp(_) => mcp::serve(&app).await,
+        Command::Scripts(scripts) => scripts.run(&app, output).await,
+        Command::Mcp(mcp) => mcp.run(&app).await,
     };
     app.close().await;
     outcome

@@ -11,10 +11,16 @@ pub(crate) struct Mcp {
     /// Errand itself is the client, and says in each call what it may reach
     #[arg(long, hide = true)]
     pub(crate) managed: bool,
+    /// Serve the saved tools and flows too
+    #[arg(long)]
+    scripts: bool,
 }
 
-pub(crate) async fn serve(app: &App) -> Result<Exit> {
-    app.serve_tools().await.map(|()| Exit::Success)
+impl Mcp {
+    pub(crate) async fn run(self, app: &App) -> Result<Exit> {
+        if self.scripts { app.serve_tools_and_scripts().await } else { app.serve_tools().await }
+            .map(|()| Exit::Success)
+    }
 }
 
 pub(crate) async fn serve_parent() -> Result<Exit> {

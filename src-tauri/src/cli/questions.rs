@@ -1,7 +1,8 @@
 //! A turn's questions, asked at the terminal.
 
+use clap::Args;
 use errand_agent::{ApprovalRequest, Arguments, Decision, InputAnswer, InputKind, InputRequest};
-use errand_app::{Answer, App, Question, QuestionKind};
+use errand_app::{Answer, App, Question, QuestionKind, Review};
 use errand_problem::{Code, Problem, Result};
 use serde_json::Value;
 
@@ -12,6 +13,17 @@ use crate::terminal;
 #[derive(Clone, Copy)]
 pub(crate) struct Consent {
     pub(crate) calls: bool,
+    pub(crate) scripts: ScriptConsent,
+}
+
+#[derive(Clone, Copy, Default, Args)]
+pub(crate) struct ScriptConsent {
+    /// Accept a script that is to be kept, with no review
+    #[arg(long)]
+    accept_scripts: bool,
+    /// Also let that script use its listed tools without asking
+    #[arg(long, requires = "accept_scripts")]
+    unasked: bool,
 }
 
 pub(crate) async fn answer(
@@ -26,6 +38,10 @@ pub(crate) async fn answer(
                 Answer::Approval { decisions: decide(calls, consent.calls).await? }
             }
             QuestionKind::Input { request } => Answer::Input { answer: input(request).await? },
+            QuestionKind::Review { review } => {
+                let verdict = judge(review, consent.scripts).await?;
+                Answer::Review { accept: verdict.is_some(), unasked: verdict == Some(true) }
+            }
             _ => return Err(Problem::internal("a question can't be asked at a terminal")),
         };
         match app.answer(chat.clone(), question.id.clone(), answer).await {
@@ -48,7 +64,10 @@ async fn decide(calls: &[ApprovalRequest], yes: bool) -> Result<Vec<Decision>> {
         return Ok(vec![Decision::Deny; calls.len()]);
     }
     for call in calls {
-        note(&format!("\n{} {:#}", call.name, call.arguments));
+        match call.arguments["code"].as_str().filter(|_| call.name == "run_code") {
+            Some(code) => note(&format!("\nrun_code:\n{code}")),
+            None => note(&format!("\n{} {:#}", call.name, call.arguments)),
+        }
         call.preview.iter().for_each(|preview| note(&preview.diff));
     }
     let each = if calls.len() > 1 { ", [e]ach on its own" } else { "" };
@@ -81,6 +100,34 @@ async fn ask(prompt: &str) -> Result<Option<Decision>> {
     }
 }
 
+/// None declines the script. Otherwise it tells whether the script may use its tools without asking.
+pub(crate) async fn judge(review: &Review, consent: ScriptConsent) -> Result<Option<bool>> {
+    let findings = review.findings.iter().map(|finding| format!("\nNote: {}", finding.message));
+    let permissions = review.permissions.iter().map(|permission| format!("\n- {permission}"));
+    let about = format!(
+        "{} may:{}\n{}{}",
+        review.script.name,
+        String::from_iter(permissions),
+        review.cost,
+        String::from_iter(findings)
+    );
+    if consent.accept_scripts {
+        note(&about);
+        return Ok(Some(consent.unasked));
+    }
+    if !terminal::is_interactive() {
+        note(
+            "There is no terminal to review the script in, so it is not kept. Pass --accept-scripts to keep it.",
+        );
+        return Ok(None);
+    }
+    note(&format!("\n{}\n{about}", review.diff.clone().unwrap_or_else(|| review.script.to_text())));
+    if !terminal::agrees("Keep it?").await? {
+        return Ok(None);
+    }
+    Ok(Some(review.would_ask && terminal::agrees("Let it use these tools without asking?").await?))
+}
+
 async fn input(request: &InputRequest) -> Result<InputAnswer> {
     note(&format!("\n{} asks: {}", request.server, request.message));
     if !terminal::is_interactive() {
@@ -103,7 +150,8 @@ async fn input(request: &InputRequest) -> Result<InputAnswer> {
                 return Ok(InputAnswer::Cancel);
             };
             values.extend(
-                (!typed.trim().is_empty()).then(|| (name.clone(), value_of(typed.trim(), field))),
+                (!typed.trim().is_empty())
+                    .then(|| (name.clone(), errand_app::typed(typed.trim(), field))),
             );
         }
     }
@@ -124,17 +172,4 @@ fn label(name: &str, field: &Value) -> String {
     ];
     let hints: String = hints.into_iter().flatten().map(|hint| format!(" ({hint})")).collect();
     format!("{}{hints}", field["title"].as_str().unwrap_or(name))
-}
-
-/// What doesn't fit the field's type stays text, for validation to explain.
-fn value_of(typed: &str, field: &Value) -> Value {
-    match (field["type"].as_str(), typed.to_lowercase().as_str()) {
-        (Some("boolean"), "y" | "yes" | "true") => true.into(),
-        (Some("boolean"), "n" | "no" | "false") => false.into(),
-        (Some("number" | "integer"), _) => {
-            typed.parse().map_or_else(|_| typed.into(), Value::Number)
-        }
-        (Some("array"), _) => typed.split(',').map(str::trim).collect(),
-        _ => typed.into(),
-    }
 }

@@ -1,13 +1,15 @@
 //! `errand tools`
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use errand_agent::{Part, Update, new_id};
 use errand_app::{App, Event, ReplyUpdate};
 use errand_platform::text::clip;
 use errand_problem::{Problem, Result};
+use serde_json::Value;
 
 use crate::output::{self, Output, note};
-use crate::questions::{self, Consent};
+use crate::questions::{self, Consent, ScriptConsent};
+use crate::turn::event_line;
 use crate::{Exit, terminal};
 
 #[derive(Subcommand)]
@@ -15,15 +17,20 @@ pub(crate) enum Tools {
     /// List the built-in tools and those of every server
     List,
     /// Call a tool
-    Call {
-        name: String,
-        /// Its arguments as a JSON object, or - to read them from standard input
-        #[arg(value_name = "JSON", default_value = "{}")]
-        arguments: String,
-        /// Allow the calls that this one makes in turn
-        #[arg(long, short)]
-        yes: bool,
-    },
+    Call(Call),
+}
+
+#[derive(Args)]
+pub(crate) struct Call {
+    pub(crate) name: String,
+    /// Its arguments as a JSON object, or - to read them from standard input
+    #[arg(value_name = "JSON", default_value = "{}")]
+    arguments: String,
+    /// Allow the calls that this one makes in turn
+    #[arg(long, short)]
+    yes: bool,
+    #[command(flatten)]
+    scripts: ScriptConsent,
 }
 
 impl Tools {
@@ -45,54 +52,73 @@ impl Tools {
                 })?;
                 Ok(Exit::Success)
             }
-            Self::Call { name, arguments, yes } => {
-                call(app, name, arguments, Consent { calls: yes }, output).await
-            }
+            Self::Call(call) => call.run(app, None, output).await,
         }
     }
 }
 
-/// Makes one call, answers its questions, and prints its result. Ctrl+C stops it.
-pub(crate) async fn call(
-    app: &App,
-    name: String,
-    arguments: String,
-    consent: Consent,
-    output: Output,
-) -> Result<Exit> {
-    let arguments = if arguments == "-" { terminal::read_all().await? } else { arguments };
-    let (run, mut events) = (new_id(), app.subscribe());
-    app.try_tool(run.clone(), name, arguments).await?;
-    let follow = async {
-        loop {
-            match events.recv().await.ok_or_else(|| Problem::internal("a call never finished"))? {
-                Event::Question { chat, question } => {
-                    questions::answer(app, chat, question, consent).await?
+impl Call {
+    /// Makes the call, or a trial run of `script`, answers its questions, and prints its result. Ctrl+C stops it.
+    pub(crate) async fn run(
+        self,
+        app: &App,
+        script: Option<Value>,
+        output: Output,
+    ) -> Result<Exit> {
+        let consent = Consent { calls: self.yes, scripts: self.scripts };
+        let arguments =
+            if self.arguments == "-" { terminal::read_all().await? } else { self.arguments };
+        let (run, mut events) = (new_id(), app.subscribe());
+        match script {
+            Some(script) => app.try_script(run.clone(), script, arguments).await?,
+            None => app.try_tool(run.clone(), self.name, arguments).await?,
+        }
+        let follow = async {
+            loop {
+                match events
+                    .recv()
+                    .await
+                    .ok_or_else(|| Problem::internal("a call never finished"))?
+                {
+                    Event::Question { chat, question } => {
+                        questions::answer(app, chat, question, consent).await?
+                    }
+                    Event::Update(ReplyUpdate {
+                        update: Update::Progress { progress, .. },
+                        ..
+                    }) => output::progress(&progress),
+                    Event::Update(ReplyUpdate {
+                        update: Update::Part { part: Part::Script(event), .. },
+                        ..
+                    }) => event_line(&event).iter().for_each(|line| note(line)),
+                    Event::Finished { message, .. } => return Ok::<_, Problem>(message),
+                    _ => {}
                 }
-                Event::Update(ReplyUpdate {
-                    update: Update::Progress { progress, .. }, ..
-                }) => output::progress(&progress),
-                Event::Finished { message, .. } => return Ok::<_, Problem>(message),
-                _ => {}
             }
+        };
+        let reply = tokio::select! {
+            reply = follow => reply?,
+            () = terminal::interrupted() => {
+                note("Stopped.");
+                return app.stop(run).await.map(|()| Exit::Failure);
+            }
+        };
+        if let Some(Part::Error(problem)) = reply.parts.last() {
+            return Err(problem.clone());
         }
-    };
-    let reply = tokio::select! {
-        reply = follow => reply?,
-        () = terminal::interrupted() => {
-            note("Stopped.");
-            return app.stop(run).await.map(|()| Exit::Failure);
+        let result = reply.calls().next().and_then(|call| call.result.clone()).unwrap_or_default();
+        result
+            .run
+            .iter()
+            .filter(|_| !output.json)
+            .flat_map(|run| &run.logs)
+            .for_each(|line| note(line));
+        if output.json || !result.is_error {
+            output.show(&result, |result| result.to_text())?;
         }
-    };
-    if let Some(Part::Error(problem)) = reply.parts.last() {
-        return Err(problem.clone());
+        if result.is_error {
+            note(&format!("errand: {}", result.to_text()));
+        }
+        Ok(if result.is_error { Exit::Failure } else { Exit::Success })
     }
-    let result = reply.calls().next().and_then(|call| call.result.clone()).unwrap_or_default();
-    if output.json || !result.is_error {
-        output.show(&result, |result| result.to_text())?;
-    }
-    if result.is_error {
-        note(&format!("errand: {}", result.to_text()));
-    }
-    Ok(if result.is_error { Exit::Failure } else { Exit::Success })
 }

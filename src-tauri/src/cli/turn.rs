@@ -1,7 +1,7 @@
 //! Follows one turn in the terminal, for `ask` and `chat`.
 
 use clap::Args;
-use errand_agent::{CallState, Delay, Message, Part, Status, ToolCall, Update};
+use errand_agent::{CallState, Delay, Message, Part, ScriptEvent, Status, ToolCall, Update};
 use errand_app::{App, AppStatus, DIRECT_MODE, Event};
 use errand_platform::text::clip;
 use errand_problem::{Code, Problem, Result};
@@ -9,7 +9,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use crate::output::{self, Output, note};
 use crate::printer::Printer;
-use crate::questions::{self, Consent};
+use crate::questions::{self, Consent, ScriptConsent};
 use crate::{Exit, terminal};
 
 const SHOWN_CHARS: usize = 200;
@@ -34,6 +34,8 @@ pub(crate) struct TurnFlags {
     /// Answer approval questions with "allow once"
     #[arg(long, short)]
     pub(crate) yes: bool,
+    #[command(flatten)]
+    scripts: ScriptConsent,
 }
 
 pub(crate) struct Follower<'a> {
@@ -54,7 +56,7 @@ impl<'a> Follower<'a> {
             app,
             events: app.subscribe(),
             output,
-            consent: Consent { calls: flags.yes },
+            consent: Consent { calls: flags.yes, scripts: flags.scripts },
             printer: Printer::default(),
         }
     }
@@ -104,7 +106,7 @@ impl<'a> Follower<'a> {
     fn print_cards(&self, reply: &Message) -> Result<Exit> {
         let done: Vec<_> = reply
             .calls()
-            .filter(|call| call.state == CallState::Done)
+            .filter(|call| call.state == CallState::Done && call.parent.is_none())
             .filter_map(|call| call.result.as_ref())
             .collect();
         if !self.output.json {
@@ -148,6 +150,13 @@ impl<'a> Follower<'a> {
                 self.printer.end_part()?;
                 call.result.iter().for_each(|_| note(&call_line(&call)));
             }
+            Update::Part { part: Part::Script(event), .. } => {
+                event_line(&event).iter().for_each(|line| note(line))
+            }
+            Update::Part { index, part: Part::Text { text } } => {
+                self.printer.withdraw(index);
+                self.printer.add(index, &text)?;
+            }
             Update::Part { part: Part::Notice { text }, .. } => note(&text),
             Update::Part { part: Part::Summary(_), .. } => {
                 note("Older messages were summarised, to fit the model's context.")
@@ -180,7 +189,8 @@ impl<'a> Follower<'a> {
 
 pub(crate) fn call_line(call: &ToolCall) -> String {
     let line = format!(
-        "[{}] {} {}",
+        "{}[{}] {} {}",
+        if call.parent.is_some() { "  " } else { "" },
         output::word(call.state),
         call.name,
         clip(&call.arguments.to_string(), SHOWN_CHARS)
@@ -190,5 +200,33 @@ pub(crate) fn call_line(call: &ToolCall) -> String {
             format!("{line}\n  {}", clip(&result.to_text(), 3 * SHOWN_CHARS))
         }
         _ => line,
+    }
+}
+
+/// None for what a call's own line says already.
+pub(crate) fn event_line(event: &ScriptEvent) -> Option<String> {
+    match event {
+        ScriptEvent::Notification { title, text, .. } => Some(format!("[{title}] {text}")),
+        ScriptEvent::Handler(act) => {
+            let deeds = [
+                act.error.as_ref().map(|error| format!("failed: {error}")),
+                act.block
+                    .as_ref()
+                    .filter(|_| act.error.is_none())
+                    .map(|reason| format!("blocked it: {reason}")),
+                act.rewrite.as_ref().map(|(_, new)| {
+                    format!("rewrote it as {}", clip(&new.to_string(), SHOWN_CHARS))
+                }),
+                act.context.as_ref().map(|text| format!("added {}", clip(text, SHOWN_CHARS))),
+                (!act.raised.is_empty()).then(|| format!("raised {}", act.raised.join(", "))),
+            ];
+            Some(format!(
+                "[handler] {} on {}: {}",
+                act.handler,
+                act.signal,
+                Vec::from_iter(deeds.into_iter().flatten()).join("; ")
+            ))
+        }
+        _ => None,
     }
 }

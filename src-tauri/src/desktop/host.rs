@@ -5,13 +5,16 @@ use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
-use errand_platform::blocking;
+use errand_platform::{blocking, text::clip};
 use errand_problem::{Code, Problem, Result};
 use tauri::AppHandle;
 use tauri_plugin_dialog::{
     DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
 };
+use tauri_plugin_notification::NotificationExt;
 use tokio::sync::oneshot;
+
+const NOTIFICATION_CHARS: usize = 400;
 
 #[derive(Default)]
 pub(crate) struct NativeHost(OnceLock<AppHandle>);
@@ -83,6 +86,25 @@ impl Host for NativeHost {
             shell.dialog().file().set_title("Errand: save as").set_file_name(name).save_file(done)
         });
         answer.await??.into_path().ok()
+    }
+
+    fn notify(&self, title: &str, text: &str) -> Result<()> {
+        let shell = self.0.get().ok_or_else(|| Problem::internal("there is no window yet"))?;
+        let text = clip(text, NOTIFICATION_CHARS);
+        // Linux desktops read a notification's body as markup.
+        let body = if cfg!(target_os = "linux") {
+            text.replace('&', "&amp;").replace('<', "&lt;")
+        } else {
+            text
+        };
+        let shown = shell.notification().builder().title(title).body(body).show();
+        shown.map_err(|error| {
+            Problem::new(
+                Code::Config,
+                format!("Could not show a notification: {error}."),
+                "Allow Errand's notifications in the system's settings.",
+            )
+        })
     }
 
     fn open_document(&self, path: &Path) -> Result<()> {

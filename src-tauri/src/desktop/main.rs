@@ -52,6 +52,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
 
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
         .manage(app.clone())
         .manage(commands::Subscription::default())
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)

@@ -75,12 +75,28 @@ export type Commands = {
   repeat_call: { args: { chat: string, call: string }, result: ToolCall },
   list_commands: { args: Record<string, never>, result: Array<SlashCommand> },
   list_suggestions: { args: Record<string, never>, result: Array<Suggestion> },
+  list_scripts: { args: Record<string, never>, result: Array<ScriptView> },
+  list_templates: { args: Record<string, never>, result: Array<Template> },
+  review_script: { args: { script: JsonValue }, result: Review },
+  keep_script: { args: { script: JsonValue, hash: string, unasked: boolean }, result: null },
+  try_script: { args: { run: string, script: JsonValue, arguments: string }, result: null },
+  remove_script: { args: { name: string }, result: null },
+  set_script_enabled: { args: { name: string, enabled: boolean }, result: null },
+  set_script_paused: { args: { name: string, paused: boolean }, result: null },
+  order_handlers: { args: { names: Array<string> }, result: null },
+  script_versions: { args: { name: string }, result: Array<ScriptVersion> },
+  script_runs: { args: { name: string }, result: Array<ScriptRun> },
+  latest_results: { args: Record<string, never>, result: Array<FlowResult> },
+  read_script: { args: { name: string, data: string }, result: Script },
+  export_script: { args: { name: string }, result: string | null },
+  script_settings: { args: Record<string, never>, result: ScriptSettings },
+  set_script_settings: { args: { settings: ScriptSettings }, result: null },
   list_rules: { args: Record<string, never>, result: Array<RuleView> },
   set_rule: { args: { subject: RuleSubject, effect: RuleEffect }, result: null },
   remove_rule: { args: { subject: RuleSubject, chat: string | null }, result: null },
 };
 
-export type Answer = { "kind": "approval", decisions: Array<Decision>, } | { "kind": "input", answer: InputAnswer, };
+export type Answer = { "kind": "approval", decisions: Array<Decision>, } | { "kind": "input", answer: InputAnswer, } | { "kind": "review", accept: boolean, unasked: boolean, };
 
 export type AppList = { app: string, path: string, };
 
@@ -256,7 +272,7 @@ export type Draft = { text: string, attachments: Array<Attachment>,
  */
 options: ChatOptions | null, };
 
-export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | { "type": "dropped", attachments: Array<Attachment>, problems: Array<Problem>, } | ReplyUpdate;
+export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | { "type": "scripts_changed" } | { "type": "dropped", attachments: Array<Attachment>, problems: Array<Problem>, } | ReplyUpdate;
 
 export type FileAction = "created" | "edited" | "deleted" | "read";
 
@@ -302,6 +318,17 @@ exists: boolean,
  */
 can_open: boolean, };
 
+export type Finding = { is_error: boolean, message: string,
+/**
+ * In the script's `code`.
+ */
+line: number | null, };
+
+/**
+ * What a flow told the Library's page of latest results.
+ */
+export type FlowResult = { at: number, script: string, title: string, text: string, is_failure: boolean, };
+
 export type FolderCard = {
 /**
  * The full path.
@@ -326,6 +353,35 @@ size: number | null, };
  * Google's terms restrict storing the details of places.
  */
 export type GooglePlaces = "ids" | "details" | "off";
+
+/**
+ * What a handler did about a signal. One that skips leaves none.
+ */
+export type HandlerAct = { handler: string,
+/**
+ * `user_message`, `tool_call`, `tool_result`, `reply`, or the name of a raised signal.
+ */
+signal: string,
+/**
+ * The signal that began it all: one of the first four.
+ */
+origin: string,
+/**
+ * The call that it is about, if any.
+ */
+call: string | null,
+/**
+ * More for the model to know.
+ */
+context: string | null,
+/**
+ * The text or the arguments before and after.
+ */
+rewrite: [JsonValue, JsonValue] | null,
+/**
+ * Its reason for blocking the signal.
+ */
+block: string | null, raised: Array<string>, error: string | null, };
 
 export type HourForecast = {
 /**
@@ -491,7 +547,7 @@ url: string, title: string | null, text: string,
  */
 next_offset: number | null, };
 
-export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary;
+export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary | { "type": "script" } & ScriptEvent;
 
 export type Place = { id: string,
 /**
@@ -592,7 +648,7 @@ fix: string, };
 /**
  * What kind of thing went wrong. The window picks the error's button from it.
  */
-export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "sign_in" | "context_full" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
+export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "sign_in" | "context_full" | "needs_review" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
 
 export type Progress = { done: number, total: number | null, message: string | null, };
 
@@ -636,7 +692,7 @@ preferred: Array<string>,
  */
 is_set_up: boolean, };
 
-export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, });
+export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, } | { "kind": "review", review: Review, });
 
 export type Reasoning = { text: string,
 /**
@@ -670,6 +726,24 @@ number: number, limit: number,
  */
 at: number, problem: Problem, };
 
+export type Review = {
+/**
+ * As it would be kept.
+ */
+script: Script, hash: string,
+/**
+ * An error among them means that it can't be kept.
+ */
+findings: Array<Finding>, permissions: Array<string>, cost: string,
+/**
+ * Some of its tools would ask before they run.
+ */
+would_ask: boolean,
+/**
+ * From the version that was accepted last, if this one differs from it.
+ */
+diff: string | null, };
+
 export type Role = "user" | "assistant";
 
 export type RuleEffect = "allow" | "deny";
@@ -681,6 +755,109 @@ export type RuleView = { subject: RuleSubject, effect: RuleEffect,
  * The one chat that it holds in, or none for all.
  */
 chat: string | null, chat_title: string | null, };
+
+export type RunRecord = { logs: Array<string>, duration_ms: number, cpu_ms: number, peak_memory_bytes: number, calls: number,
+/**
+ * A flow's steps, in the order in which they first began.
+ */
+steps: Array<StepRecord>, };
+
+export type Schedule = {
+/**
+ * `day`, or for a weekly run the day's name: `monday` and so on.
+ */
+every: string,
+/**
+ * Such as `08:00`.
+ */
+at: string,
+/**
+ * The flow's input.
+ */
+args?: { [key in string]: JsonValue }, };
+
+/**
+ * What is left out is empty.
+ */
+export type Script = { kind: ScriptKind, name: string, description: string,
+/**
+ * For a tool or a flow.
+ */
+input_schema?: JsonValue,
+/**
+ * The tools that it may call. A review adds a flow's, and those of the saved scripts that it calls.
+ */
+uses?: Array<string>,
+/**
+ * The signals that a handler reacts to.
+ */
+on?: Array<string>,
+/**
+ * For a tool or a handler: the body of an async JavaScript function.
+ */
+code?: string, steps?: Array<JsonValue>,
+/**
+ * What a flow returns, in place of its last step's result.
+ */
+output?: JsonValue, schedule?: Schedule, };
+
+export type ScriptEvent = { "event": "generation", call: string, name: string | null, lines: number, } | { "event": "execution", call: string, name: string | null, succeeded: boolean, duration_ms: number, peak_memory_bytes: number, calls: number, } | { "event": "tool_creation", call: string, name: string, } | { "event": "handler_creation", call: string, name: string, } | { "event": "flow_creation", call: string, name: string, } | { "event": "handler" } & HandlerAct | { "event": "notification", call: string, title: string, text: string, };
+
+export type ScriptKind = "tool" | "handler" | "flow";
+
+export type ScriptLimits = { cpu_seconds: number, memory_mib: number,
+/**
+ * Waiting for the user is not counted.
+ */
+total_seconds: number, calls: number,
+/**
+ * For the logs and the returned value together, and again for what is stored.
+ */
+output_kib: number,
+/**
+ * Of scripts that call scripts.
+ */
+depth: number, };
+
+export type ScriptRun = {
+/**
+ * Milliseconds since 1970.
+ */
+at: number,
+/**
+ * Nobody was there: it ran on its schedule, or for another MCP client.
+ */
+was_unattended: boolean, succeeded: boolean,
+/**
+ * The start of its result or its error.
+ */
+summary: string, record: RunRecord, };
+
+export type ScriptSettings = { trust: Trust,
+/**
+ * The exceptions, by the model's name in lower case.
+ */
+models: { [key in string]: Trust }, limits: ScriptLimits, };
+
+export type ScriptVersion = { accepted_at: number, script: Script, };
+
+export type ScriptView = { name: string, path: string,
+/**
+ * As its file has it now. None if that can't be read.
+ */
+script: Script | null,
+/**
+ * Why it can't run: its file has an error, or it needs a review.
+ */
+problem: Problem | null, is_enabled: boolean,
+/**
+ * It may use its tools without asking.
+ */
+is_unasked: boolean, is_paused: boolean,
+/**
+ * In milliseconds since 1970, for a flow whose schedule is in force.
+ */
+next_run: number | null, last_run: ScriptRun | null, };
 
 export type SearchResult = {
 /**
@@ -759,6 +936,16 @@ export type SourcesCard = { query: string, results: Array<SearchResult>,
  */
 note: string | null, source: Source, };
 
+export type StepRecord = { id: string,
+/**
+ * How often it began, in a loop or on a retry, and how often it ended well.
+ */
+begun: number, done: number,
+/**
+ * The latest failure, unless a retry mended it.
+ */
+error: string | null, };
+
 export type Suggestion = { text: string,
 /**
  * The tool that it runs.
@@ -773,6 +960,12 @@ export type Summary = { text: string,
  * The first part that it doesn't cover: its message's position in the branch, and its own in that message.
  */
 until: [number, number], };
+
+export type Template = { id: string, script: Script,
+/**
+ * How to write a script of its kind.
+ */
+guide: string, };
 
 /**
  * A call holds its own result, so no history can have one without the other.
@@ -807,7 +1000,11 @@ export type ToolResult = { content: Array<Content>,
 /**
  * What cards are drawn from.
  */
-structured: JsonValue | null, is_error: boolean, };
+structured: JsonValue | null, is_error: boolean,
+/**
+ * For a script, whose `structured` is the value that it returned and is no card.
+ */
+run?: RunRecord, };
 
 export type ToolService = { tool: string, in_use: Source, terms: string,
 /**
@@ -828,6 +1025,8 @@ idempotent: boolean,
  * The MCP server, or none for a built-in tool.
  */
 server: string | null, };
+
+export type Trust = "off" | "review" | "unasked";
 
 export type UndoState = "available" | "undone" | "none";
 

@@ -11,7 +11,7 @@ use crate::message::{CallState, Message, Part, Status, ToolCall, Usage};
 use crate::model::{Completion, Limits, Model, Request};
 use crate::offer::Offer;
 use crate::registry::{ToolRegistry, named};
-use crate::tool::{Content, Tool};
+use crate::tool::Tool;
 use crate::turn::Turn;
 
 pub const DEFAULT_MAX_ROUNDS: u32 = 50;
@@ -64,10 +64,15 @@ impl Agent {
     /// Runs a turn to its end and returns the reply, in which every call has a result.
     /// A failure is the reply's last part.
     pub async fn run(&self, turn: &Turn) -> Message {
+        match turn.unless_stopped(turn.signal_message()).await {
+            Some(true) => {}
+            Some(false) => return turn.finish(Ok(Status::Done)).await,
+            None => return turn.finish(Ok(Status::Stopped)).await,
+        }
         let run = Run {
             agent: self,
             turn,
-            history: turn.history.as_slice().into(),
+            history: turn.handled_history().into(),
             budget: Budget::new(self.recent_messages),
             stuck_on: None,
         };
@@ -90,7 +95,10 @@ impl Run<'_> {
             if completion.calls.is_empty() {
                 return match (completion.cut_short, wrote_text || completion.needs_no_text) {
                     (true, _) => Ok(Status::OutputLimit),
-                    (false, true) => Ok(Status::Done),
+                    (false, true) => Ok(turn
+                        .unless_stopped(turn.signal_reply())
+                        .await
+                        .map_or(Status::Stopped, |()| Status::Done)),
                     (false, false) => Err(Problem::new(
                         Code::Service,
                         "The model sent an empty reply.",
@@ -108,7 +116,8 @@ impl Run<'_> {
                     "Say how else to go about it, or choose another model.",
                 ));
             }
-            Round { turn, tools: &tools, number, is_requested: false }.run(completion).await?;
+            let registry = turn.tools.as_ref().unwrap_or(&self.agent.tools);
+            Round::new(turn, &tools, registry, number).run(completion).await?;
             self.watch_for_repeats(&tools, first);
         }
         Ok(if turn.cancel.is_cancelled() { Status::Stopped } else { Status::RoundLimit })
@@ -126,9 +135,11 @@ impl Run<'_> {
             let instructions = format!("{}{}", self.agent.instructions, offer.guidance);
             let fixed = tokens(&instructions) + offer.specs.iter().map(tool_tokens).sum::<u64>();
             let fitted = match limits {
-                Some(limits) => self.budget.fit(turn, model, limits, fixed).await,
+                Some(limits) => {
+                    self.budget.fit(&self.history, &turn.reply, model, limits, fixed).await
+                }
                 None => Ok(Fitted {
-                    history: turn.history.clone(),
+                    history: self.history.to_vec(),
                     reply: turn.reply.snapshot().0,
                     size: 0,
                     output_limit: 0,
@@ -244,9 +255,9 @@ impl Run<'_> {
         let text = format!(
             "This same call has now failed {MOST_REPEATS} times, so you can make no more calls in this turn. Tell the user what went wrong."
         );
-        self.turn.reply.edit_call(index, |call| {
-            call.result.get_or_insert_default().content.push(Content::Text { text })
-        });
+        self.turn
+            .reply
+            .edit_call(index, |call| call.result.get_or_insert_default().context.push(text));
         self.notify(format!("The same call of {name} failed {MOST_REPEATS} times, so Errand told the model to stop and explain."));
         self.stuck_on = Some(name);
     }

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use crate::message::{Message, Part};
 use crate::model::{Limits, Model};
+use crate::reply::Reply;
 use crate::tool::ToolSpec;
-use crate::turn::Turn;
 pub(crate) use read_more::ReadMore;
 use view::{Caps, View};
 
@@ -85,7 +85,8 @@ impl Budget {
     /// `fixed` is the size of the instructions and tools. A summary that it needs is added to the reply.
     pub(crate) async fn fit(
         &self,
-        turn: &Turn,
+        history: &[Message],
+        reply: &Reply,
         model: &dyn Model,
         limits: Limits,
         fixed: u64,
@@ -94,8 +95,7 @@ impl Budget {
         let room = ((limits.context - reserve) * 100 / self.density).saturating_sub(fixed);
         let mut caps = Caps::for_context(limits.context);
         let look = |caps| {
-            turn.reply
-                .with_message(|reply| View::new(&turn.history, reply, self.recent_messages, caps))
+            reply.with_message(|reply| View::new(history, reply, self.recent_messages, caps))
         };
 
         let mut view = look(caps);
@@ -104,8 +104,8 @@ impl Budget {
             && let Some(old) = view.oldest(room / 3, summary_size)
         {
             let piece_size = (limits.context * 100 / self.density / 2).max(LEAST_OUTPUT);
-            let summary = summary::write(model, &turn.reply, old, piece_size, summary_size).await?;
-            turn.reply.push(Part::Summary(summary));
+            let summary = summary::write(model, reply, old, piece_size, summary_size).await?;
+            reply.push(Part::Summary(summary));
             view = look(caps);
         }
         for _ in 0..MOST_SQUEEZES {

@@ -1,40 +1,54 @@
-//! The way of a call: validate, preview, gate, journal, run.
+//! The way of a call, whoever makes it: validate, handlers, validate again, preview, gate, journal, run, result handlers.
+
+mod execute;
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use errand_problem::Result;
 use futures::future::join_all;
 use serde_json::Value;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio_util::sync::CancellationToken;
 
 use crate::arguments;
+use crate::context::CallContext;
 use crate::gate::{ApprovalRequest, Decision, Effect};
+use crate::handlers::Signal;
 use crate::message::{CallState, Part, ToolCall, new_id};
 use crate::model::{Completion, ProposedCall};
-use crate::registry::named;
-use crate::reply::millis_since;
-use crate::tool::{Arguments, CallContext, Tool, ToolResult, ToolSpec};
+use crate::nested::{Nested, Permit, Timed};
+use crate::registry::{ToolRegistry, named};
+use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
 use crate::turn::Turn;
 
 const MOST_NAMES_LISTED: usize = 60;
 
-/// The calls that the model asked for at one go.
+/// The calls that the model, or a script, asked for at one go.
 pub(crate) struct Round<'a> {
     pub(crate) turn: &'a Turn,
     pub(crate) tools: &'a [Arc<dyn Tool>],
+    /// Where these calls' own calls are looked up.
+    pub(crate) registry: &'a ToolRegistry,
     pub(crate) number: u32,
     /// The user asked for these very calls, so only a rule can still deny them.
     pub(crate) is_requested: bool,
+    /// The call that made them.
+    pub(crate) parent: Option<&'a CallContext>,
+    pub(crate) permit: Permit,
+    pub(crate) cancel: &'a CancellationToken,
 }
 
 /// A call that passed validation.
 struct Call {
-    index: usize,
     tool: Arc<dyn Tool>,
     arguments: Arguments,
     context: CallContext,
+    nested: UnboundedReceiver<Nested>,
     clearance: Clearance,
+    /// What handlers had to add to the call, which goes with its result. None until they have seen it.
+    added: Option<Vec<String>>,
+    is_rewritten: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,21 +59,40 @@ enum Clearance {
     Ended,
 }
 
-impl Round<'_> {
-    /// Returns early on Stop, and leaves the unfinished calls for the turn to settle.
-    pub(crate) async fn run(&self, completion: Completion) -> Result<()> {
+impl<'a> Round<'a> {
+    pub(crate) fn new(
+        turn: &'a Turn,
+        tools: &'a [Arc<dyn Tool>],
+        registry: &'a ToolRegistry,
+        number: u32,
+    ) -> Self {
+        Self {
+            turn,
+            tools,
+            registry,
+            number,
+            is_requested: false,
+            parent: None,
+            permit: Permit::default(),
+            cancel: &turn.cancel,
+        }
+    }
+
+    /// Returns the calls' positions in the reply. It returns early on Stop, and leaves the unfinished calls to be settled.
+    pub(crate) async fn run(&self, completion: Completion) -> Result<Vec<usize>> {
         let count = completion.calls.len();
         let proposed = completion.calls.into_iter().enumerate();
-        let mut calls: Vec<Call> = proposed
-            .filter_map(|(position, call)| {
+        let (positions, calls): (Vec<_>, Vec<_>) = proposed
+            .map(|(position, call)| {
                 self.propose(call, completion.cut_short && position + 1 == count)
             })
-            .collect();
+            .unzip();
+        let mut calls: Vec<Call> = calls.into_iter().flatten().collect();
 
         let mut rest = calls.as_mut_slice();
         while !rest.is_empty() {
             let Some(size) =
-                self.turn.unless_stopped(self.prepare_batch(rest)).await.transpose()?
+                self.cancel.run_until_cancelled(self.prepare_batch(rest)).await.transpose()?
             else {
                 break;
             };
@@ -67,15 +100,21 @@ impl Round<'_> {
             self.run_batch(batch).await?;
             rest = later;
         }
-        self.turn.reply.flush().await
+        self.turn.reply.flush().await.map(|()| positions)
     }
 
     /// Records a call. One that can't run gets its error at once, for the model to correct.
-    fn propose(&self, proposed: ProposedCall, was_last_before_limit: bool) -> Option<Call> {
+    fn propose(
+        &self,
+        proposed: ProposedCall,
+        was_last_before_limit: bool,
+    ) -> (usize, Option<Call>) {
         let tool = named(self.tools, &proposed.name);
         let spec = tool.as_ref().map(|tool| tool.spec());
         let arguments = arguments::parse(&proposed.arguments);
+        let is_permitted = self.permit.allows(&proposed.name);
         let checked = match spec {
+            _ if !is_permitted => Err(format!("The script did not declare `{}` among the tools that it uses, so it may not call it.", proposed.name)),
             _ if was_last_before_limit && serde_json::from_str::<Value>(&proposed.arguments).is_err() => {
                 Err("The output limit cut this call short, so it did not run. Send it again, shorter.".to_owned())
             }
@@ -86,7 +125,7 @@ impl Round<'_> {
         let mut call = ToolCall {
             id: id.clone(),
             model_id: proposed.id,
-            parent: None,
+            parent: self.parent.map(|parent| parent.call.clone()),
             round: self.number,
             title: spec
                 .map_or_else(|| ToolSpec::title_from(&proposed.name), |spec| spec.title.clone()),
@@ -98,23 +137,39 @@ impl Round<'_> {
             result: None,
             duration_ms: None,
         };
-        let arguments =
-            checked.map_err(|fault| call.end(CallState::Failed, ToolResult::error(fault))).ok();
+        let refused = if is_permitted { CallState::Failed } else { CallState::Denied };
+        let arguments = checked.map_err(|fault| call.end(refused, ToolResult::error(fault))).ok();
         let index = self.turn.reply.push(Part::ToolCall(Box::new(call)));
+        let (sender, nested) = unbounded_channel();
         let context = CallContext {
             chat: self.turn.chat.clone(),
             call: id,
             approved: false,
             preview: None,
-            cancel: self.turn.cancel.clone(),
-            user: self.turn.user.clone(),
+            cancel: self.cancel.child_token(),
+            user: Arc::new(Timed(self.turn.user.clone(), self.turn.waits.clone())),
+            depth: self.parent.map_or(0, |parent| parent.depth + 1),
+            nested: sender,
+            waits: self.turn.waits.clone(),
             reply: self.turn.reply.clone(),
             index,
         };
-        Some(Call { index, tool: tool?, arguments: arguments?, context, clearance: Clearance::Ask })
+        let call = |(tool, arguments)| Call {
+            tool,
+            arguments,
+            context,
+            nested,
+            clearance: Clearance::Ask,
+            added: None,
+            is_rewritten: false,
+        };
+        (index, tool.zip(arguments).map(call))
     }
 
     fn unknown_tool(&self, name: &str) -> String {
+        if self.parent.is_some() {
+            return format!("There is no tool named `{name}`, or it is switched off.");
+        }
         let names: Vec<&str> = self
             .tools
             .iter()
@@ -139,6 +194,10 @@ impl Round<'_> {
                 );
                 continue;
             }
+            if let Err((state, fault)) = self.pass_handlers(call).await {
+                self.end(call, state, ToolResult::error(fault));
+                continue;
+            }
             match call.tool.preview(&call.arguments, &call.context).await {
                 Ok(Some(preview)) if !subjects.insert(preview.subject.clone()) => {
                     return Ok(position);
@@ -150,9 +209,12 @@ impl Round<'_> {
                     continue;
                 }
             }
-            call.context.approved = self.is_requested;
-            if self.is_requested
-                || ruling == Some(Effect::Allow)
+            // What the user asked for is not what a handler has made of it.
+            call.context.approved = self.is_requested && !call.is_rewritten;
+            let is_allowed = ruling == Some(Effect::Allow)
+                || self.permit.unasked.iter().any(|rule| rule.covers(call.tool.spec()));
+            if call.context.approved
+                || is_allowed
                 || call.tool.is_safe(&call.arguments, &call.context).await
             {
                 call.clearance = Clearance::Run;
@@ -162,20 +224,42 @@ impl Round<'_> {
         Ok(calls.len())
     }
 
+    /// Handlers see each call once. From here on it is what they have made of it.
+    async fn pass_handlers(&self, call: &mut Call) -> Result<(), (CallState, String)> {
+        if call.added.is_some() {
+            return Ok(());
+        }
+        let signal = Signal::ToolCall { name: &call.tool.spec().name, arguments: &call.arguments };
+        let reaction = self.turn.signal(signal, Some(&call.context.call)).await;
+        call.added = Some(reaction.context);
+        if let Some(reason) = reaction.block {
+            return Err((CallState::Denied, reason));
+        }
+        if let Some(arguments) = reaction.rewrite {
+            self.turn
+                .reply
+                .edit_call(call.context.index, |record| record.arguments = arguments.clone());
+            let wrong = |fault| (CallState::Failed, format!("A handler rewrote the call. {fault}"));
+            (call.arguments, call.is_rewritten) =
+                (arguments::check(call.tool.spec(), &arguments).map_err(wrong)?, true);
+        }
+        Ok(())
+    }
+
     /// Runs read-only neighbours side by side and the others in order, asking once, when first needed.
     async fn run_batch(&self, mut calls: &mut [Call]) -> Result<()> {
         while let Some(first) = calls.first() {
             if first.clearance == Clearance::Ask {
                 self.ask(calls).await?;
             }
-            if self.turn.cancel.is_cancelled() {
+            if self.cancel.is_cancelled() {
                 break;
             }
             let readers = calls
                 .iter()
                 .take_while(|call| call.tool.spec().read_only && call.clearance != Clearance::Ask);
             let (group, later) = calls.split_at_mut(readers.count().max(1));
-            let cleared = group.iter().filter(|call| call.clearance == Clearance::Run);
+            let cleared = group.iter_mut().filter(|call| call.clearance == Clearance::Run);
             join_all(cleared.map(|call| self.execute(call)))
                 .await
                 .into_iter()
@@ -194,7 +278,10 @@ impl Round<'_> {
         self.turn.reply.flush().await?;
 
         let requests = asked.iter().map(|call| call.approval_request()).collect();
-        let Some(decisions) = self.turn.unless_stopped(self.turn.user.approve(requests)).await
+        let Some(decisions) = self
+            .cancel
+            .run_until_cancelled(self.turn.waits.during(self.turn.user.approve(requests)))
+            .await
         else {
             return Ok(());
         };
@@ -202,8 +289,7 @@ impl Round<'_> {
             asked.into_iter().zip(decisions.into_iter().chain(std::iter::repeat(Decision::Deny)))
         {
             if decision == Decision::Deny {
-                let denial = "The user denied this call, so it did not run. Don't repeat it unless they ask.";
-                self.end(call, CallState::Denied, ToolResult::error(denial));
+                self.end(call, CallState::Denied, ToolResult::error(self.turn.user.denial()));
             } else {
                 self.turn.gate.remember(&self.turn.chat, call.tool.spec(), decision).await?;
                 call.clearance = Clearance::Run;
@@ -214,38 +300,8 @@ impl Round<'_> {
         Ok(())
     }
 
-    async fn execute(&self, call: &Call) -> Result<()> {
-        let reply = &self.turn.reply;
-        self.mark(call, CallState::Running);
-        let saved = reply.flush().await;
-        if saved.is_err() || self.turn.cancel.is_cancelled() {
-            self.mark(call, CallState::Proposed);
-            return saved;
-        }
-
-        let started = Instant::now();
-        let (state, result) = match self
-            .turn
-            .unless_stopped(call.tool.call(call.arguments.clone(), &call.context))
-            .await
-        {
-            Some(result) if result.outcome_unknown => (CallState::Unknown, result),
-            Some(result) if result.is_error => (CallState::Failed, result),
-            Some(result) => (CallState::Done, result),
-            None if call.tool.spec().read_only => {
-                (CallState::Cancelled, ToolResult::error("The user stopped this call."))
-            }
-            None => return Ok(()),
-        };
-        reply.edit_call(call.index, |record| {
-            record.duration_ms = Some(millis_since(started));
-            record.end(state, result);
-        });
-        reply.flush().await
-    }
-
     fn mark(&self, call: &Call, state: CallState) {
-        self.turn.reply.edit_call(call.index, |record| {
+        self.turn.reply.edit_call(call.context.index, |record| {
             record.state = state;
             record.preview.clone_from(&call.context.preview);
         });
@@ -253,7 +309,7 @@ impl Round<'_> {
 
     fn end(&self, call: &mut Call, state: CallState, result: ToolResult) {
         call.clearance = Clearance::Ended;
-        self.turn.reply.edit_call(call.index, |record| record.end(state, result));
+        self.turn.reply.edit_call(call.context.index, |record| record.end(state, result));
     }
 }
 

@@ -17,6 +17,11 @@ pub trait User: Send + Sync {
     /// One decision for each call, in order. A missing one is a denial. Stop drops this future.
     async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision>;
 
+    /// What the model is told of a call that was denied.
+    fn denial(&self) -> &'static str {
+        "The user denied this call, so it did not run. Don't repeat it unless they ask."
+    }
+
     /// Answers what a server asks in the middle of a call. Stop drops this future.
     async fn input(&self, _request: InputRequest) -> InputAnswer {
         InputAnswer::Cancel
@@ -30,6 +35,10 @@ pub struct Unattended(pub Decision);
 impl User for Unattended {
     async fn approve(&self, calls: Vec<ApprovalRequest>) -> Vec<Decision> {
         vec![self.0; calls.len()]
+    }
+
+    fn denial(&self) -> &'static str {
+        "This call needs approval, and nobody is there to give it, so it was denied."
     }
 }
 
@@ -103,7 +112,7 @@ impl Rule {
         Self { subject: Subject::Tool(spec.name.clone()), effect, chat, fingerprint }
     }
 
-    fn covers(&self, spec: &ToolSpec) -> bool {
+    pub(crate) fn covers(&self, spec: &ToolSpec) -> bool {
         match &self.subject {
             Subject::Tool(name) => {
                 *name == spec.name

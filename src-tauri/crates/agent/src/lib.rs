@@ -7,26 +7,34 @@ mod agent;
 mod arguments;
 mod budget;
 mod calls;
+mod context;
 mod gate;
+mod handlers;
 mod input;
 mod message;
 mod model;
+mod nested;
 mod offer;
 mod registry;
 mod reply;
+mod script;
 mod tool;
 mod turn;
 
 pub use agent::{Agent, DEFAULT_MAX_ROUNDS};
+pub use context::{CallContext, Progress};
 pub use gate::{ApprovalRequest, Decision, Effect, Gate, Rule, Rules, Subject, Unattended, User};
+pub use handlers::{Handlers, Signal};
 pub use input::{InputAnswer, InputKind, InputRequest};
 pub use message::{
     Attachment, CallState, Message, MessageId, Part, Reasoning, Role, Status, Summary, ToolCall,
     Usage, new_id,
 };
 pub use model::{Chunk, Completion, Limits, Model, ProposedCall, Request, Retry, ask_aside};
+pub use nested::Permit;
 pub use registry::{ToolRegistry, ToolSource};
 pub use reply::{Change, Delay, Journal, Reply, Update};
+pub use script::{HandlerAct, RunRecord, ScriptEvent, StepRecord};
 pub use tokio_util::sync::CancellationToken;
-pub use tool::{Arguments, CallContext, Content, Preview, Progress, Tool, ToolResult, ToolSpec};
+pub use tool::{Arguments, Content, Preview, Tool, ToolResult, ToolSpec};
 pub use turn::Turn;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::script::ScriptEvent;
 use crate::tool::{Preview, ToolResult};
 
 /// Microseconds since 1970, nudged to be unique, so that ids sort by time.
@@ -74,6 +75,7 @@ pub enum Part {
         text: String,
     },
     Summary(Summary),
+    Script(ScriptEvent),
 }
 
 /// From here on, the model gets this text in place of the chat before a certain part. The chat itself stays whole.
@@ -222,7 +224,11 @@ impl Message {
     /// The parts up to the last tool call: what another attempt keeps, so that no tool runs twice.
     pub fn finished_rounds(&self) -> &[Part] {
         let last_call = self.parts.iter().rposition(|part| matches!(part, Part::ToolCall(_)));
-        &self.parts[..last_call.map_or(0, |index| index + 1)]
+        let end = last_call.map_or(0, |index| index + 1);
+        // What scripts recorded about those calls follows them.
+        let events =
+            self.parts[end..].iter().take_while(|part| end > 0 && matches!(part, Part::Script(_)));
+        &self.parts[..end + events.count()]
     }
 
     /// Ends the message, giving every unfinished call a result. Returns the positions of those calls.
@@ -258,7 +264,7 @@ impl ToolCall {
         self.result = Some(result);
     }
 
-    fn abandon(&mut self) {
+    pub(crate) fn abandon(&mut self) {
         let (state, text) = if self.state == CallState::Running {
             (
                 CallState::Unknown,

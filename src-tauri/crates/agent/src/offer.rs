@@ -7,8 +7,9 @@ use async_trait::async_trait;
 use serde_json::json;
 
 use crate::budget::{tokens, tool_tokens};
+use crate::context::CallContext;
 use crate::message::Message;
-use crate::tool::{Arguments, CallContext, Tool, ToolResult, ToolSpec};
+use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
 
 const SEARCH: &str = "search_tools";
 /// Servers' definitions may take one part in this many of the context.

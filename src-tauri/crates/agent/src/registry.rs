@@ -61,14 +61,20 @@ impl ToolRegistry {
 
     /// One tool, asking no more sources than it takes.
     pub async fn find(&self, name: &str) -> Option<Arc<dyn Tool>> {
-        let mut found = named(&self.native, name);
+        named(&self.find_all(&[name]).await, name)
+    }
+
+    /// Enough of the tools to hold these, if they exist.
+    pub(crate) async fn find_all(&self, names: &[&str]) -> Vec<Arc<dyn Tool>> {
+        let mut tools = self.native.clone();
         for source in &self.sources {
-            if found.is_some() {
+            if names.iter().all(|name| named(&tools, name).is_some()) {
                 break;
             }
-            found = named(&source.tools().await, name);
+            tools.extend(source.tools().await);
         }
-        found.filter(|tool| self.shows(tool))
+        tools.retain(|tool| self.shows(tool));
+        tools
     }
 }
 

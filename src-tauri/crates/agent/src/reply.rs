@@ -11,9 +11,9 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::budget::tokens;
+use crate::context::Progress;
 use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
 use crate::model::{Chunk, Retry};
-use crate::tool::Progress;
 
 /// Where a turn is kept and shown.
 #[async_trait]
@@ -270,12 +270,33 @@ impl Reply {
         self.announce(&mut self.state.lock(), update);
     }
 
+    pub(crate) fn replace(&self, index: usize, part: Part) {
+        let state = &mut *self.state.lock();
+        state.message.parts[index] = part;
+        self.announce_part(state, index);
+    }
+
     pub(crate) fn edit_call(&self, index: usize, edit: impl FnOnce(&mut ToolCall)) {
         let state = &mut *self.state.lock();
         if let Some(Part::ToolCall(call)) = state.message.parts.get_mut(index) {
             edit(call);
             self.announce_part(state, index);
         }
+    }
+
+    /// The call at `index`, which is given a result if it has none.
+    pub(crate) fn settle_call(&self, index: usize) -> Option<ToolCall> {
+        let state = &mut *self.state.lock();
+        let Part::ToolCall(call) = state.message.parts.get_mut(index)? else { return None };
+        let was_open = call.result.is_none();
+        if was_open {
+            call.abandon();
+        }
+        let call = (**call).clone();
+        if was_open {
+            self.announce_part(state, index);
+        }
+        Some(call)
     }
 
     pub(crate) fn settle(&self, status: Status) {

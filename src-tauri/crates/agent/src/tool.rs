@@ -1,17 +1,14 @@
 //! What a tool is, and what it gives back.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 use errand_problem::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
-use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use crate::gate::User;
-use crate::reply::{Reply, Update};
+use crate::context::CallContext;
+use crate::script::RunRecord;
 
 pub type Arguments = Map<String, Value>;
 
@@ -90,36 +87,6 @@ impl ToolSpec {
     }
 }
 
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct CallContext {
-    pub chat: String,
-    pub call: String,
-    /// The user saw these very arguments and agreed, which a standing rule doesn't mean.
-    pub approved: bool,
-    /// What the tool said that the call would change.
-    pub preview: Option<Preview>,
-    pub cancel: CancellationToken,
-    pub user: Arc<dyn User>,
-    pub(crate) reply: Arc<Reply>,
-    /// The call's position in the reply.
-    pub(crate) index: usize,
-}
-
-impl CallContext {
-    /// Shows how far the call has come, on its line. It is not stored.
-    pub fn report(&self, progress: Progress) {
-        self.reply.tell(Update::Progress { index: self.index, progress });
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct Progress {
-    pub done: f64,
-    pub total: Option<f64>,
-    pub message: Option<String>,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Preview {
     /// What would change, such as a file's path.
@@ -137,6 +104,14 @@ pub struct ToolResult {
     /// What cards are drawn from.
     pub structured: Option<Value>,
     pub is_error: bool,
+    /// For a script, whose `structured` is the value that it returned and is no card.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub run: Option<Box<RunRecord>>,
+    /// What handlers and Errand add for the model alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(skip)]
+    pub context: Vec<String>,
     /// The call may have had its effect although no answer came.
     #[serde(skip)]
     pub outcome_unknown: bool,
@@ -191,7 +166,12 @@ impl ToolResult {
         Problem::deserialize(self.structured.as_ref()?.get("error")?).ok()
     }
 
-    /// The result as the model and the terminal read it. Binary data is named, never spelled out.
+    /// Its text, and then its context.
+    pub fn for_model(&self) -> String {
+        self.context.iter().fold(self.to_text(), |text, more| format!("{text}\n{more}"))
+    }
+
+    /// The result in words. Binary data is named, never spelled out.
     pub fn to_text(&self) -> String {
         let pieces = self.content.iter().map(|content| match content {
             Content::Text { text } => text.clone(),

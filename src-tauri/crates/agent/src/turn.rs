@@ -7,8 +7,11 @@ use tokio_util::sync::CancellationToken;
 
 use crate::calls::Round;
 use crate::gate::{Gate, User};
+use crate::handlers::Handlers;
 use crate::message::{Message, Part, Status, ToolCall, new_id};
 use crate::model::{Completion, ProposedCall};
+use crate::nested::Waits;
+use crate::registry::ToolRegistry;
 use crate::reply::Reply;
 use crate::tool::Tool;
 
@@ -22,6 +25,10 @@ pub struct Turn {
     pub gate: Gate,
     pub user: Arc<dyn User>,
     pub cancel: CancellationToken,
+    pub handlers: Option<Arc<dyn Handlers>>,
+    /// What a call may call in turn. By default those are the agent's tools.
+    pub tools: Option<ToolRegistry>,
+    pub(crate) waits: Arc<Waits>,
 }
 
 impl Turn {
@@ -34,6 +41,9 @@ impl Turn {
             gate: Gate::default(),
             user,
             cancel: CancellationToken::new(),
+            handlers: None,
+            tools: None,
+            waits: Arc::default(),
         }
     }
 
@@ -54,7 +64,8 @@ impl Turn {
         is_requested: bool,
     ) -> Result<ToolCall> {
         let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
-        let round = Round { turn: self, tools: &[tool], number: 0, is_requested };
+        let (tools, registry) = ([tool], self.tools.clone().unwrap_or_default());
+        let round = Round { is_requested, ..Round::new(self, &tools, &registry, 0) };
         round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
         let reply = self.finish(Ok(Status::Done)).await;
         reply

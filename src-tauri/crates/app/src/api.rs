@@ -123,6 +123,24 @@ commands! {
     repeat_call(chat: String, call: String) -> ToolCall;
     list_commands() -> Vec<SlashCommand>;
     list_suggestions() -> Vec<Suggestion>;
+
+    list_scripts() -> Vec<ScriptView>;
+    list_templates() -> Vec<Template>;
+    review_script(script: Value) -> Review;
+    keep_script(script: Value, hash: String, unasked: bool) -> ();
+    try_script(run: String, script: Value, arguments: String) -> ();
+    remove_script(name: String) -> ();
+    set_script_enabled(name: String, enabled: bool) -> ();
+    set_script_paused(name: String, paused: bool) -> ();
+    order_handlers(names: Vec<String>) -> ();
+    script_versions(name: String) -> Vec<ScriptVersion>;
+    script_runs(name: String) -> Vec<ScriptRun>;
+    latest_results() -> Vec<FlowResult>;
+    read_script(name: String, data: String) -> Script;
+    export_script(name: String) -> Option<PathBuf>;
+    script_settings() -> ScriptSettings;
+    set_script_settings(settings: ScriptSettings) -> ();
+
     list_rules() -> Vec<RuleView>;
     set_rule(subject: Subject, effect: Effect) -> ();
     remove_rule(subject: Subject, chat: Option<String>) -> ();

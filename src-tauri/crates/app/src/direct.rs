@@ -7,13 +7,13 @@ mod request;
 mod tests;
 
 use async_trait::async_trait;
-use errand_agent::{Chunk, Completion, Message, Model, ProposedCall, Request};
+use errand_agent::{Chunk, Completion, Message, Model, ProposedCall, Request, ToolSpec};
 use errand_problem::Result;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::App;
+use crate::{App, words};
 
 /// The `model` of a reply made with none.
 pub const DIRECT_MODE: &str = "direct mode";
@@ -22,10 +22,10 @@ pub const DIRECT_MODE: &str = "direct mode";
 #[non_exhaustive]
 pub struct SlashCommand {
     /// Without the slash.
-    pub name: &'static str,
+    pub name: String,
     /// What follows the name; brackets mark what is optional.
-    pub usage: &'static str,
-    pub description: &'static str,
+    pub usage: String,
+    pub description: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -37,28 +37,21 @@ pub struct Suggestion {
     pub needs_network: bool,
 }
 
-const fn command(
-    name: &'static str,
-    usage: &'static str,
-    description: &'static str,
-) -> SlashCommand {
-    SlashCommand { name, usage, description }
-}
-
-const COMMANDS: &[SlashCommand] = &[
-    command("weather", "[place] [day]", "The weather and the forecast"),
-    command("places", "what [near place]", "Find places on a map"),
-    command("search", "words", "Search the web"),
-    command("fetch", "address", "Read a web page"),
-    command("calc", "expression", "Calculate or convert"),
-    command("time", "[place]", "The time here or elsewhere"),
-    command("files", "[folder]", "List files"),
-    command("read", "file", "Show a file"),
-    command("find", "words", "Search in your files"),
-    command("create", "file [text]", "Create a file"),
-    command("edit", "file text", "Replace a file's text"),
-    command("delete", "file", "Delete a file"),
-    command("help", "", "What works with no model"),
+/// Each name, with its usage and its description.
+const COMMANDS: &[(&str, &str, &str)] = &[
+    ("weather", "[place] [day]", "The weather and the forecast"),
+    ("places", "what [near place]", "Find places on a map"),
+    ("search", "words", "Search the web"),
+    ("fetch", "address", "Read a web page"),
+    ("calc", "expression", "Calculate or convert"),
+    ("time", "[place]", "The time here or elsewhere"),
+    ("files", "[folder]", "List files"),
+    ("read", "file", "Show a file"),
+    ("find", "words", "Search in your files"),
+    ("create", "file [text]", "Create a file"),
+    ("edit", "file text", "Replace a file's text"),
+    ("delete", "file", "Delete a file"),
+    ("help", "", "What works with no model"),
 ];
 
 const SUGGESTIONS: &[Suggestion] = &[
@@ -80,9 +73,23 @@ const SUGGESTIONS: &[Suggestion] = &[
 ];
 
 impl App {
-    /// The slash commands, which work with or without a model.
+    /// The slash commands, saved tools and flows included, which work with or without a model.
     pub async fn list_commands(&self) -> Result<Vec<SlashCommand>> {
-        Ok(COMMANDS.to_vec())
+        let own = COMMANDS.iter().map(|(name, usage, description)| {
+            [name, usage, description].map(|text| (*text).to_owned())
+        });
+        let saved = self
+            .saved_specs()
+            .await
+            .into_iter()
+            .filter(|tool| !is_built_in(&format!("/{}", tool.name)));
+        let saved = saved.map(|tool| {
+            [tool.name.clone(), words::usage(&words::argument_names(&tool)), tool.description]
+        });
+        Ok(own
+            .chain(saved)
+            .map(|[name, usage, description]| SlashCommand { name, usage, description })
+            .collect())
     }
 
     /// Requests that work now with no key. In offline mode those that need the network are left out.
@@ -100,6 +107,8 @@ impl App {
 pub(crate) struct Direct {
     /// A model is set up, although it isn't being used.
     pub(crate) has_model: bool,
+    /// The saved tools and flows, each of which is a command.
+    pub(crate) saved: Vec<ToolSpec>,
 }
 
 #[async_trait]
@@ -112,7 +121,22 @@ impl Model for Direct {
         emit(Chunk::Model(DIRECT_MODE.to_owned()));
         let mut completion = Completion { needs_no_text: true, ..Completion::default() };
         let asked = request.history.last().map(Message::text).unwrap_or_default();
-        match understand(&asked) {
+        let understood = match self
+            .saved_command(&asked)
+            .map(|(tool, rest)| (tool, words::tool_arguments(tool, rest)))
+        {
+            Some((tool, Ok(arguments))) => Some((tool.name.as_str(), arguments.into())),
+            Some((tool, Err(fault))) => {
+                emit(Chunk::Text(format!(
+                    "The command {fault}. Write it as `/{} {}`.",
+                    tool.name,
+                    words::usage(&words::argument_names(tool))
+                )));
+                return Ok(completion);
+            }
+            None => understand(&asked),
+        };
+        match understood {
             // A call that ran, for a model that then failed too, is not made twice.
             Some((tool, _))
                 if request.reply.calls().any(|call| {
@@ -130,10 +154,19 @@ impl Model for Direct {
 }
 
 impl Direct {
+    pub(crate) fn is_command(&self, text: &str) -> bool {
+        is_built_in(text) || self.saved_command(text).is_some()
+    }
+
+    fn saved_command<'a>(&self, text: &'a str) -> Option<(&ToolSpec, &'a str)> {
+        let (name, rest) = name_and_rest(text).filter(|_| !is_built_in(text))?;
+        Some((self.saved.iter().find(|tool| tool.name.eq_ignore_ascii_case(name))?, rest.trim()))
+    }
+
     fn help(&self, asked: &str) -> String {
         let opening = match split_command(asked) {
-            Some((SlashCommand { name: "help", .. }, _)) => "Direct mode needs no model.",
-            Some((SlashCommand { name, usage, .. }, _)) => {
+            Some((("help", ..), _)) => "Direct mode needs no model.",
+            Some(((name, usage, _), _)) => {
                 return format!("Write it as `/{name} {usage}`.");
             }
             None if asked.to_lowercase().contains("help") => "Direct mode needs no model.",
@@ -142,7 +175,7 @@ impl Direct {
         let examples: String =
             SUGGESTIONS.iter().map(|suggestion| format!("- {}\n", suggestion.text)).collect();
         let commands: Vec<String> =
-            COMMANDS.iter().map(|command| format!("`/{}`", command.name)).collect();
+            COMMANDS.iter().map(|(name, ..)| format!("`/{name}`")).collect();
         let closing = if self.has_model {
             ""
         } else {
@@ -155,20 +188,24 @@ impl Direct {
     }
 }
 
-pub(crate) fn is_command(text: &str) -> bool {
+fn is_built_in(text: &str) -> bool {
     split_command(text).is_some()
 }
 
 /// The tool and its arguments.
 fn understand(text: &str) -> Option<(&'static str, Value)> {
     match split_command(text) {
-        Some((command, rest)) => request::understand(&format!("/{} {rest}", command.name)),
+        Some(((name, ..), rest)) => request::understand(&format!("/{name} {rest}")),
         None => request::understand(text),
     }
 }
 
-fn split_command(text: &str) -> Option<(&'static SlashCommand, &str)> {
+fn split_command(text: &str) -> Option<((&'static str, &'static str, &'static str), &str)> {
+    let (name, rest) = name_and_rest(text)?;
+    Some((*COMMANDS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))?, rest))
+}
+
+fn name_and_rest(text: &str) -> Option<(&str, &str)> {
     let text = text.trim().strip_prefix('/')?;
-    let (name, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    Some((COMMANDS.iter().find(|command| command.name.eq_ignore_ascii_case(name))?, rest))
+    Some(text.split_once(char::is_whitespace).unwrap_or((text, "")))
 }

@@ -29,6 +29,8 @@ pub enum Event {
     ServersChanged,
     /// Settings, keys or rules changed.
     SettingsChanged,
+    /// A script, its history or the latest results changed.
+    ScriptsChanged,
     /// Files were dropped on the window.
     Dropped { attachments: Vec<Attachment>, problems: Vec<Problem> },
     #[serde(untagged)]

@@ -139,10 +139,9 @@ impl App {
         path: &str,
         filename: &str,
     ) -> Result<bool> {
-        let live = self.live(chat);
-        let was_refused = |folder: &PathBuf| {
-            live.as_ref().is_some_and(|live| live.refused_folders.lock().contains(folder))
-        };
+        // With no turn on show, nobody is there to ask.
+        let Some(live) = self.live(chat) else { return Ok(false) };
+        let was_refused = |folder: &PathBuf| live.refused_folders.lock().contains(folder);
         let Some(folder) = self
             .folders()?
             .folder_to_grant(path, filename)
@@ -163,7 +162,7 @@ impl App {
         if self.0.host.confirm(confirmation).await {
             return self.grant(&folder).map(|()| true);
         }
-        live.iter().for_each(|live| live.refused_folders.lock().push(folder.clone()));
+        live.refused_folders.lock().push(folder);
         Ok(false)
     }
 

@@ -31,6 +31,11 @@ pub trait Host: Send + Sync {
         None
     }
 
+    /// Shows a desktop notification.
+    fn notify(&self, _title: &str, _text: &str) -> Result<()> {
+        Err(needs_a_window())
+    }
+
     /// Opens a document in the system's program for it.
     fn open_document(&self, _path: &Path) -> Result<()> {
         Err(needs_a_window())

@@ -21,6 +21,7 @@ mod provenance;
 mod providers;
 mod questions;
 mod rules;
+mod scripts;
 mod servers;
 mod services;
 mod settings;
@@ -32,6 +33,7 @@ mod toolbox;
 mod tools;
 mod turns;
 mod unstored;
+mod words;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -56,6 +58,7 @@ pub use errand_mcp::config::{AppList, Placeholder};
 pub use errand_mcp::{
     LogLine, LogSource, OAuthClient, Prompt, RemoteKind, Resource, ServerState, Transport,
 };
+pub use errand_sandbox::{Review, Script, ScriptKind, Template};
 pub use errand_store::ChatOptions;
 pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
@@ -67,9 +70,11 @@ pub use offerings::Offered;
 pub use providers::{LocalServer, ModelView, ProviderView};
 pub use questions::{Answer, Question, QuestionKind};
 pub use rules::RuleView;
+pub use scripts::{FlowResult, ScriptRun, ScriptSettings, ScriptVersion, ScriptView, Trust};
 pub use servers::{ServerDetails, ServerView};
 pub use services::{GooglePlaces, Preferences, ToolService};
 pub use status::AppStatus;
+pub use words::typed;
 
 use events::Events;
 use turns::Live;
@@ -77,6 +82,9 @@ use unstored::Unstored;
 
 /// How often a window looks for changes that other programs made.
 const WATCH_EVERY: Duration = Duration::from_secs(1);
+
+/// How many of those looks pass between two at the flows' schedules.
+const SCHEDULE_EVERY_TICKS: u64 = 10;
 
 /// What the flags of a command line override.
 #[derive(Default)]
@@ -112,6 +120,8 @@ struct Inner {
     keychain: Arc<Keychain>,
     store: OnceCell<Arc<Store>>,
     hub: Arc<Hub>,
+    /// The `errand` program.
+    program: PathBuf,
     toolbox: McpClient,
     tiles: TileCache,
     unstored: Unstored,
@@ -155,7 +165,7 @@ impl App {
         services.on_change = Some(events.announcer(Event::ServersChanged));
         let opener = host.clone();
         services.open_url = Some(Arc::new(move |url| host::open_link(&*opener, url)));
-        let toolbox = toolbox::client(&options, &paths)?;
+        let program = toolbox::program(&options)?;
         let hub = |app: Weak<Inner>| {
             services.roots = Some(Arc::new(move || {
                 app.upgrade().map(|app| Self(app).roots()).unwrap_or_default()
@@ -163,7 +173,8 @@ impl App {
             Arc::new(Hub::new(services))
         };
         let app = Self(Arc::new_cyclic(|app| Inner {
-            toolbox,
+            toolbox: toolbox::client(&program, &paths),
+            program,
             sign_in: Mutex::default(),
             tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
             unstored: Unstored::default(),
@@ -183,7 +194,7 @@ impl App {
         Ok(app)
     }
 
-    /// For a window: starts the servers, then follows what other programs change. It never returns.
+    /// For a window: starts the servers, then runs scheduled flows and follows what other programs change. It never returns.
     pub async fn watch(&self) {
         // People point servers at it before any tool has needed it.
         if let Err(error) = std::fs::create_dir_all(self.workspace()) {
@@ -191,8 +202,22 @@ impl App {
         }
         let mut seen = None;
         let mut servers_problem = self.start_servers().await.err();
-        loop {
+        let mut scripts = self.scripts_mark();
+        for tick in 0_u64.. {
             tokio::time::sleep(WATCH_EVERY).await;
+            if tick.is_multiple_of(SCHEDULE_EVERY_TICKS) {
+                let app = self.clone();
+                tokio::spawn(async move {
+                    if let Err(problem) =
+                        app.run_due_flows(jiff::ZonedDateTime::now().datetime()).await
+                    {
+                        tracing::warn!(%problem, "could not run the scheduled flows");
+                    }
+                });
+            }
+            if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
+                self.0.events.emit(Event::ScriptsChanged);
+            }
             let problem = self.follow_server_file().await.err();
             if std::mem::replace(&mut servers_problem, problem) != servers_problem {
                 self.0.events.emit(Event::ServersChanged);
@@ -201,6 +226,7 @@ impl App {
             let version = self.with_store(Store::outside_version).await.ok();
             if std::mem::replace(&mut seen, version) != seen {
                 self.0.events.emit(Event::ChatsChanged);
+                self.0.events.emit(Event::ScriptsChanged);
             }
         }
     }

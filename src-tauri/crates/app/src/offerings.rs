@@ -10,7 +10,7 @@ use futures::future::join_all;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{App, Draft, attachments};
+use crate::{App, Draft, attachments, words};
 
 /// A menu doesn't wait longer than this for one server.
 const LIST_PATIENCE: Duration = Duration::from_secs(5);
@@ -154,45 +154,23 @@ async fn attachment(content: Content, source: &str) -> Result<Attachment> {
     }
 }
 
-/// `name=value` pairs or values in order, quoted as in a shell. A prompt with one argument takes the whole text.
 fn arguments_for(prompt: &Prompt, text: &str) -> Result<BTreeMap<String, String>> {
-    let names: Vec<&str> = prompt.arguments.iter().map(|argument| argument.name.as_str()).collect();
-    let wrong = |what: String| {
-        let usage: String = names.iter().map(|name| format!(" {name}=…")).collect();
-        Problem::invalid(
-            format!("The prompt {what}."),
-            format!(
-                "Write it as /{}:{}{usage}, with quotes around spaces.",
-                prompt.server, prompt.name
-            ),
+    let names = |only_required: bool| {
+        Vec::from_iter(
+            prompt
+                .arguments
+                .iter()
+                .filter(|argument| argument.required || !only_required)
+                .map(|argument| &*argument.name),
         )
     };
-    let named = |word: &str| {
-        word.split_once('=')
-            .filter(|(name, _)| names.contains(name))
-            .map(|(name, value)| (name.to_owned(), value.to_owned()))
-    };
-    let words = if names.len() == 1 && !text.is_empty() && named(text).is_none() {
-        vec![text.to_owned()]
-    } else {
-        shlex::split(text)
-            .ok_or_else(|| wrong("has a quotation mark that is never closed".to_owned()))?
-    };
-    let mut arguments: BTreeMap<String, String> =
-        words.iter().filter_map(|word| named(word)).collect();
-    for word in words.iter().filter(|word| named(word).is_none()) {
-        let next = names
-            .iter()
-            .find(|name| !arguments.contains_key(**name))
-            .ok_or_else(|| wrong("has too many arguments".to_owned()))?;
-        arguments.insert((*next).to_owned(), word.clone());
-    }
-    match prompt
-        .arguments
-        .iter()
-        .find(|argument| argument.required && !arguments.contains_key(&argument.name))
-    {
-        Some(missing) => Err(wrong(format!("needs `{}`", missing.name))),
-        None => Ok(arguments),
-    }
+    words::named_values(&names(false), &names(true), text).map_err(|fault| {
+        let fix = format!(
+            "Write it as /{}:{} {}, with quotes around spaces.",
+            prompt.server,
+            prompt.name,
+            words::usage(&names(false))
+        );
+        Problem::invalid(format!("The prompt {fault}."), fix)
+    })
 }

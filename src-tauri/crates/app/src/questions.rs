@@ -4,6 +4,7 @@
 use async_trait::async_trait;
 use errand_agent::{ApprovalRequest, Decision, InputAnswer, InputKind, InputRequest, User, new_id};
 use errand_problem::{Code, Problem, Result};
+use errand_sandbox::Review;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
@@ -30,6 +31,10 @@ pub enum QuestionKind {
     Input {
         request: InputRequest,
     },
+    /// The model wants to keep a script.
+    Review {
+        review: Box<Review>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -42,6 +47,11 @@ pub enum Answer {
     },
     Input {
         answer: InputAnswer,
+    },
+    /// With `unasked`, the script may use its listed tools without asking.
+    Review {
+        accept: bool,
+        unasked: bool,
     },
 }
 
@@ -60,7 +70,7 @@ impl Questions {
         self.open.lock().iter().map(|(question, _)| question.clone()).collect()
     }
 
-    async fn ask(&self, kind: QuestionKind) -> Option<Answer> {
+    pub(crate) async fn ask(&self, kind: QuestionKind) -> Option<Answer> {
         let question = Question { id: new_id(), kind };
         let (sender, answer) = oneshot::channel();
         let _withdrawn = Withdrawal { questions: self, id: question.id.clone() };

@@ -141,6 +141,13 @@ impl App {
         Ok(())
     }
 
+    /// For work that can do without them. Whoever lists the servers hears of the problem.
+    pub(crate) async fn sync_servers_or_go_on(&self) {
+        if let Err(problem) = self.sync_servers().await {
+            tracing::warn!(%problem, "going on without the server list");
+        }
+    }
+
     /// Starts the servers in the background, those that failed a while ago included.
     pub(crate) async fn start_servers(&self) -> Result<()> {
         self.sync_servers().await.map(|()| self.0.hub.start_all())

@@ -14,7 +14,7 @@ use errand_toolbox::Units;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::{App, Event, GooglePlaces};
+use crate::{App, Event, GooglePlaces, ScriptSettings};
 
 const MAX_ROUNDS: RangeInclusive<u32> = 1..=10_000;
 
@@ -35,6 +35,7 @@ pub(crate) struct Settings {
     pub(crate) recent_messages: Option<RecentMessages>,
     pub(crate) model_titles: Option<bool>,
     pub(crate) retry: RetrySettings,
+    pub(crate) scripts: ScriptSettings,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]

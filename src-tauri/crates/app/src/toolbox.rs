@@ -1,5 +1,6 @@
 //! The built-in server: a child like any other, except that each call tells it what it may reach.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -11,22 +12,25 @@ use errand_toolbox::{Card, Mode, Scope, ScopeSource, Service};
 use serde::Deserialize;
 
 use crate::provenance::Provenance;
+use crate::scripts::ServedScripts;
 use crate::{App, GooglePlaces, Options};
 
-pub(crate) fn client(options: &Options, paths: &Paths) -> Result<McpClient> {
-    let program = match &options.program {
-        Some(program) => program.clone(),
-        None => {
-            let own = std::env::current_exe()
-                .map_err(|error| Problem::io("find Errand's own program", &error))?;
-            let is_desktop = own.file_stem().is_some_and(|name| name == "errand-desktop");
-            if is_desktop {
-                own.with_file_name(format!("errand{}", std::env::consts::EXE_SUFFIX))
-            } else {
-                own
-            }
-        }
-    };
+/// The `errand` program, which is also the built-in server and the sandbox's worker.
+pub(crate) fn program(options: &Options) -> Result<PathBuf> {
+    if let Some(program) = &options.program {
+        return Ok(program.clone());
+    }
+    let own = std::env::current_exe()
+        .map_err(|error| Problem::io("find Errand's own program", &error))?;
+    let is_desktop = own.file_stem().is_some_and(|name| name == "errand-desktop");
+    Ok(if is_desktop {
+        own.with_file_name(format!("errand{}", std::env::consts::EXE_SUFFIX))
+    } else {
+        own
+    })
+}
+
+pub(crate) fn client(program: &Path, paths: &Paths) -> McpClient {
     // A new build has new tools, so its time is part of what the cached list is good for.
     let built = program.metadata().and_then(|metadata| metadata.modified()).ok();
     // It starts no programs, so the login shell needn't be asked for a PATH.
@@ -42,7 +46,7 @@ pub(crate) fn client(options: &Options, paths: &Paths) -> Result<McpClient> {
     });
     let mut services = Services::default();
     services.cache = Some(paths.cache.join("toolbox"));
-    Ok(McpClient::new("errand", config, services))
+    McpClient::new("errand", config, services)
 }
 
 impl App {
@@ -51,7 +55,16 @@ impl App {
         errand_toolbox::serve(Some(Arc::new(Toolbox(self.clone())))).await
     }
 
-    /// The same, as the child of another Errand, which says what each call may reach.
+    /// The same, with the saved tools and flows.
+    pub async fn serve_tools_and_scripts(&self) -> Result<()> {
+        errand_toolbox::serve_with(
+            Some(Arc::new(Toolbox(self.clone()))),
+            Some(Arc::new(ServedScripts(self.clone()))),
+        )
+        .await
+    }
+
+    /// The built-in tools, as the child of another Errand, which says what each call may reach.
     pub async fn serve_tools_to_parent() -> Result<()> {
         errand_toolbox::serve(None).await
     }
@@ -142,12 +155,12 @@ impl BuiltIn {
     ) -> Result<ToolResult> {
         let result = self.send_once(arguments, mode.clone(), context).await?;
         let is_outside = result.problem().is_some_and(|problem| problem.code == Code::NotGranted);
-        if is_outside
-            && self
-                .app
-                .offer_folder(&context.chat, text(arguments, "path"), text(arguments, "filename"))
-                .await?
-        {
+        let offer = self.app.offer_folder(
+            &context.chat,
+            text(arguments, "path"),
+            text(arguments, "filename"),
+        );
+        if is_outside && context.waiting(offer).await? {
             return self.send_once(arguments, mode, context).await;
         }
         Ok(result)

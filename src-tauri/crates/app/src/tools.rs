@@ -10,16 +10,15 @@ use errand_problem::{Code, Problem, Result};
 use errand_store::ChatOptions;
 
 use crate::App;
+use crate::scripts::{Authoring, ChatHandlers, SavedTools};
 use crate::toolbox::Toolbox;
 use crate::turns::take;
 
 impl App {
     /// Every tool that a model would be offered now.
     pub async fn list_tools(&self) -> Result<Vec<ToolSpec>> {
-        if let Err(problem) = self.sync_servers().await {
-            tracing::warn!(%problem, "listing tools without the server list");
-        }
-        Ok(self.registry().tools().await.iter().map(|tool| tool.spec().clone()).collect())
+        self.sync_servers_or_go_on().await;
+        Ok(self.registry("").tools().await.iter().map(|tool| tool.spec().clone()).collect())
     }
 
     /// Calls a tool with JSON arguments. Asking for it is the user's approval, but a rule that denies it still holds.
@@ -55,10 +54,13 @@ impl App {
             Vec::new(),
             0,
             Message::new(Role::Assistant, Vec::new()),
-            |turn| async move {
-                match turn.call_requested(tool, arguments).await {
-                    Ok(_) => turn.reply.snapshot().0,
-                    Err(problem) => turn.finish(Err(problem)).await,
+            |mut turn| {
+                self.equip(&mut turn, &ChatOptions::default());
+                async move {
+                    match turn.call_requested(tool, arguments).await {
+                        Ok(_) => turn.reply.snapshot().0,
+                        Err(problem) => turn.finish(Err(problem)).await,
+                    }
                 }
             },
         );
@@ -103,26 +105,39 @@ impl App {
     }
 
     /// For a call that the user asked for by name, with nobody to ask about anything more.
-    fn users_own_turn(&self) -> Turn {
+    pub(crate) fn users_own_turn(&self) -> Turn {
         let mut turn = Turn::new(Vec::new(), Arc::new(Unattended(Decision::Deny)));
-        turn.gate = self.gate();
+        self.equip(&mut turn, &ChatOptions::default());
         turn
     }
 
-    pub(crate) fn registry(&self) -> ToolRegistry {
-        let mut registry = self.built_in_tools();
-        registry.add_source(self.0.hub.clone());
-        registry
-    }
-
-    /// Without what the chat has switched off.
-    pub(crate) fn registry_for(&self, options: &ChatOptions) -> ToolRegistry {
+    /// Gives a turn the gate, the handlers, and the tools that its chat has not switched off.
+    pub(crate) fn equip(&self, turn: &mut Turn, options: &ChatOptions) {
         let (servers, tools) = (options.servers_off.clone(), options.tools_off.clone());
-        let mut registry = self.registry();
+        let mut registry = self.registry(&turn.chat);
         registry.retain(move |tool| {
             !tools.contains(&tool.name)
                 && !tool.server.as_ref().is_some_and(|server| servers.contains(server))
         });
+        (turn.gate, turn.tools) = (self.gate(), Some(registry));
+        turn.handlers = Some(Arc::new(ChatHandlers::new(
+            self.clone(),
+            turn.chat.clone(),
+            options.handlers_off.clone(),
+        )));
+    }
+
+    fn registry(&self, chat: &str) -> ToolRegistry {
+        let mut registry = self.own_tools(chat);
+        registry.add_source(self.0.hub.clone());
+        registry
+    }
+
+    /// All but the servers' tools.
+    pub(crate) fn own_tools(&self, chat: &str) -> ToolRegistry {
+        let mut registry = self.built_in_tools();
+        registry.add_source(Arc::new(Authoring { app: self.clone(), chat: chat.to_owned() }));
+        registry.add_source(Arc::new(SavedTools(self.clone())));
         registry
     }
 
@@ -131,7 +146,9 @@ impl App {
             self.sync_servers().await?;
             self.0.hub.find(name).await?
         } else {
-            self.built_in_tools().find(name).await
+            // It may call a server's tools in turn.
+            self.sync_servers_or_go_on().await;
+            self.own_tools("").find(name).await
         };
         found.ok_or_else(|| {
             Problem::new(
@@ -142,7 +159,7 @@ impl App {
         })
     }
 
-    pub(crate) fn built_in_tools(&self) -> ToolRegistry {
+    fn built_in_tools(&self) -> ToolRegistry {
         let mut registry = ToolRegistry::default();
         errand_toolbox::native::register(&mut registry);
         registry.add_source(Arc::new(Toolbox(self.clone())));

@@ -13,7 +13,7 @@ use errand_store::{ChatLock, Store};
 use parking_lot::Mutex;
 
 use crate::chats::{checked_options, first_title};
-use crate::direct::{self, Direct};
+use crate::direct::Direct;
 use crate::questions::Questions;
 use crate::{App, ChatSettings, Draft, Event, ProviderView, ReplyUpdate};
 
@@ -131,7 +131,7 @@ impl App {
         let chat = lock.chat().to_owned();
         let app = self.clone();
         self.launch(chat.clone(), Some(lock), history, added, reply, |turn| async move {
-            app.run(&turn, direct).await
+            app.run(turn, direct).await
         });
         Ok(chat)
     }
@@ -165,8 +165,8 @@ impl App {
             ended: CancellationToken::new(),
         });
         let mut turn = Turn::new(history, live.questions.clone());
-        (turn.chat, turn.reply, turn.gate, turn.cancel) =
-            (chat.clone(), live.reply.clone(), self.gate(), live.cancel.clone());
+        (turn.chat, turn.reply, turn.cancel) =
+            (chat.clone(), live.reply.clone(), live.cancel.clone());
 
         self.0.turns.lock().insert(chat.clone(), live.clone());
         self.0.events.emit(Event::Started { chat: chat.clone(), messages });
@@ -184,9 +184,11 @@ impl App {
         });
     }
 
-    async fn run(&self, turn: &Turn, direct: bool) -> Message {
-        let is_command = turn.history.last().is_some_and(|asked| direct::is_command(&asked.text()));
-        match turn.cancel.run_until_cancelled(self.agent(&turn.chat, direct || is_command)).await {
+    async fn run(&self, mut turn: Turn, direct: bool) -> Message {
+        let prepared =
+            turn.cancel.clone().run_until_cancelled_owned(self.agent(&mut turn, direct)).await;
+        let turn = &turn;
+        match prepared {
             Some(Ok((agent, provider))) => {
                 let reply = agent.run(turn).await;
                 if let Some((provider, model)) = provider.zip(reply.model.as_ref()) {
@@ -206,22 +208,24 @@ impl App {
     }
 
     /// With the provider that it uses, which in direct mode is none.
-    async fn agent(&self, chat: &str, direct: bool) -> Result<(Agent, Option<ProviderView>)> {
+    async fn agent(&self, turn: &mut Turn, direct: bool) -> Result<(Agent, Option<ProviderView>)> {
         let settings = self.settings()?;
         let provider = self.active_provider(&settings)?;
-        let chat = chat.to_owned();
+        let chat = turn.chat.clone();
         let options = self.with_store(move |store| store.chat_options(&chat)).await?;
-        if direct || !provider.is_set_up {
-            return Ok((
-                Agent::new(
-                    Arc::new(Direct { has_model: provider.is_set_up }),
-                    self.built_in_tools(),
-                ),
-                None,
-            ));
+        self.equip(turn, &options);
+        let asked = turn.history.last().map(Message::text).unwrap_or_default();
+        let saved =
+            if asked.trim_start().starts_with('/') { self.saved_specs().await } else { Vec::new() };
+        let model = Direct { has_model: provider.is_set_up, saved };
+        if direct || !provider.is_set_up || model.is_command(&asked) {
+            self.sync_servers_or_go_on().await;
+            return Ok((Agent::new(Arc::new(model), self.own_tools(&turn.chat)), None));
         }
-        let mut agent =
-            Agent::new(Arc::new(self.model(&provider).await?), self.registry_for(&options));
+        let mut agent = Agent::new(
+            Arc::new(self.model(&provider).await?),
+            turn.tools.clone().unwrap_or_default(),
+        );
         agent.max_rounds = self.max_rounds(&settings)?;
         agent.instructions = self.instructions(&settings, &options);
         agent.recent_messages =

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use errand_platform::pattern;
 use errand_platform::{Http, Secret, read_body};
 use errand_problem::{Code, Problem, Result};
 use reqwest::header::HeaderName;
@@ -10,7 +11,6 @@ use serde_json::Value;
 use url::Url;
 
 use crate::failure::Failure;
-use crate::pattern;
 use crate::stream::patiently;
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use errand_platform::pattern;
 use errand_platform::retry::retry_after;
 use errand_platform::{read_body, redact, text::clip};
 use errand_problem::{Code, Problem};
@@ -9,7 +10,7 @@ use reqwest::Response;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use crate::{Endpoint, pattern};
+use crate::Endpoint;
 
 const MAX_ERROR_BYTES: usize = 256 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);

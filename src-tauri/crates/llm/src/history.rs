@@ -176,7 +176,7 @@ fn rounds(message: &Message) -> Vec<Round<'_>> {
 }
 
 fn result_text(result: Option<&ToolResult>) -> String {
-    match result.map(|result| (result.is_error, result.to_text())) {
+    match result.map(|result| (result.is_error, result.for_model())) {
         Some((true, text)) => format!("Error: {text}"),
         Some((false, text)) if text.is_empty() => "Done, with no output.".to_owned(),
         Some((false, text)) => text,

@@ -4,8 +4,7 @@
 mod parse;
 
 use errand_agent::{ProposedCall, ToolSpec};
-
-use crate::pattern;
+use errand_platform::pattern;
 
 /// Each opening with its closing. `|` also stands for the full-width bar.
 const BLOCKS: [(&str, &str); 6] = [

@@ -23,14 +23,3 @@ pub use key_check::KeyCheck;
 pub use model::{OpenAiModel, Patience};
 pub use notebook::{Lessons, ModelSettings, Notebook};
 pub use walk::Choice;
-
-/// A pattern that is a constant.
-macro_rules! pattern {
-    ($text:expr) => {{
-        #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($text).unwrap());
-        &*PATTERN
-    }};
-}
-use pattern;

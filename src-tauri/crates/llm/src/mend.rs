@@ -1,13 +1,13 @@
 //! Reads in a refusal what the request has to do differently.
 
 use errand_agent::ToolSpec;
+use errand_platform::pattern;
 use regex::Regex;
 use serde_json::Value;
 
 use crate::body::{Plan, mark};
 use crate::failure::Refusal;
 use crate::notebook::{ESSENTIAL_FIELDS, Quirk};
-use crate::pattern;
 
 /// A smaller number in an error is something else.
 const LEAST_LIMIT: u64 = 256;

@@ -60,8 +60,7 @@ impl Fault {
         } else {
             "wants you to sign in"
         };
-        let fix =
-            format!("Sign in from its page in Settings, or with `errand servers login {server}`.");
+        let fix = format!("Sign in, or run `errand servers login {server}`.");
         Problem::new(Code::SignIn, format!("The server `{server}` {what} (HTTP {status})."), fix)
             .into()
     }

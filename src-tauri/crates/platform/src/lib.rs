@@ -19,6 +19,17 @@ pub use secret::{REDACTED, Secret, redact, redact_json};
 
 use errand_problem::{Problem, Result};
 
+/// A regular expression that is a constant, compiled once. The calling crate needs `regex`.
+#[macro_export]
+macro_rules! pattern {
+    ($text:expr) => {{
+        #[allow(clippy::unwrap_used, reason = "the pattern is a constant")]
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($text).unwrap());
+        &*PATTERN
+    }};
+}
+
 /// Runs file or database work off the async threads.
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,

@@ -56,7 +56,8 @@ pub struct Pipes {
 /// A running program. Dropping it ends it and all that it started, as does our own death by any signal.
 pub struct Child {
     process: tokio::process::Child,
-    tree: Tree,
+    /// None for a sealed child, which starts nothing and ends with its input.
+    tree: Option<Tree>,
     program: PathBuf,
 }
 
@@ -80,12 +81,25 @@ impl Child {
         if let Some(cwd) = &launch.cwd {
             command.current_dir(cwd);
         }
-        Self::start(command, program)
+        Self::start(command, program, true)
     }
 
-    fn start(mut command: Command, program: PathBuf) -> Result<(Self, Pipes)> {
+    /// Starts a program of our own with an empty environment. It must end when its input does.
+    pub fn spawn_sealed(program: PathBuf, args: &[&str]) -> Result<(Self, Pipes)> {
+        let mut command = Command::new(&program);
+        command.args(args).env_clear().kill_on_drop(true);
+        // Only a job keeps Windows from giving it a console.
+        Self::start(command, program, cfg!(windows))
+    }
+
+    fn start(mut command: Command, program: PathBuf, is_guarded: bool) -> Result<(Self, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut process, tree) = Tree::spawn(&mut command).map_err(|error| {
+        let spawned = if is_guarded {
+            Tree::spawn(&mut command).map(|(process, tree)| (process, Some(tree)))
+        } else {
+            command.spawn().map(|process| (process, None))
+        };
+        let (mut process, tree) = spawned.map_err(|error| {
             let message = format!("Could not start {}: {error}.", program.display());
             Problem::new(
                 Code::Server,
@@ -116,12 +130,14 @@ impl Child {
     pub async fn end(mut self) -> Option<ExitStatus> {
         let status = timeout(GRACE[0], self.exited()).await.ok().flatten();
         if status.is_none() {
-            self.tree.ask_to_end();
+            self.tree.iter().for_each(Tree::ask_to_end);
             if timeout(GRACE[1], self.exited()).await.is_err() {
                 tracing::warn!(program = %self.program.display(), "a child ignored the request to end");
             }
         }
-        self.tree.kill().await;
+        if let Some(tree) = &mut self.tree {
+            tree.kill().await;
+        }
         if let Err(error) = self.process.kill().await {
             tracing::warn!(%error, "could not end a child");
         }

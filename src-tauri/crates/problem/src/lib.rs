@@ -40,6 +40,8 @@ pub enum Code {
     SignIn,
     /// The request does not fit the model's context.
     ContextFull,
+    /// A script is new or has changed, and the user has not accepted it.
+    NeedsReview,
     /// Someone else is working on the same thing.
     Busy,
     NotFound,

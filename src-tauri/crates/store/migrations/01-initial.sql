@@ -44,3 +44,31 @@ CREATE TABLE rules (
 ) STRICT;
 CREATE UNIQUE INDEX rules_by_subject ON rules (subject, coalesce(chat_id, ''));
 CREATE INDEX rules_by_chat ON rules (chat_id);
+
+-- A script itself is a file. This is what the user has decided about it.
+CREATE TABLE scripts (
+    name     TEXT PRIMARY KEY,
+    -- JSON: its accepted text, its permissions, and whether it is switched off or paused.
+    standing TEXT NOT NULL,
+    -- JSON: its own key-value store.
+    store    TEXT NOT NULL DEFAULT '{}',
+    -- JSON: what its last good run returned.
+    previous TEXT NOT NULL DEFAULT 'null'
+) STRICT;
+
+CREATE TABLE script_log (
+    id     INTEGER PRIMARY KEY,
+    script TEXT NOT NULL REFERENCES scripts ON DELETE CASCADE,
+    -- `version`, `run` or `result`.
+    kind   TEXT NOT NULL,
+    -- JSON.
+    data   TEXT NOT NULL
+) STRICT;
+CREATE INDEX script_log_by_script ON script_log (script, kind);
+CREATE INDEX script_log_by_kind ON script_log (kind);
+
+CREATE TABLE handler_states (
+    chat_id TEXT PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+    -- JSON: the values that the chat's handlers share.
+    state   TEXT NOT NULL
+) STRICT;

@@ -1,4 +1,4 @@
-//! Chats and approval rules in SQLite. Several programs can use one database at once.
+//! Chats, approval rules and what is kept about scripts, in SQLite. Several programs can use one database at once.
 //!
 //! Every method blocks.
 
@@ -9,6 +9,7 @@ mod locks;
 mod messages;
 mod open;
 mod rules;
+mod scripts;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use chats::{ChatOptions, ChatSummary};
 pub use locks::ChatLock;
+pub use scripts::{LogKind, Standing};
 
 use error::Fault;
 

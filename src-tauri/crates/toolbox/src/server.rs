@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::ToolResult;
+use errand_agent::{Arguments, ToolResult, ToolSpec};
 use errand_platform::{redact, redact_json};
 use errand_problem::{Code, Problem, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -27,7 +27,22 @@ pub trait ScopeSource: Send + Sync {
 /// Serves until standard input ends. With `scopes`, whatever a client claims in `_meta` is ignored.
 /// With none the client is Errand itself, and each call brings its own scope.
 pub async fn serve(scopes: Option<Arc<dyn ScopeSource>>) -> Result<()> {
-    match (Server { tools: catalog::all(), scopes }).serve(rmcp::transport::stdio()).await {
+    serve_with(scopes, None).await
+}
+
+/// Tools to serve beside the built-in ones.
+#[async_trait]
+pub trait MoreTools: Send + Sync {
+    async fn list(&self) -> Result<Vec<ToolSpec>>;
+    /// None if there is no such tool. Dropping the future stops the call.
+    async fn call(&self, name: &str, arguments: Arguments) -> Option<ToolResult>;
+}
+
+pub async fn serve_with(
+    scopes: Option<Arc<dyn ScopeSource>>,
+    more: Option<Arc<dyn MoreTools>>,
+) -> Result<()> {
+    match (Server { tools: catalog::all(), scopes, more }).serve(rmcp::transport::stdio()).await {
         Ok(service) => service.waiting().await.map(drop).map_err(Problem::internal),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Problem::new(
@@ -41,6 +56,7 @@ pub async fn serve(scopes: Option<Arc<dyn ScopeSource>>) -> Result<()> {
 struct Server {
     tools: Vec<Served>,
     scopes: Option<Arc<dyn ScopeSource>>,
+    more: Option<Arc<dyn MoreTools>>,
 }
 
 impl Server {
@@ -78,9 +94,19 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.tools.iter().map(|tool| tool.definition.clone()).collect(),
-        ))
+        let mut tools: Vec<Tool> = self.tools.iter().map(|tool| tool.definition.clone()).collect();
+        if let Some(more) = &self.more {
+            let specs = more
+                .list()
+                .await
+                .map_err(|problem| ErrorData::internal_error(problem.to_string(), None))?;
+            tools.extend(specs.into_iter().map(|spec| {
+                let mut schema = spec.input_schema.as_object().cloned().unwrap_or_default();
+                schema.insert("type".to_owned(), "object".into());
+                Tool::new(spec.name, spec.description, schema)
+            }));
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(
@@ -89,12 +115,27 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.tools.iter().find(|tool| tool.definition.name == request.name) else {
-            return Err(ErrorData::invalid_params(
-                format!("There is no tool named `{}`.", request.name),
-                None,
-            ));
+            let call = async {
+                self.more
+                    .as_ref()?
+                    .call(&request.name, request.arguments.clone().unwrap_or_default())
+                    .await
+            };
+            let unknown = || {
+                ErrorData::invalid_params(
+                    format!("There is no tool named `{}`.", request.name),
+                    None,
+                )
+            };
+            return context
+                .ct
+                .run_until_cancelled(call)
+                .await
+                .flatten()
+                .map(reply)
+                .ok_or_else(unknown);
         };
-        let mut result = match self.run(tool, request, &context).await {
+        let result = match self.run(tool, request, &context).await {
             Ok(Outcome::Done(card)) => ToolResult::from(*card),
             Ok(Outcome::Preview(preview)) => {
                 ToolResult::text("Nothing was changed.").with_structured(json!(preview))
@@ -103,14 +144,19 @@ impl ServerHandler for Server {
             Err(problem) if self.scopes.is_some() => ToolResult::error(problem.to_string()),
             Err(problem) => problem.into(),
         };
-        let content = vec![ContentBlock::text(redact(&result.to_text()))];
-        let mut reply = if result.is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        };
-        result.structured.iter_mut().for_each(redact_json);
-        reply.structured_content = result.structured;
-        Ok(reply.into())
+        Ok(reply(result))
     }
+}
+
+fn reply(mut result: ToolResult) -> CallToolResponse {
+    let content = vec![ContentBlock::text(redact(&result.to_text()))];
+    let mut reply = if result.is_error {
+        CallToolResult::error(content)
+    } else {
+        CallToolResult::success(content)
+    };
+    result.structured.iter_mut().for_each(redact_json);
+    // Older revisions take only an object.
+    reply.structured_content = result.structured.filter(|value| value.is_object());
+    reply.into()
 }

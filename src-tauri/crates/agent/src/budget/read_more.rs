@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::head;
 use super::view::Caps;
+use crate::context::CallContext;
 use crate::message::{Attachment, Message, Part};
-use crate::tool::{Arguments, CallContext, Tool, ToolResult, ToolSpec};
+use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
 
 const NAME: &str = "read_more";
 

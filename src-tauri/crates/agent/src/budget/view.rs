@@ -208,7 +208,7 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
             }),
             Part::ToolCall(call) if call.parent.is_none() => {
                 let call = clipped_call(call, result_cap, text_cap);
-                let result = call.result.as_ref().map(ToolResult::to_text).unwrap_or_default();
+                let result = call.result.as_ref().map(ToolResult::for_model).unwrap_or_default();
                 size += tokens(&call.name)
                     + tokens(&call.arguments.to_string())
                     + tokens(&result)
@@ -224,6 +224,7 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
 
 fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall {
     let result = call.result.as_ref().map(|whole| ToolResult {
+        context: whole.context.iter().map(|text| clip(text, result_cap, None)).collect(),
         is_error: whole.is_error,
         ..ToolResult::text(clip(&whole.to_text(), result_cap, Some(&call.id)))
     });

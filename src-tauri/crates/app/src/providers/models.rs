@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::ser::ValueSerializer;
 use ts_rs::TS;
 
-use crate::{App, ProviderView};
+use crate::{App, Event, ProviderView};
 
 /// Servers are restarted with other flags, so a lesson is put to the test again after this long.
 const LESSON_SECONDS: i64 = 7 * 24 * 60 * 60;
@@ -82,6 +82,7 @@ impl App {
             .await;
         if let KeyCheck::Good { model } = &check {
             self.note_working_model(&view, model);
+            self.0.events.emit(Event::SettingsChanged);
         }
         Ok(check)
     }

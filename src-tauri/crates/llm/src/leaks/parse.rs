@@ -1,9 +1,8 @@
 //! The calls in one whole block of markup, in the forms of DeepSeek, Kimi, Hermes, Qwen and GLM.
 
 use errand_agent::{Arguments, ProposedCall, ToolSpec};
+use errand_platform::pattern;
 use serde_json::Value;
-
-use crate::pattern;
 
 pub(super) fn calls(block: &str, tools: &[&ToolSpec]) -> Vec<ProposedCall> {
     if let Some(inside) =

@@ -87,7 +87,7 @@ async fn ask_shell(shell: PathBuf) -> Option<String> {
         .env_clear()
         .envs(environment::inherited())
         .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-    let (child, pipes) = Child::start(command, shell).ok()?;
+    let (child, pipes) = Child::start(command, shell, true).ok()?;
     drop(pipes.stdin);
     let mut lines = BufReader::new(pipes.stdout.take(MAX_SHELL_OUTPUT)).split(b'\n');
     let read = async {

@@ -1,0 +1,73 @@
+//! What a running call knows of its turn, and can do in it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use crate::gate::User;
+use crate::message::{Part, ToolCall};
+use crate::model::ProposedCall;
+use crate::nested::{Nested, Permit, Waits};
+use crate::reply::{Reply, Update};
+use crate::script::ScriptEvent;
+use crate::tool::Preview;
+
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct CallContext {
+    pub chat: String,
+    pub call: String,
+    /// The user saw these very arguments and agreed, which a standing rule doesn't mean.
+    pub approved: bool,
+    /// What the tool said that the call would change.
+    pub preview: Option<Preview>,
+    pub cancel: CancellationToken,
+    pub user: Arc<dyn User>,
+    /// How many calls this one is inside.
+    pub depth: u32,
+    pub(crate) nested: mpsc::UnboundedSender<Nested>,
+    pub(crate) waits: Arc<Waits>,
+    pub(crate) reply: Arc<Reply>,
+    /// The call's position in the reply.
+    pub(crate) index: usize,
+}
+
+impl CallContext {
+    /// Makes calls in turn, by the same way as any other, and returns them with their results.
+    /// They are shown under this one. There are none if the turn has been stopped.
+    pub async fn call_tools(&self, calls: Vec<ProposedCall>, permit: Permit) -> Vec<ToolCall> {
+        let (answer, answered) = oneshot::channel();
+        self.nested.send(Nested { calls, permit, answer }).unwrap_or_default();
+        answered.await.unwrap_or_default()
+    }
+
+    pub fn record(&self, event: ScriptEvent) {
+        self.reply.push(Part::Script(event));
+    }
+
+    /// All the time that this turn has spent waiting for the user, which no deadline should count.
+    pub fn time_waited(&self) -> Duration {
+        self.waits.total()
+    }
+
+    /// Counts the wait for `answer` as waiting for the user.
+    pub async fn waiting<T>(&self, answer: impl Future<Output = T>) -> T {
+        self.waits.during(answer).await
+    }
+
+    /// Shows how far the call has come, on its line. It is not stored.
+    pub fn report(&self, progress: Progress) {
+        self.reply.tell(Update::Progress { index: self.index, progress });
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Progress {
+    pub done: f64,
+    pub total: Option<f64>,
+    pub message: Option<String>,
+}

@@ -1,0 +1,178 @@
+//! The folder of scripts, read beside what the user has accepted.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use errand_platform::files;
+use errand_problem::{Code, Problem, Result};
+use errand_sandbox::{Script, ScriptKind};
+use errand_store::{Standing, Store};
+use jiff::civil::DateTime;
+
+use crate::{App, Event};
+
+const MOST_SCRIPTS: usize = 500;
+
+pub(super) struct Saved {
+    /// That of its file.
+    pub(super) name: String,
+    pub(super) path: PathBuf,
+    pub(super) script: Result<Script>,
+    pub(super) standing: Standing,
+}
+
+impl Saved {
+    /// The version that was accepted last, whatever its file holds now.
+    pub(super) fn accepted(&self) -> Option<Script> {
+        Script::parse(&self.standing.accepted).ok()
+    }
+
+    pub(super) fn runnable(&self) -> Result<&Script> {
+        let script = self.script.as_ref().map_err(Clone::clone)?;
+        let what = match self.accepted() {
+            Some(accepted) if accepted.hash() == script.hash() => return Ok(script),
+            Some(_) => "has changed since it was accepted",
+            None => "has not been accepted",
+        };
+        let name = &self.name;
+        Err(Problem::new(
+            Code::NeedsReview,
+            format!("The script {name} {what}, and needs a review."),
+            format!("Review it in the Library, or with `errand scripts review {name}`."),
+        ))
+    }
+
+    pub(super) fn kind(&self) -> Option<ScriptKind> {
+        self.script.as_ref().ok().map(|script| script.kind).or_else(|| Some(self.accepted()?.kind))
+    }
+
+    /// It lies in the past if it has been missed.
+    pub(super) fn next_run(&self) -> Option<DateTime> {
+        let is_in_force = !self.standing.is_off && !self.standing.is_paused;
+        self.accepted()
+            .filter(|_| is_in_force)?
+            .schedule?
+            .next_after(self.standing.scheduled_until?)
+    }
+}
+
+impl App {
+    /// With no script in the folder, the database is not opened.
+    pub(super) async fn saved_scripts(&self) -> Result<Vec<Saved>> {
+        let paths = self.script_files()?;
+        let mut standings = if paths.is_empty() {
+            Default::default()
+        } else {
+            self.with_store(Store::standings).await?
+        };
+        let read = |path: PathBuf| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let script = files::read_config(&path)
+                .and_then(|text| Script::parse(&text.unwrap_or_default()))
+                .and_then(|script| match script.name == name {
+                    true => Ok(script),
+                    false => Err(Problem::invalid(
+                        format!("The script in it is named {:?}.", script.name),
+                        "Give the file and the script one name.",
+                    )),
+                });
+            let script = script.map_err(|problem| Problem {
+                message: format!("{}: {}", path.display(), problem.message),
+                ..problem
+            });
+            Saved { standing: standings.remove(&name).unwrap_or_default(), name, path, script }
+        };
+        let mut saved: Vec<Saved> = paths.into_iter().map(read).collect();
+        saved.sort_by_cached_key(|saved| {
+            (saved.kind() == Some(ScriptKind::Handler)).then_some(saved.standing.position)
+        });
+        Ok(saved)
+    }
+
+    pub(super) async fn saved_script(&self, name: &str) -> Result<Saved> {
+        self.saved_scripts().await?.into_iter().find(|saved| saved.name == name).ok_or_else(|| {
+            Problem::new(
+                Code::NotFound,
+                format!("There is no script named `{name}`."),
+                "Choose one from the Library (`errand scripts list`).",
+            )
+        })
+    }
+
+    pub(super) async fn write_script(&self, script: &Script) -> Result<()> {
+        let (path, saved) =
+            (self.scripts_folder().join(script.file_name()), self.saved_scripts().await?);
+        match saved.iter().find(|saved| saved.name.eq_ignore_ascii_case(&script.name)) {
+            Some(other) if other.path != path => {
+                return Err(Problem::invalid(
+                    format!("{} has that name already.", other.path.display()),
+                    "Choose another name, or delete that script.",
+                ));
+            }
+            // A file that says the same keeps its layout and comments.
+            Some(same) if same.script.as_ref() == Ok(script) => return Ok(()),
+            // The page of versions has only what was accepted, so an edit that never was is set aside.
+            Some(edited) if edited.runnable().is_err() => {
+                let aside =
+                    path.with_extension(format!("{}.bak", jiff::Timestamp::now().as_second()));
+                std::fs::copy(&path, &aside).map_err(|error| {
+                    Problem::io(format_args!("write {}", aside.display()), &error)
+                })?;
+            }
+            None if saved.len() >= MOST_SCRIPTS => {
+                return Err(Problem::invalid(
+                    format!("The Library has its limit of {MOST_SCRIPTS} scripts."),
+                    "Delete one first.",
+                ));
+            }
+            _ => {}
+        }
+        files::write_atomically(&path, script.to_text().as_bytes())
+    }
+
+    pub(super) async fn edit_standing(
+        &self,
+        name: &str,
+        edit: impl FnOnce(&mut Standing) + Send + 'static,
+    ) -> Result<()> {
+        let name = self.saved_script(name).await?.name;
+        self.with_store(move |store| store.edit_standing(&name, edit)).await?;
+        self.0.events.emit(Event::ScriptsChanged);
+        Ok(())
+    }
+
+    /// Changes when a file in the folder does.
+    pub(crate) fn scripts_mark(&self) -> Vec<(PathBuf, Option<SystemTime>)> {
+        let mark = |path: PathBuf| {
+            let changed = path.metadata().and_then(|metadata| metadata.modified()).ok();
+            (path, changed)
+        };
+        self.script_files().unwrap_or_default().into_iter().map(mark).collect()
+    }
+
+    fn script_files(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.scripts_folder();
+        let entries = match folder.read_dir().and_then(|entries| {
+            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
+        }) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+            entries => entries
+                .map_err(|error| Problem::io(format_args!("read {}", folder.display()), &error))?,
+        };
+        let is_script = |path: &PathBuf| {
+            let is_hidden =
+                path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            !is_hidden
+                && path.extension().is_some_and(|extension| {
+                    ["js", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+                })
+        };
+        let mut paths: Vec<PathBuf> = entries.into_iter().filter(is_script).collect();
+        paths.sort();
+        Ok(paths)
+    }
+
+    fn scripts_folder(&self) -> PathBuf {
+        self.0.paths.config.join("scripts")
+    }
+}
