@@ -4,6 +4,7 @@
   import { onEvent } from './api/client';
   import { Chats } from './chat/chats.svelte';
   import ChatView from './chat/ChatView.svelte';
+  import Library from './library/Library.svelte';
   import Settings from './settings/Settings.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { preferences } from './shared/preferences';
@@ -45,6 +46,8 @@
   <div class="shell">
     {#if navigation.settingsPage}
       <Settings page={navigation.settingsPage} {status} />
+    {:else if navigation.libraryPlace}
+      <Library place={navigation.libraryPlace} />
     {:else}
       <Sidebar {chats} offline={status.offline} />
       <ChatView {chats} {status} {onrefresh} />

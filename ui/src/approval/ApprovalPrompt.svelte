@@ -9,6 +9,7 @@
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import Arguments from '../tools/Arguments.svelte';
+  import CallArguments from '../tools/CallArguments.svelte';
   import { toolIcon } from '../tools/describe';
   import DiffView from '../tools/DiffView.svelte';
   import DecisionButtons from './DecisionButtons.svelte';
@@ -92,7 +93,10 @@
             <Arguments args={request.arguments} />
           </Disclosure>
         {:else}
-          <Arguments args={request.arguments} />
+          <CallArguments call={request} />
+          {#if request.server === null && request.name === 'run_code'}
+            <p class="hint">It runs in a sandbox. Each tool that it calls asks as usual.</p>
+          {/if}
         {/if}
         {#if batch}
           <DecisionButtons

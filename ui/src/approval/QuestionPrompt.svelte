@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Answer, Decision, InputAnswer, Question } from '../api/bindings';
+  import ReviewPrompt from '../library/review/ReviewPrompt.svelte';
   import ApprovalPrompt from './ApprovalPrompt.svelte';
   import InputPrompt from './InputPrompt.svelte';
 
@@ -10,6 +11,12 @@
   <ApprovalPrompt
     calls={question.calls}
     onanswer={(decisions: Decision[]) => onanswer({ kind: 'approval', decisions })}
+  />
+{:else if question.kind === 'review'}
+  <ReviewPrompt
+    review={question.review}
+    onaccept={(unasked: boolean) => onanswer({ kind: 'review', accept: true, unasked })}
+    ondecline={() => onanswer({ kind: 'review', accept: false, unasked: false })}
   />
 {:else}
   <InputPrompt request={question.request} onanswer={(answer: InputAnswer) => onanswer({ kind: 'input', answer })} />

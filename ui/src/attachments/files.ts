@@ -19,7 +19,7 @@ function refusal(message: string, fix: string): Error & Problem {
   return Object.assign(new Error(message), { code: 'invalid' as const, fix });
 }
 
-function base64(file: File): Promise<string> {
+export function base64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(typeof reader.result === 'string' ? (reader.result.split(';base64,')[1] ?? '') : '');

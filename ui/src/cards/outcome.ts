@@ -12,15 +12,15 @@ const REPEATABLE = new Set([
   'search_files',
 ]);
 
-/** A server's result is never drawn as a card, however much it looks like one. */
+/** A server's or a script's result is never drawn as a card, however much it looks like one. */
 export function cardOf({ server, result }: ToolCall): Card | undefined {
-  const value = server === null && result?.is_error === false ? result.structured : null;
+  const value = server === null && result?.is_error === false && !result.run ? result.structured : null;
   return typeof value === 'object' && value !== null && 'card' in value ? (value as Card) : undefined;
 }
 
 /** Why a built-in call failed, unless it is a mistake in the arguments and there is a model to put that right. */
 export function problemOf({ server, state, result }: ToolCall, direct: boolean): Problem | undefined {
-  if (server !== null || state !== 'failed' || !result) return undefined;
+  if (server !== null || state !== 'failed' || !result || result.run) return undefined;
   const { structured, content } = result;
   const error = typeof structured === 'object' && structured !== null && 'error' in structured && structured.error;
   const message = content.flatMap((piece) => (piece.type === 'text' ? piece.text : [])).join(' ');

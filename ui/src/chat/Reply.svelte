@@ -7,13 +7,14 @@
     type Progress,
     type ProviderView,
   } from '../api/bindings';
-  import CallOutcome from '../cards/CallOutcome.svelte';
+  import ScriptEventView from '../library/run/ScriptEventView.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Button from '../shared/Button.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
   import { Info, Paperclip, Zap } from '../shared/icons';
   import Notice from '../shared/Notice.svelte';
-  import ToolCallLine from '../tools/ToolCallLine.svelte';
+  import CallBranch from '../tools/CallBranch.svelte';
+  import { CallTree } from '../tools/call-tree';
   import DelayLine from './DelayLine.svelte';
   import { replyFigures } from './figures';
   import { messageText } from './message';
@@ -48,6 +49,7 @@
   const text = $derived(running ? '' : messageText(message).trim());
   const figures = $derived(message.usage ? replyFigures(message.usage) : []);
   const facts = $derived(message.model ? [message.model, ...figures] : figures);
+  const tree = $derived(new CallTree(message.parts));
   const callsEnded = $derived(message.parts.every((part) => part.type !== 'tool_call' || part.result !== null));
 
   /** Nothing else on screen shows that the turn is alive. */
@@ -63,13 +65,16 @@
 <article aria-label="Errand" aria-busy={running} data-read-from-start={readFromStart || undefined}>
   {#each message.parts as part, index (index)}
     {const streaming = $derived(running && index === message.parts.length - 1)}
-    {#if part.type === 'text'}
+    {#if tree.isNested(part)}
+      <!-- Its call shows it. -->
+    {:else if part.type === 'text'}
       {#if /\S/.test(part.text)}<div class="block"><Markdown text={part.text} {streaming} /></div>{/if}
     {:else if part.type === 'reasoning'}
       {#if /\S/.test(part.text)}<ReasoningLine reasoning={part} {streaming} />{/if}
     {:else if part.type === 'tool_call'}
-      <ToolCallLine call={part} progress={progress?.get(part.id)} />
-      <CallOutcome call={part} {direct} onrepeat={onrepeat && (() => onrepeat(part.id))} />
+      <CallBranch call={part} {tree} {progress} {direct} {onrepeat} />
+    {:else if part.type === 'script'}
+      <ScriptEventView event={part} />
     {:else if part.type === 'attachment'}
       <p class="cluster hint"><Paperclip size={15} />{part.name}</p>
     {:else if part.type === 'notice'}

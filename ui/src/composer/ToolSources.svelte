@@ -4,7 +4,7 @@
   import ServerState from '../servers/ServerState.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
   import { count } from '../shared/format';
-  import { Plug, Wrench } from '../shared/icons';
+  import { LibraryBig, Plug, Radio, Wrench, type Icon } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';
   import Switch from '../shared/Switch.svelte';
@@ -14,18 +14,32 @@
 
   interface Source {
     name: string;
-    tools: ToolSpec[];
+    tools: Pick<ToolSpec, 'name' | 'title' | 'description'>[];
+    icon: Icon;
+    areHandlers?: boolean;
     server?: ServerView;
   }
 
   const { options, search }: { options: Options; search: string } = $props();
-  const tools = keepFresh(new Resource(() => request('list_tools')));
+  const tools = keepFresh(new Resource(() => request('list_tools')), 'scripts_changed');
+  const scripts = keepFresh(new Resource(() => request('list_scripts')), 'scripts_changed');
   const servers = keepFresh(new Resource(() => request('list_servers')), 'servers_changed');
 
   const wanted = $derived(search.toLowerCase().split(/\s+/).filter(Boolean));
+  const own = $derived((tools.value ?? []).filter(({ server }) => server === null));
+  const isSaved = (tool: ToolSpec) => scripts.value?.some(({ name, problem }) => name === tool.name && !problem);
+  const handlers = $derived(
+    (scripts.value ?? []).flatMap(({ name, script, is_enabled }) =>
+      script?.kind === 'handler' && is_enabled ? { name, title: name, description: script.description } : [],
+    ),
+  );
   const sources: Source[] = $derived([
-    ...(tools.value ? [{ name: 'Built in', tools: tools.value.filter(({ server }) => server === null) }] : []),
-    ...(servers.value ?? []).map((server) => ({ name: server.name, tools: server.tools, server })),
+    ...[
+      { name: 'Built in', icon: Wrench, tools: own.filter((tool) => !isSaved(tool)) },
+      { name: 'Library', icon: LibraryBig, tools: own.filter(isSaved) },
+      { name: 'Handlers', icon: Radio, tools: handlers, areHandlers: true },
+    ].filter((source) => source.tools.length > 0),
+    ...(servers.value ?? []).map((server) => ({ name: server.name, icon: Plug, tools: server.tools, server })),
   ]);
   const found = $derived(
     sources
@@ -41,27 +55,28 @@
     return wanted.every((word) => text.includes(word));
   }
 
-  function flip(list: 'servers_off' | 'tools_off', name: string, on: boolean) {
+  function flip(list: 'servers_off' | 'tools_off' | 'handlers_off', name: string, on: boolean) {
     attempt(() => options.change((before) => ({ [list]: switched(before[list], name, on) })));
   }
 </script>
 
 {#if options.value}
-  {const { servers_off, tools_off } = $derived(options.value)}
-  {#each found as { name, tools: offered, server } (server?.name ?? null)}
-    {const isOff = $derived(server !== undefined && servers_off.includes(name))}
-    {const on = $derived(offered.filter((tool) => !tools_off.includes(tool.name)).length)}
+  {const chosen = $derived(options.value)}
+  {#each found as { name, tools: offered, server, icon: Glyph, areHandlers } (`${server !== undefined}:${name}`)}
+    {const list = $derived(areHandlers ? 'handlers_off' : 'tools_off')}
+    {const isOff = $derived(server !== undefined && chosen.servers_off.includes(name))}
+    {const on = $derived(offered.filter((tool) => !chosen[list].includes(tool.name)).length)}
     {#snippet summary()}
-      {#if server}<Plug size={15} />{:else}<Wrench size={15} />{/if}
+      <Glyph size={15} />
       <span class="name truncate">{name}</span>
-      {on < offered.length ? `${on} of ` : ''}{count(offered.length, 'tool')}
+      {on < offered.length ? `${on} of ` : ''}{count(offered.length, areHandlers ? 'handler' : 'tool')}
     {/snippet}
     {#snippet switches()}
       <ToolSwitches
         tools={offered}
-        off={tools_off}
+        off={chosen[list]}
         disabled={isOff}
-        onchange={(tool: string, on: boolean) => flip('tools_off', tool, on)}
+        onchange={(tool: string, on: boolean) => flip(list, tool, on)}
       />
     {/snippet}
     <div class="source" role="group" aria-label={name}>
@@ -88,6 +103,7 @@
     {#if wanted.length > 0}<p class="nothing hint" role="status">Nothing matches.</p>{/if}
   {/each}
   <Loaded resource={tools} what="tools" />
+  <Loaded resource={scripts} what="the Library" />
   <Loaded resource={servers} what="servers" />
 {:else}
   <p class="nothing hint" role="status">This chat's tools are shown once it has opened.</p>

@@ -6,7 +6,7 @@
   const PAGE = 40;
 
   interface Props {
-    tools: ToolSpec[];
+    tools: Pick<ToolSpec, 'name' | 'title' | 'description'>[];
     off: string[];
     /** Their server is off, and so are they all. */
     disabled: boolean;

@@ -11,10 +11,10 @@
   let search = $state('');
   let searchBox = $state<HTMLInputElement>();
   const chosen = $derived(options.value);
-  const off = $derived(chosen ? chosen.servers_off.length + chosen.tools_off.length : 0);
+  const off = $derived(chosen ? chosen.servers_off.length + chosen.tools_off.length + chosen.handlers_off.length : 0);
 
   function switchAllOn() {
-    attempt(() => options.change(() => ({ servers_off: [], tools_off: [] })));
+    attempt(() => options.change(() => ({ servers_off: [], tools_off: [], handlers_off: [] })));
     searchBox?.focus();
   }
 

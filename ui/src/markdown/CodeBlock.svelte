@@ -50,30 +50,4 @@
     line-height: 1.6;
     tab-size: 4;
   }
-
-  code :global {
-    :is(.hljs-keyword, .hljs-selector-tag, .hljs-name, .hljs-doctag) {
-      color: var(--code-keyword);
-    }
-
-    :is(.hljs-string, .hljs-regexp, .hljs-addition) {
-      color: var(--code-string);
-    }
-
-    :is(.hljs-number, .hljs-literal, .hljs-symbol, .hljs-built_in, .hljs-type, .hljs-variable) {
-      color: var(--code-number);
-    }
-
-    :is(.hljs-title, .hljs-section, .hljs-attr, .hljs-attribute, .hljs-selector-class) {
-      color: var(--code-name);
-    }
-
-    :is(.hljs-comment, .hljs-quote, .hljs-meta) {
-      color: var(--muted);
-    }
-
-    .hljs-deletion {
-      color: var(--danger);
-    }
-  }
 </style>

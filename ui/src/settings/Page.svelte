@@ -43,6 +43,7 @@
 
   h1 {
     flex: 1;
+    overflow-wrap: anywhere;
     font-size: var(--text-lg);
     line-height: 34px;
   }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  const { title, detail, children }: { title: string; detail: string; children: Snippet } = $props();
+  const { title, detail, children }: { title: string; detail: string; children?: Snippet } = $props();
 </script>
 
 <div class="row" role="group" aria-label={title}>
@@ -9,7 +9,7 @@
     <p class="title">{title}</p>
     <p class="hint">{detail}</p>
   </div>
-  {@render children()}
+  {@render children?.()}
 </div>
 
 <style>

@@ -1,11 +1,22 @@
 <script lang="ts">
   import type { AppStatus } from '../api/bindings';
   import KeysPage from '../keys/KeysPage.svelte';
+  import ScriptSettingsPage from '../library/settings/ScriptSettingsPage.svelte';
   import ModelPage from '../models/ModelPage.svelte';
   import PermissionsPage from '../permissions/PermissionsPage.svelte';
   import ServersPage from '../servers/ServersPage.svelte';
   import ServicesPage from '../services/ServicesPage.svelte';
-  import { ArrowLeft, Cpu, Globe, KeyRound, Plug, ShieldCheck, SlidersHorizontal, type Icon } from '../shared/icons';
+  import {
+    ArrowLeft,
+    Code,
+    Cpu,
+    Globe,
+    KeyRound,
+    Plug,
+    ShieldCheck,
+    SlidersHorizontal,
+    type Icon,
+  } from '../shared/icons';
   import { navigation, type SettingsPage } from '../shared/navigation.svelte';
   import NavItem from '../shared/NavItem.svelte';
   import SidePanel from '../shared/SidePanel.svelte';
@@ -17,6 +28,7 @@
     { id: 'services', label: 'Services', icon: Globe },
     { id: 'servers', label: 'Servers', icon: Plug },
     { id: 'permissions', label: 'Permissions', icon: ShieldCheck },
+    { id: 'scripts', label: 'Scripts', icon: Code },
     { id: 'general', label: 'General', icon: SlidersHorizontal },
   ];
 
@@ -41,6 +53,8 @@
   <ServersPage />
 {:else if page === 'permissions'}
   <PermissionsPage />
+{:else if page === 'scripts'}
+  <ScriptSettingsPage />
 {:else}
   <GeneralPage {status} />
 {/if}

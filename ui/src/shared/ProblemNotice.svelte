@@ -38,8 +38,11 @@
   {#snippet actions()}
     {#if children}
       {@render children()}
+    {:else if step?.page === 'library'}
+      <Button small onclick={() => navigation.openLibrary()}>{step.label}</Button>
     {:else if step && step.page !== navigation.settingsPage}
-      <Button small onclick={() => navigation.openSettings(step.page)}>{step.label}</Button>
+      {const page = $derived(step.page)}
+      <Button small onclick={() => navigation.openSettings(page)}>{step.label}</Button>
     {/if}
     {#if onretry}<Button small icon={RotateCw} {busy} onclick={onretry}>Retry</Button>{/if}
     {@render alternatives?.()}

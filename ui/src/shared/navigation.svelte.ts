@@ -1,14 +1,31 @@
-export type SettingsPage = 'model' | 'keys' | 'services' | 'servers' | 'permissions' | 'general';
+export type SettingsPage = 'model' | 'keys' | 'services' | 'servers' | 'permissions' | 'scripts' | 'general';
+
+export type LibraryPlace =
+  { page: 'scripts' | 'results' | 'templates' } | { page: 'draft'; id: number } | { page: 'script'; name: string };
 
 class Navigation {
   /** The open page of Settings, or none while the chats are on show. */
   settingsPage = $state<SettingsPage | null>(null);
+  /** The same for the Library. At most one of the two is open. */
+  libraryPlace = $state.raw<LibraryPlace | null>(null);
 
   openSettings(page: SettingsPage = 'model'): void {
+    this.libraryPlace = null;
     this.settingsPage = page;
   }
 
+  openLibrary(place: LibraryPlace = { page: 'scripts' }): void {
+    this.settingsPage = null;
+    this.libraryPlace = place;
+  }
+
+  openScript(name: string): void {
+    this.openLibrary({ page: 'script', name });
+  }
+
+  /** Goes back to the chats, from Settings or the Library. */
   closeSettings(): void {
+    this.libraryPlace = null;
     this.settingsPage = null;
   }
 }

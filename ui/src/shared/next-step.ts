@@ -3,7 +3,7 @@ import type { SettingsPage } from './navigation.svelte';
 
 interface NextStep {
   label: string;
-  page: SettingsPage;
+  page: SettingsPage | 'library';
 }
 
 export type NextSteps = Record<ProblemCode, NextStep | null>;
@@ -25,6 +25,7 @@ export const NEXT_STEPS: NextSteps = {
   context_full: { label: 'Model settings', page: 'model' },
   not_granted: { label: 'Show the folders', page: 'general' },
   no_home: { label: 'Set home location', page: 'services' },
+  needs_review: { label: 'Open the Library', page: 'library' },
   busy: null,
   not_found: null,
   invalid: null,

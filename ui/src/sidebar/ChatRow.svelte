@@ -22,7 +22,7 @@
     <span class="title truncate" dir="auto">{chat.title}</span>
     <span class="facts">
       {#if chat.waiting}
-        <span class="mark attention"><Hand size={13} />Needs approval</span>
+        <span class="mark attention"><Hand size={13} />Waiting for you</span>
       {:else if chat.status === 'running'}
         <span class="mark"><Spinner />Working</span>
       {:else}

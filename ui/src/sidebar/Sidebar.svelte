@@ -7,7 +7,7 @@
   import EmptyState from '../shared/EmptyState.svelte';
   import Field from '../shared/Field.svelte';
   import FormDialog from '../shared/FormDialog.svelte';
-  import { MessageSquare, Settings, SquarePen, WifiOff } from '../shared/icons';
+  import { LibraryBig, MessageSquare, Settings, SquarePen, WifiOff } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import { navigation } from '../shared/navigation.svelte';
   import NavItem from '../shared/NavItem.svelte';
@@ -59,6 +59,7 @@
   </div>
 
   {#if offline}<NavItem icon={WifiOff} label="Offline mode" onclick={() => navigation.openSettings('general')} />{/if}
+  <NavItem icon={LibraryBig} label="Library" onclick={() => navigation.openLibrary()} />
   <NavItem icon={Settings} label="Settings" shortcut="," onclick={() => navigation.openSettings()} />
 </SidePanel>
 

@@ -1,13 +1,15 @@
 <script lang="ts">
   import type { CallState, Progress, ToolCall } from '../api/bindings';
+  import { failedStep } from '../library/run/record';
+  import RunView from '../library/run/RunView.svelte';
   import Badge from '../shared/Badge.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
-  import { duration } from '../shared/format';
+  import { count, duration } from '../shared/format';
   import { Ban, Check, CircleAlert, CircleQuestionMark, CircleSlash, Clock, Hand, type Icon } from '../shared/icons';
   import Spinner from '../shared/Spinner.svelte';
-  import Arguments from './Arguments.svelte';
+  import CallArguments from './CallArguments.svelte';
   import CallProgress from './CallProgress.svelte';
-  import { callSubject, toolIcon } from './describe';
+  import { callTitle, lineSubject, toolIcon } from './describe';
   import DiffView from './DiffView.svelte';
   import ToolResultView from './ToolResultView.svelte';
 
@@ -24,26 +26,32 @@
 
   const { call, progress }: { call: ToolCall; progress?: Progress } = $props();
   const ToolIcon = $derived(toolIcon(call));
+  const title = $derived(callTitle(call));
+  const run = $derived(call.result?.run);
+  const step = $derived(run && call.state === 'failed' ? failedStep(run) : undefined);
   const state = $derived(STATES[call.state]);
 </script>
 
-<div class={{ nested: call.parent !== null }} role="group" aria-label={call.title}>
+<div role="group" aria-label={title}>
   <Disclosure>
     {#snippet summary()}
       <ToolIcon size={15} />
-      <span class="title truncate">{call.title}</span>
+      <span class="title truncate">{title}</span>
       {#if call.server !== null}<Badge>{call.server}</Badge>{/if}
-      <span class="truncate">{call.preview?.subject ?? callSubject(call.arguments)}</span>
+      <span class="truncate">{call.preview?.subject ?? lineSubject(call)}</span>
       <span class={['state', call.state]}>
         {#if state.icon}<state.icon size={14} />{:else}<Spinner />{/if}
-        <span class={{ 'visually-hidden': call.state === 'done' }}>{state.label}</span>
+        <span class={{ 'visually-hidden': call.state === 'done' }}>{step ? `Failed at ${step}` : state.label}</span>
       </span>
+      {#if run?.calls}<span class="time">{count(run.calls, 'call')} ·</span>{/if}
       {#if call.duration_ms !== null}<span class="time">{duration(call.duration_ms)}</span>{/if}
     {/snippet}
 
-    <Arguments args={call.arguments} />
+    <CallArguments {call} />
     {#if call.preview}<DiffView preview={call.preview} />{/if}
-    {#if call.result}
+    {#if call.result && run}
+      <RunView result={call.result} {run} />
+    {:else if call.result}
       <p class="caption">{call.result.is_error ? 'What went wrong' : 'Result'}</p>
       <ToolResultView result={call.result} />
     {/if}
@@ -52,10 +60,6 @@
 </div>
 
 <style>
-  .nested {
-    margin-left: 23px;
-  }
-
   .title {
     flex: none;
     max-width: 220px;

@@ -1,17 +1,19 @@
 <script lang="ts">
   import type { Answer } from '../api/bindings';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
-  import CallOutcome from '../cards/CallOutcome.svelte';
   import { cardOf, problemOf } from '../cards/outcome';
   import Loading from '../shared/Loading.svelte';
   import { TOOL_STEPS } from '../shared/next-step';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import ToolCallLine from './ToolCallLine.svelte';
+  import { CallTree } from './call-tree';
+  import CallBranch from './CallBranch.svelte';
   import ToolResultView from './ToolResultView.svelte';
   import type { Trial } from './trial.svelte';
 
   const { trial }: { trial: Trial } = $props();
-  const { conversation, calls, problem, running } = $derived(trial);
+  const { conversation, parts, problem, running } = $derived(trial);
+  const tree = $derived(new CallTree(parts));
+  const calls = $derived(parts.filter((part) => part.type === 'tool_call').filter((call) => !tree.isNested(call)));
 
   /** A long form would hide what comes of it. */
   function reveal(outcome: HTMLElement) {
@@ -21,10 +23,8 @@
 
 <section class="stack" aria-label="Outcome" aria-busy={running} {@attach reveal}>
   {#each calls as call (call.id)}
-    <ToolCallLine {call} progress={conversation.progress.get(call.id)} />
-    {#if cardOf(call) ?? problemOf(call, true)}
-      <CallOutcome {call} direct />
-    {:else if call.result && call.parent === null}
+    <div><CallBranch {call} {tree} progress={conversation.progress} direct /></div>
+    {#if call.result && !call.result.run && !(cardOf(call) ?? problemOf(call, true))}
       <ToolResultView result={call.result} />
     {/if}
   {:else}

@@ -1,22 +1,29 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import type { ToolSpec } from '../api/bindings';
+  import type { JsonValue } from '../api/bindings';
   import { onEvent } from '../api/client';
   import { SchemaForm } from '../forms/form.svelte';
   import GrowingText from '../forms/GrowingText.svelte';
-  import { isComposite } from '../forms/schema';
+  import { isComposite, type JsonObject } from '../forms/schema';
   import SchemaFields from '../forms/SchemaFields.svelte';
   import Button from '../shared/Button.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
   import { Play, Square } from '../shared/icons';
   import PlainText from '../shared/PlainText.svelte';
   import { attempt } from '../shared/toast.svelte';
-  import { Trial } from './trial.svelte';
+  import { Trial, type Launch } from './trial.svelte';
   import TrialView from './TrialView.svelte';
 
-  /** The tool is read once: key this component on it where it can change. */
-  const { tool }: { tool: ToolSpec } = $props();
-  const { name, input_schema: schema } = untrack(() => tool);
+  interface Props {
+    /** It is read once: key this component on it where it can change. */
+    inputSchema: JsonValue;
+    /** Sent along with the form's values. */
+    fixed?: JsonObject;
+    launch: Launch;
+  }
+
+  const { inputSchema, fixed, launch }: Props = $props();
+  const schema = untrack(() => inputSchema);
   const form = new SchemaForm(schema, { allowsEmptyText: true });
   const needsJson = form.rows.length === 0 && isComposite(schema);
 
@@ -27,7 +34,7 @@
   let copied = '{}';
 
   function switchEditor() {
-    const draft = JSON.stringify(form.draft, null, 2);
+    const draft = JSON.stringify({ ...fixed, ...form.draft }, null, 2);
     if (draft !== copied) json = copied = draft;
     asJson = !asJson;
   }
@@ -36,7 +43,7 @@
     event.preventDefault();
     if (trial?.running) return;
     const values = asJson ? undefined : form.read();
-    if (asJson || values) trial = new Trial(name, asJson ? json : JSON.stringify(values));
+    if (asJson || values) trial = new Trial(launch, asJson ? json : JSON.stringify({ ...fixed, ...values }));
   }
 
   function stop() {

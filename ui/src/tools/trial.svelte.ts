@@ -1,7 +1,10 @@
-import type { Event, Problem, ToolCall } from '../api/bindings';
+import type { Event, Part, Problem } from '../api/bindings';
 import { request } from '../api/client';
 import { Conversation } from '../chat/conversation.svelte';
 import { Task } from '../shared/task.svelte';
+
+/** Asks Rust to begin a run under this id, with these arguments. */
+export type Launch = (run: string, json: string) => Promise<unknown>;
 
 /** One call of a tool with no model. Rust runs it as the only turn of a chat that is stored nowhere. */
 export class Trial {
@@ -10,8 +13,8 @@ export class Trial {
   readonly #launched: Promise<boolean>;
   #ended = $state(false);
 
-  constructor(name: string, json: string) {
-    this.#launched = this.#task.run(() => request('try_tool', { run: this.conversation.id, name, arguments: json }));
+  constructor(launch: Launch, json: string) {
+    this.#launched = this.#task.run(() => launch(this.conversation.id, json));
     void this.#launched.then((launched) => (this.#ended ||= !launched));
   }
 
@@ -19,17 +22,12 @@ export class Trial {
     return !this.#ended;
   }
 
-  /** The call itself, and any that it has made. */
-  get calls(): ToolCall[] {
-    return this.#parts.filter((part) => part.type === 'tool_call');
-  }
-
   /** Why it could not be called, as against a failure of the call. */
   get problem(): Problem | undefined {
-    return this.#task.problem ?? this.#parts.find((part) => part.type === 'error');
+    return this.#task.problem ?? this.parts.find((part) => part.type === 'error');
   }
 
-  get #parts() {
+  get parts(): Part[] {
     return this.conversation.messages.at(-1)?.parts ?? [];
   }
 

@@ -13,7 +13,7 @@ test('a batch takes one answer, a call can be denied, and rules are seen and cha
   };
   await model.script({ calls: ['a', 'b', 'c'].map((name) => createFile(name, 'x')) }, { text: 'Two of three.' });
   await app.send('Make three files');
-  await app.chat('Make three files').shows('Needs approval');
+  await app.chat('Make three files').shows('Waiting for you');
   await app.approval.role('group', 'Call 2: Create file').button('Deny').click();
   await app.approval.role('group', 'The other 2 calls').button('Always').click();
   await app.answered('Two of three.');

@@ -1,0 +1,66 @@
+<script lang="ts">
+  import type { Progress, ToolCall } from '../api/bindings';
+  import CallOutcome from '../cards/CallOutcome.svelte';
+  import RunView from '../library/run/RunView.svelte';
+  import ScriptEventView from '../library/run/ScriptEventView.svelte';
+  import Button from '../shared/Button.svelte';
+  import { count } from '../shared/format';
+  import type { CallTree } from './call-tree';
+  import CallBranch from './CallBranch.svelte';
+  import ToolCallLine from './ToolCallLine.svelte';
+
+  /** A script may make a hundred calls, each with a card. Later ones wait for a click, unless something is amiss. */
+  const FIRST_CALLS = 10;
+
+  interface Props {
+    call: ToolCall;
+    tree: CallTree;
+    progress?: ReadonlyMap<string, Progress>;
+    /** Nothing follows the call to tell what came of it. */
+    direct?: boolean;
+    onrepeat?: (call: string) => Promise<void>;
+  }
+
+  const { call, tree, progress, direct = false, onrepeat }: Props = $props();
+  let whole = $state(false);
+  const twigs = $derived(tree.under(call.id));
+  const folded = $derived(
+    twigs
+      .filter((twig) => twig.type === 'tool_call')
+      .slice(whole ? Infinity : FIRST_CALLS)
+      .filter(({ id, state }) => state === 'done' && tree.under(id).every(({ type }) => type === 'tool_call')),
+  );
+  const shown = $derived(twigs.filter((twig) => twig.type === 'script' || !folded.includes(twig)));
+</script>
+
+<ToolCallLine {call} progress={progress?.get(call.id)} />
+{#if twigs.length > 0}
+  <div class="twigs" role="group" aria-label="Under {call.title}">
+    {#each shown as twig (twig.type === 'tool_call' ? twig.id : twigs.indexOf(twig))}
+      {#if twig.type === 'tool_call'}
+        <CallBranch call={twig} {tree} {progress} {onrepeat} />
+      {:else}
+        <ScriptEventView event={twig} />
+      {/if}
+    {/each}
+    {#if folded.length > 0}
+      <Button small variant="quiet" onclick={() => (whole = true)}>Show {count(folded.length, 'more call')}</Button>
+    {/if}
+  </div>
+{/if}
+<CallOutcome {call} {direct} onrepeat={onrepeat && (() => onrepeat(call.id))} />
+{#if direct && call.result?.run}
+  <div class="run"><RunView result={call.result} run={call.result.run} /></div>
+{/if}
+
+<style>
+  .twigs {
+    margin: 0 0 4px 7px;
+    padding-left: 15px;
+    border-left: 1px solid var(--line);
+  }
+
+  .run {
+    margin-block: 4px 10px;
+  }
+</style>
