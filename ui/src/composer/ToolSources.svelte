@@ -27,7 +27,7 @@
 
   const wanted = $derived(search.toLowerCase().split(/\s+/).filter(Boolean));
   const own = $derived((tools.value ?? []).filter(({ server }) => server === null));
-  const isSaved = (tool: ToolSpec) => scripts.value?.some(({ name, problem }) => name === tool.name && !problem);
+  const isSaved = (tool: ToolSpec) => scripts.value?.some(({ name }) => name === tool.name);
   const handlers = $derived(
     (scripts.value ?? []).flatMap(({ name, script, is_enabled }) =>
       script?.kind === 'handler' && is_enabled ? { name, title: name, description: script.description } : [],
