@@ -22,7 +22,7 @@
       <button type="button" class="truncate" onclick={open}>{name}</button>
       <ScriptBadges {view} />
     </div>
-    <p class="hint truncate" dir="auto" title={script?.description}>{script?.description ?? view.problem?.fix}</p>
+    <p class="hint truncate" dir="auto" title={script?.description}>{script?.description ?? view.path}</p>
     {#if next_run !== null || last_run}
       <p class="times">
         {#if next_run !== null}<span>Next run {dateAndTime(next_run)}</span>{/if}

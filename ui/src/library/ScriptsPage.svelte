@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { tick } from 'svelte';
   import type { ScriptKind, ScriptView } from '../api/bindings';
   import { request } from '../api/client';
   import { base64 } from '../attachments/files';
@@ -31,6 +30,7 @@
   const { scripts }: { scripts: Resource<ScriptView[]> } = $props();
   const task = new Task();
   let chooser: HTMLInputElement;
+  let mover: HTMLElement | undefined;
   let announcement = $state('');
 
   const showTemplates = () => navigation.openLibrary({ page: 'templates' });
@@ -44,19 +44,21 @@
     );
   }
 
-  async function move(handlers: ScriptView[], name: string, to: number, button: HTMLElement) {
+  function move(handlers: ScriptView[], name: string, to: number, button: HTMLElement) {
     if (task.busy || !handlers[to]) return;
     const names = handlers.map((handler) => handler.name).filter((other) => other !== name);
     names.splice(to, 0, name);
-    await task.run(async () => {
+    mover = button;
+    void task.run(async () => {
       await request('order_handlers', { names });
-      await scripts.load();
       announcement = `${name} is now ${to + 1} of ${names.length}.`;
     });
-    // A row that is moved loses the keyboard.
-    await tick();
-    button.focus();
   }
+
+  // A row that is moved loses the keyboard.
+  $effect(() => {
+    if (scripts.value && document.activeElement === document.body) mover?.focus({ preventScroll: true });
+  });
 </script>
 
 <Page
@@ -90,7 +92,8 @@
                       {icon}
                       label="Move {view.name} {word}"
                       aria-disabled={!views[index + by]}
-                      onclick={({ currentTarget }) => move(views, view.name, index + by, currentTarget)}
+                      onclick={(event: { currentTarget: HTMLElement }) =>
+                        move(views, view.name, index + by, event.currentTarget)}
                     />
                   </span>
                 {/each}

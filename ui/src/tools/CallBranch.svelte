@@ -5,6 +5,7 @@
   import ScriptEventView from '../library/run/ScriptEventView.svelte';
   import Button from '../shared/Button.svelte';
   import { count } from '../shared/format';
+  import { navigation } from '../shared/navigation.svelte';
   import type { CallTree } from './call-tree';
   import CallBranch from './CallBranch.svelte';
   import ToolCallLine from './ToolCallLine.svelte';
@@ -18,10 +19,12 @@
     progress?: ReadonlyMap<string, Progress>;
     /** Nothing follows the call to tell what came of it. */
     direct?: boolean;
+    /** Its script may not be in the Library. */
+    isTrial?: boolean;
     onrepeat?: (call: string) => Promise<void>;
   }
 
-  const { call, tree, progress, direct = false, onrepeat }: Props = $props();
+  const { call, tree, progress, direct = false, isTrial, onrepeat }: Props = $props();
   let whole = $state(false);
   const twigs = $derived(tree.under(call.id));
   const folded = $derived(
@@ -31,6 +34,7 @@
       .filter(({ id, state }) => state === 'done' && tree.under(id).every(({ type }) => type === 'tool_call')),
   );
   const shown = $derived(twigs.filter((twig) => twig.type === 'script' || !folded.includes(twig)));
+  const isTold = $derived(twigs.some((twig) => 'text' in twig && twig.text === call.result?.structured));
 </script>
 
 <ToolCallLine {call} progress={progress?.get(call.id)} />
@@ -50,7 +54,14 @@
 {/if}
 <CallOutcome {call} {direct} onrepeat={onrepeat && (() => onrepeat(call.id))} />
 {#if direct && call.result?.run}
-  <div class="run"><RunView result={call.result} run={call.result.run} /></div>
+  <div class="run">
+    <RunView
+      result={call.result}
+      run={call.result.run}
+      {isTold}
+      onopen={isTrial ? undefined : () => navigation.openScript(call.name)}
+    />
+  </div>
 {/if}
 
 <style>

@@ -28,6 +28,7 @@
   const ToolIcon = $derived(toolIcon(call));
   const title = $derived(callTitle(call));
   const run = $derived(call.result?.run);
+  const calls = $derived(run?.calls ? `${count(run.calls, 'call')} · ` : '');
   const step = $derived(run && call.state === 'failed' ? failedStep(run) : undefined);
   const state = $derived(STATES[call.state]);
 </script>
@@ -43,8 +44,7 @@
         {#if state.icon}<state.icon size={14} />{:else}<Spinner />{/if}
         <span class={{ 'visually-hidden': call.state === 'done' }}>{step ? `Failed at ${step}` : state.label}</span>
       </span>
-      {#if run?.calls}<span class="time">{count(run.calls, 'call')} ·</span>{/if}
-      {#if call.duration_ms !== null}<span class="time">{duration(call.duration_ms)}</span>{/if}
+      {#if call.duration_ms !== null}<span class="time">{calls}{duration(call.duration_ms)}</span>{/if}
     {/snippet}
 
     <CallArguments {call} />

@@ -17,13 +17,15 @@
 
   /** A long form would hide what comes of it. */
   function reveal(outcome: HTMLElement) {
-    if (!running || conversation.questions.length > 0 || calls.length > 0) outcome.scrollIntoView({ block: 'nearest' });
+    // A script's question or value comes last, under the cards of its calls.
+    if (conversation.questions.length > 0 || calls[0]?.result?.run) outcome.scrollIntoView({ block: 'end' });
+    else if (!running || calls.length > 0) outcome.scrollIntoView({ block: 'nearest' });
   }
 </script>
 
 <section class="stack" aria-label="Outcome" aria-busy={running} {@attach reveal}>
   {#each calls as call (call.id)}
-    <div><CallBranch {call} {tree} progress={conversation.progress} direct /></div>
+    <div><CallBranch {call} {tree} progress={conversation.progress} direct isTrial /></div>
     {#if call.result && !call.result.run && !(cardOf(call) ?? problemOf(call, true))}
       <ToolResultView result={call.result} />
     {/if}

@@ -105,7 +105,7 @@
   }
 
   /* What the keyboard reaches must not lie under the footer. */
-  form :global(:is(input, select, button, textarea)) {
+  form :global(*) {
     scroll-margin-bottom: 80px;
   }
 </style>

@@ -77,6 +77,18 @@
     font-size: var(--text-xs);
   }
 
+  .field {
+    display: flex;
+    align-items: baseline;
+    gap: 8px;
+  }
+
+  .field .aside {
+    flex: none;
+    min-width: 32px;
+    max-width: 40%;
+  }
+
   code {
     white-space: pre-wrap;
   }

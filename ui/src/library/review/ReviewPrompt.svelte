@@ -35,6 +35,11 @@
     if (unasked) return 'This holds until the script changes.';
     return script.schedule ? 'Otherwise its scheduled runs are denied those calls.' : 'Otherwise it asks at each run.';
   });
+
+  /** One review may follow another in the same place, and a double click must not accept both. */
+  function accept({ detail: clicks }: MouseEvent) {
+    if (clicks <= 1) void task.run(() => onaccept(unasked && would_ask));
+  }
 </script>
 
 {#snippet body()}<ScriptBody {script} marked={findings.map(({ line }) => line)} />{/snippet}
@@ -88,13 +93,7 @@
     {/if}
     <TaskProblem {task} />
     <div class="cluster">
-      <Button
-        variant="primary"
-        disabled={hasErrors || task.busy}
-        onclick={() => task.run(() => onaccept(unasked && would_ask))}
-      >
-        Accept
-      </Button>
+      <Button variant="primary" disabled={hasErrors || task.busy} onclick={accept}>Accept</Button>
       {#if onedit}<Button disabled={task.busy} onclick={onedit}>Edit</Button>{/if}
       <span class="gap hint">{hasErrors ? 'It can be kept once its errors are mended.' : ''}</span>
       <Button disabled={task.busy} onclick={() => task.run(() => Promise.resolve(ondecline()))}>Decline</Button>

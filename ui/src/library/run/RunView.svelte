@@ -1,18 +1,30 @@
 <script lang="ts">
   import type { RunRecord, ToolResult } from '../../api/bindings';
+  import Button from '../../shared/Button.svelte';
   import Notice from '../../shared/Notice.svelte';
   import PlainText from '../../shared/PlainText.svelte';
   import { valueText } from '../words';
   import RunRecordView from './RunRecordView.svelte';
 
-  const { result, run }: { result: ToolResult; run: RunRecord } = $props();
+  interface Props {
+    result: ToolResult;
+    run: RunRecord;
+    /** A notification has just said what it returned. */
+    isTold?: boolean;
+    /** Leads to the script, to mend it. */
+    onopen?: () => void;
+  }
+
+  const { result, run, isTold, onopen }: Props = $props();
   const text = $derived(result.content.flatMap((piece) => (piece.type === 'text' ? piece.text : [])).join('\n'));
 </script>
 
+{#snippet open()}<Button small onclick={onopen}>Open in the Library</Button>{/snippet}
+
 <div class="stack" role="group" aria-label="Run">
   {#if result.is_error}
-    <Notice tone="danger" title={text} />
-  {:else}
+    <Notice tone="danger" title={text} actions={onopen && open} />
+  {:else if !isTold}
     <PlainText label="Returned value" text={result.structured === null ? text : valueText(result.structured)} />
   {/if}
   <RunRecordView {run} />

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import type { ScriptView } from '../../api/bindings';
   import { request } from '../../api/client';
   import Card from '../../settings/Card.svelte';
@@ -27,6 +28,9 @@
   const view = $derived(scripts.value?.find((other) => other.name === name));
   const script = $derived(view?.script);
   const pause = (paused: boolean) => attempt(() => request('set_script_paused', { name, paused }));
+
+  // It may have been kept a moment ago, and the news may still be on its way.
+  onMount(() => void scripts.load());
 </script>
 
 <Page title={name} description={script?.description ?? ''}>
@@ -79,7 +83,7 @@
       <RunHistory {name} />
       <h2>Versions</h2>
       <Versions {view} />
-    {:else}
+    {:else if !scripts.loading}
       <EmptyState icon={LibraryBig} title="It is not in the Library" detail="It may have been deleted or renamed.">
         <Button onclick={() => navigation.openLibrary()}>Show all scripts</Button>
       </EmptyState>
