@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use errand_agent::{CallState, Decision, Message, Update};
+use errand_agent::{CallState, Decision, InputAnswer, InputRequest, Message, Update, new_id};
 use errand_app::{Answer, App, Confirmation, Event, Host, Options, Question, QuestionKind};
 use errand_problem::Result;
 use errand_testkit::{Home, program};
@@ -26,6 +26,7 @@ pub(crate) struct Desktop {
     pub(crate) dialogs: Mutex<Vec<String>>,
     pub(crate) picks: Mutex<Option<PathBuf>>,
     pub(crate) opened: Mutex<Vec<String>>,
+    pub(crate) notifications: Mutex<Vec<String>>,
 }
 
 #[async_trait]
@@ -48,6 +49,11 @@ impl Host for Desktop {
         self.picks.lock().unwrap().clone()
     }
 
+    fn notify(&self, title: &str, text: &str) -> Result<()> {
+        self.notifications.lock().unwrap().push(format!("{title}: {text}"));
+        Ok(())
+    }
+
     fn open_document(&self, path: &Path) -> Result<()> {
         self.open_url(path.to_str().unwrap())
     }
@@ -58,6 +64,7 @@ impl Driver {
         let mut options = Options::default();
         options.env = Some(home.env.clone().into_iter().collect());
         options.program = Some(program("errand"));
+        options.model_titles = true;
         let desktop = Arc::new(Desktop::default());
         let app = App::new(options, desktop.clone()).unwrap();
         Self { events: app.subscribe(), app, desktop }
@@ -115,6 +122,33 @@ impl Driver {
             .unwrap();
     }
 
+    /// Answers the next question, which must be a server's, and returns it.
+    pub(crate) async fn give(&mut self, answer: InputAnswer) -> InputRequest {
+        let (chat, question) = self.question().await;
+        let QuestionKind::Input { request } = question.kind else { panic!("{question:#?}") };
+        self.app.answer(chat, question.id, Answer::Input { answer }).await.unwrap();
+        request
+    }
+
+    /// Starts a call as Try it does.
+    pub(crate) async fn try_tool(&self, name: &str, arguments: Value) -> String {
+        let run = new_id();
+        self.app.try_tool(run.clone(), name.to_owned(), arguments.to_string()).await.unwrap();
+        run
+    }
+
+    /// The text of the first call's result in the next reply.
+    pub(crate) async fn result(&mut self) -> String {
+        self.reply().await.calls().next().unwrap().result.as_ref().unwrap().to_text()
+    }
+
+    /// Keeps a script, as a user who has reviewed it.
+    pub(crate) async fn keep(&self, mut script: Value, unasked: bool) {
+        script["description"] = "For a test.".into();
+        let review = self.app.review_script(script.clone()).await.unwrap();
+        self.app.keep_script(script, review.hash, unasked).await.unwrap();
+    }
+
     pub(crate) async fn streamed(&mut self, word: &str) {
         self.next(|event| match event {
             Event::Update(change) => {
@@ -132,6 +166,16 @@ pub(crate) fn approvals(question: &Question) -> &[errand_agent::ApprovalRequest]
         QuestionKind::Approval { calls } => calls,
         other => panic!("no approval, but {other:?}"),
     }
+}
+
+pub(crate) fn accept(values: Value) -> InputAnswer {
+    InputAnswer::Accept { values: values.as_object().unwrap().clone() }
+}
+
+/// The names of the tools that a request offers.
+pub(crate) fn offered(request: &Value) -> Vec<&str> {
+    let tools = request["tools"].as_array().into_iter().flatten();
+    tools.map(|tool| tool["function"]["name"].as_str().unwrap()).collect()
 }
 
 pub(crate) fn states(reply: &Message) -> Vec<CallState> {

@@ -9,7 +9,7 @@ use errand_agent::{CallState, Decision};
 use errand_testkit::{Home, Reply, Run, ScriptedModel, eventually, program};
 use serde_json::json;
 
-use crate::driver::{Driver, states};
+use crate::driver::{Driver, accept, states, until};
 
 /// server-everything would listen on every interface.
 const ON_LOOPBACK: &str = "data:text/javascript,import{Server}from'node:net';const{listen}=Server.prototype;\
@@ -60,6 +60,61 @@ fn servers_of_both_eras_work_over_stdio() {
             .success()
             .contains("+09:00")
     );
+}
+
+#[tokio::test]
+async fn the_filesystem_server_keeps_its_own_folder_and_gains_the_granted_ones() {
+    let home = Home::default();
+    let [own, granted, other] =
+        ["own", "granted", "other"].map(|name| home.user_path(name).join("note.txt"));
+    [&own, &granted, &other].into_iter().for_each(|file| home.write(file, "milk"));
+    let server = everything().with_file_name("mcp-server-filesystem");
+    home.set_servers(
+        json!({ "fs": { "command": server, "args": ["./own"], "cwd": home.user_path("") } }),
+    );
+    let Driver { app, desktop, .. } = Driver::new(&home);
+    let read = async |file| {
+        app.call_tool("fs__read_text_file".into(), json!({ "path": file }).to_string())
+            .await
+            .unwrap()
+            .to_text()
+    };
+    assert!(read(&granted).await.contains("Access denied"));
+
+    *desktop.picks.lock().unwrap() = granted.parent().map(Into::into);
+    app.grant_folder().await.unwrap();
+    until("the server took the new root", async || read(&granted).await == "milk").await;
+    assert_eq!(read(&own).await, "milk");
+    assert!(read(&other).await.contains("Access denied"));
+}
+
+#[tokio::test]
+async fn the_reference_server_gives_resources_prompts_and_a_form() {
+    let home = Home::default();
+    home.set_servers(json!({ "all": { "command": everything(), "args": ["stdio"] } }));
+    let mut driver = Driver::new(&home);
+    let app = driver.app.clone();
+    app.connect_servers(None).await.unwrap();
+    let resources = app.list_resources().await.unwrap().items;
+    assert!(resources.iter().any(|resource| resource.is_template));
+    assert!(
+        app.attach_resource("all".into(), resources[0].uri.clone()).await.unwrap()[0].text.len()
+            > 100
+    );
+    let prompt = app
+        .get_prompt("all".into(), "args-prompt".into(), [("city".into(), "Oslo".into())].into())
+        .await
+        .unwrap();
+    assert!(prompt.text.contains("Oslo"), "{prompt:?}");
+
+    let tool = "all__trigger-elicitation-request";
+    until("the server listed its form", async || {
+        app.list_tools().await.unwrap().iter().any(|spec| spec.name == tool)
+    })
+    .await;
+    driver.try_tool(tool, json!({})).await;
+    driver.give(accept(json!({ "name": "A guest" }))).await;
+    assert!(driver.result().await.contains("A guest"));
 }
 
 #[tokio::test]

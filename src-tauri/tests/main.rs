@@ -3,20 +3,32 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail as tests do")]
 
 mod approval;
+mod attachments;
+mod bad_days;
 mod children;
 mod command_line;
+mod context;
 mod direct;
 mod driver;
 mod fetch;
 mod files;
+mod flows;
 mod grants;
+mod handlers;
 mod history;
 mod import;
 mod interop;
 mod keys;
+mod library;
 mod maps;
+mod paste;
+mod protocol;
+mod providers;
 mod remote;
+mod sandbox;
 mod servers;
 mod services;
+mod sign_in;
+mod traps;
 mod turns;
 mod undo;

@@ -113,6 +113,13 @@ pub(crate) async fn judge(review: &Review, consent: ScriptConsent) -> Result<Opt
     );
     if consent.accept_scripts {
         note(&about);
+        if review.would_ask {
+            note(if consent.unasked {
+                "It may use these tools without asking."
+            } else {
+                "Its calls will ask first. --unasked would let it use these tools freely."
+            });
+        }
         return Ok(Some(consent.unasked));
     }
     if !terminal::is_interactive() {

@@ -289,6 +289,7 @@ fn row(view: &ScriptView) -> [String; 4] {
         ScriptView { next_run: Some(time), .. } => format!("next {}", local_time(*time)),
         _ => "ready".to_owned(),
     };
+    let state = if view.is_unasked { state + ", unasked" } else { state };
     let about = view
         .script
         .as_ref()

@@ -81,11 +81,15 @@ impl Servers {
             }
             Self::Import { file, preview } => return import::run(app, file, preview, output).await,
             Self::Login { name } => {
-                if let Some(problem) = app.sign_in(name.clone()).await? {
+                // Without a keychain the sign-in would end with this command.
+                let unusable = app.list_keys().await?.keychain_problem;
+                if let Some(problem) =
+                    if unusable.is_some() { unusable } else { app.sign_in(name.clone()).await? }
+                {
                     let fix = "Start or unlock a keychain, or give the server a token in an Authorization header.";
                     return Err(Problem::new(
                         problem.code,
-                        format!("The sign-in could not be kept. {}", problem.message),
+                        format!("A sign-in can't be kept. {}", problem.message),
                         fix,
                     ));
                 }

@@ -78,6 +78,8 @@ impl<'a> Follower<'a> {
             note(&format!("Answered by {model}."));
         }
         match (reply.status, reply.parts.last()) {
+            (Status::Done, Some(Part::Script(ScriptEvent::Handler(act))))
+                if act.block.is_some() && act.origin == "user_message" => {}
             (Status::Done, _) if reply.model.as_deref() == Some(DIRECT_MODE) => {
                 return self.print_cards(&reply);
             }

@@ -575,11 +575,11 @@ export type PlaceLink = { id: string, url: string, };
 
 export type Placeholder = {
 /**
- * Tells it from the others, and is the variable that stands for it if it is left empty.
+ * Tells it from the others. If `text` refers to a variable, it is that variable's name.
  */
 variable: string,
 /**
- * The variable, header or field that it is in.
+ * The variable, header, option or field that it is in.
  */
 place: string,
 /**
@@ -874,7 +874,7 @@ export type ServerChoice = {
  */
 index: number, name: string,
 /**
- * By placeholder's variable. One that is missing or empty is left as that variable.
+ * By placeholder's variable. One that is missing or empty is left as it stands.
  */
 values: { [key in string]: string }, };
 

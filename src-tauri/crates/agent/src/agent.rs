@@ -133,20 +133,29 @@ impl Run<'_> {
             let limits = own_limits.map(|limits| self.budget.within(limits));
             let offer = self.offer(tools.clone(), limits);
             let instructions = format!("{}{}", self.agent.instructions, offer.guidance);
-            let fixed = tokens(&instructions) + offer.specs.iter().map(tool_tokens).sum::<u64>();
+            let has_tools =
+                !offer.specs.is_empty() && limits.is_none_or(|limits| limits.takes_tools);
+            let fixed = tokens(&instructions)
+                + offer.specs.iter().filter(|_| has_tools).map(tool_tokens).sum::<u64>();
             let fitted = match limits {
                 Some(limits) => {
-                    self.budget.fit(&self.history, &turn.reply, model, limits, fixed).await
+                    self.budget
+                        .fit(&self.history, &turn.reply, model, limits, fixed, has_tools)
+                        .await
                 }
                 None => Ok(Fitted {
                     history: self.history.to_vec(),
                     reply: turn.reply.snapshot().0,
                     size: 0,
+                    is_request_clipped: false,
                     output_limit: 0,
                 }),
             };
             let answer = match &fitted {
-                Ok(Fitted { history, reply, output_limit, .. }) => {
+                Ok(Fitted { history, reply, output_limit, is_request_clipped, .. }) => {
+                    if *is_request_clipped {
+                        self.notify("Your message is too long for the model's context, so it was sent the start and the end.".to_owned());
+                    }
                     turn.reply.begin_round();
                     let output_limit = limits.map(|_| *output_limit);
                     let request = Request {
@@ -190,9 +199,10 @@ impl Run<'_> {
         let mut offer = self.turn.reply.with_message(|reply| {
             Offer::new(tools, instructions, context, self.history.iter().chain([reply]))
         });
-        if let Some(context) = context
-            .filter(|context| offer.specs.iter().map(tool_tokens).sum::<u64>() > context * 2 / 3)
-        {
+        if let Some(context) = context.filter(|context| {
+            limits.is_some_and(|limits| limits.takes_tools)
+                && offer.specs.iter().map(tool_tokens).sum::<u64>() > context * 2 / 3
+        }) {
             offer.specs.clear();
             self.notify(format!(
                 "The model's context of {context} tokens is too small for the tools, so it answers without them. \

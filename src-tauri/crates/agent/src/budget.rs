@@ -16,8 +16,8 @@ use view::{Caps, View};
 
 /// Less room than this for the answer is none.
 const LEAST_OUTPUT: u64 = 128;
-/// How often the caps are halved before giving up.
-const MOST_SQUEEZES: u32 = 6;
+/// How often the caps are tightened before giving up.
+const MOST_SQUEEZES: u32 = 16;
 
 /// A guess on the high side, since no tokenizer fits every model.
 pub(crate) fn tokens(text: &str) -> u64 {
@@ -58,6 +58,7 @@ pub(crate) struct Fitted {
     /// The whole request, by our count.
     pub(crate) size: u64,
     pub(crate) output_limit: u64,
+    pub(crate) is_request_clipped: bool,
 }
 
 impl Budget {
@@ -90,10 +91,11 @@ impl Budget {
         model: &dyn Model,
         limits: Limits,
         fixed: u64,
+        has_tools: bool,
     ) -> Result<Fitted> {
         let reserve = limits.output.min(limits.context / 4);
         let room = ((limits.context - reserve) * 100 / self.density).saturating_sub(fixed);
-        let mut caps = Caps::for_context(limits.context);
+        let mut caps = Caps { can_read_on: has_tools, ..Caps::for_context(limits.context) };
         let look = |caps| {
             reply.with_message(|reply| View::new(history, reply, self.recent_messages, caps))
         };
@@ -110,7 +112,7 @@ impl Budget {
         }
         for _ in 0..MOST_SQUEEZES {
             if view.size() > room {
-                caps = caps.halved();
+                caps = caps.tighter();
                 view = look(caps);
             }
         }
@@ -127,7 +129,14 @@ impl Budget {
                 "Choose a model with a larger context, shorten the instructions, or start a new chat.",
             ));
         }
+        let is_request_clipped = view.is_request_clipped();
         let (history, reply) = view.into_messages();
-        Ok(Fitted { history, reply, size, output_limit: left.min(limits.output) })
+        Ok(Fitted {
+            history,
+            reply,
+            size,
+            is_request_clipped,
+            output_limit: left.min(limits.output),
+        })
     }
 }

@@ -185,7 +185,15 @@ impl<'a> Round<'a> {
         let mut subjects = HashSet::new();
         let mut follows_a_change = false;
         for (position, call) in calls.iter_mut().enumerate() {
-            let ruling = self.turn.gate.ruling(&self.turn.chat, call.tool.spec()).await?;
+            let mut ruling = self.ruling(call).await?;
+            // A permission is for the tool as it was described, which its server may have changed since.
+            if ruling == Some(Effect::Allow)
+                && !self.is_requested
+                && let Some(tool) = call.tool.refreshed().await
+            {
+                call.tool = tool;
+                ruling = self.ruling(call).await?;
+            }
             if ruling == Some(Effect::Deny) {
                 self.end(
                     call,
@@ -211,10 +219,8 @@ impl<'a> Round<'a> {
             }
             // What the user asked for is not what a handler has made of it.
             call.context.approved = self.is_requested && !call.is_rewritten;
-            let is_allowed = ruling == Some(Effect::Allow)
-                || self.permit.unasked.iter().any(|rule| rule.covers(call.tool.spec()));
             if call.context.approved
-                || is_allowed
+                || ruling == Some(Effect::Allow)
                 || call.tool.is_safe(&call.arguments, &call.context).await
             {
                 call.clearance = Clearance::Run;
@@ -222,6 +228,16 @@ impl<'a> Round<'a> {
             follows_a_change |= !call.tool.spec().read_only;
         }
         Ok(calls.len())
+    }
+
+    async fn ruling(&self, call: &Call) -> Result<Option<Effect>> {
+        let is_permitted = self.permit.unasked.iter().any(|rule| rule.covers(call.tool.spec()));
+        Ok(self
+            .turn
+            .gate
+            .ruling(&self.turn.chat, call.tool.spec())
+            .await?
+            .or(is_permitted.then_some(Effect::Allow)))
     }
 
     /// Handlers see each call once. From here on it is what they have made of it.

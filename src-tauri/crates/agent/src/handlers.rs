@@ -39,6 +39,8 @@ pub enum Signal<'a> {
 }
 
 impl Signal<'_> {
+    pub const NAMES: [&'static str; 4] = [USER_MESSAGE, "tool_call", "tool_result", REPLY];
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::UserMessage { .. } => USER_MESSAGE,
@@ -70,11 +72,12 @@ impl Reaction {
             if signal == origin {
                 reaction.rewrite =
                     rewrite.as_ref().map(|(_, new)| new.clone()).or(reaction.rewrite);
-                reaction.block = block
-                    .as_ref()
-                    .map(|reason| format!("Blocked by the handler {handler}: {reason}"))
-                    .or(reaction.block);
             }
+            // Blocking a raised signal blocks what it was raised for.
+            reaction.block = block
+                .as_ref()
+                .map(|reason| format!("Blocked by the handler {handler}: {reason}"))
+                .or(reaction.block);
         }
         reaction
     }

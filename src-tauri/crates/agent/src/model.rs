@@ -32,6 +32,8 @@ pub struct Limits {
     /// For a request and its answer together.
     pub context: u64,
     pub output: u64,
+    /// If not, it is still told of them, and they take no room.
+    pub takes_tools: bool,
 }
 
 /// Asks for a text outside any chat, with no tools. `on_retry` hears of each pause before another try.

@@ -102,3 +102,19 @@ impl User for Timed {
         self.1.during(self.0.input(request)).await
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_permit_narrows_at_each_nesting() {
+        let only = |tools: &[&str]| Permit {
+            tools: Some(tools.iter().map(ToString::to_string).collect()),
+            unasked: Vec::new(),
+        };
+        let allowed = |permit: Permit| ["a", "b", "c"].map(|tool| permit.allows(tool));
+        assert_eq!(allowed(only(&["a", "b"]).within(&only(&["b", "c"]))), [false, true, false]);
+        assert_eq!(allowed(Permit::default().within(&only(&["c"]))), [false, false, true]);
+    }
+}

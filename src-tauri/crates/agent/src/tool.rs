@@ -1,5 +1,7 @@
 //! What a tool is, and what it gives back.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use errand_problem::Problem;
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,11 @@ pub type Arguments = Map<String, Value>;
 #[async_trait]
 pub trait Tool: Send + Sync {
     fn spec(&self) -> &ToolSpec;
+
+    /// The tool as it is now, if `spec` came from a cache and is out of date.
+    async fn refreshed(&self) -> Option<Arc<dyn Tool>> {
+        None
+    }
 
     /// Whether this call may run without asking. Only built-in tools are taken at their word.
     async fn is_safe(&self, _arguments: &Arguments, _context: &CallContext) -> bool {

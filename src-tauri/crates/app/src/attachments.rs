@@ -1,5 +1,6 @@
 //! Files as a model can take them: text, or an image. What can't be used is refused before anything is sent.
 
+mod pdf;
 mod word;
 
 use std::fs::File;
@@ -18,8 +19,6 @@ const MAX_FILE_BYTES: usize = 25 << 20;
 const MAX_IMAGE_BYTES: usize = 10 << 20;
 const MAX_TEXT_BYTES: usize = 4 << 20;
 const MAX_NAME_CHARS: usize = 300;
-/// A PDF with fewer letters than this for each page has its words in pictures.
-const LEAST_LETTERS_A_PAGE: usize = 5;
 
 const WORD: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const IMAGES: [(&[u8], &str); 4] = [
@@ -148,19 +147,15 @@ fn convert(name: &str, bytes: &[u8]) -> Result<Attachment, Unusable> {
     if let Some(kind) = image.or(is_webp.then_some("image/webp")) {
         return Ok(Attachment::image(name, kind, BASE64_STANDARD.encode(bytes)));
     }
-    let (kind, text) = if bytes.starts_with(b"%PDF-") {
-        // The library panics at some fonts.
-        (
-            "application/pdf",
-            std::panic::catch_unwind(|| pdf_text(bytes)).map_err(|_| Unusable::damaged())??,
-        )
+    let (kind, text) = if let Some(text) = pdf::text(bytes) {
+        ("application/pdf", text?)
     } else if let Some(text) = word::text(bytes, MAX_TEXT_BYTES) {
         (WORD, text?)
     } else {
         let is_table = name.to_lowercase().ends_with(".csv");
         (
             if is_table { "text/csv" } else { "text/plain" },
-            text::decode(bytes).ok_or_else(Unusable::unknown)?.0,
+            plain_text(bytes).ok_or_else(Unusable::unknown)?,
         )
     };
     if text.trim().is_empty() {
@@ -169,21 +164,13 @@ fn convert(name: &str, bytes: &[u8]) -> Result<Attachment, Unusable> {
     Ok(Attachment::text(name, kind, text))
 }
 
-fn pdf_text(bytes: &[u8]) -> Result<String, Unusable> {
-    let is_encrypted = bytes.windows(b"/Encrypt".len()).any(|window| window == b"/Encrypt");
-    // One that only restricts printing or copying opens with no password.
-    let pages =
-        pdf_extract::extract_text_from_mem_by_pages(bytes).ok().filter(|pages| !pages.is_empty());
-    let pages =
-        pages.ok_or_else(if is_encrypted { Unusable::encrypted } else { Unusable::damaged })?;
-    let letters =
-        pages.iter().flat_map(|page| page.chars()).filter(|c| c.is_alphanumeric()).count();
-    match letters < LEAST_LETTERS_A_PAGE * pages.len() {
-        true if is_encrypted => Err(Unusable::encrypted()),
-        true => Err(Unusable::new(
-            "is scanned: its pages are pictures, with no text",
-            "Run OCR on it, or attach its pages as images.",
-        )),
-        false => Ok(pages.iter().map(|page| page.trim()).collect::<Vec<_>>().join("\n\n")),
+/// Text in an older encoding names none, so it has to be guessed.
+fn plain_text(bytes: &[u8]) -> Option<String> {
+    let (text, format) = text::decode(bytes)?;
+    if format.name() != "windows-1252" {
+        return Some(text);
     }
+    let mut detector = chardetng::EncodingDetector::new();
+    detector.feed(bytes, true);
+    text::decode_labelled(bytes, Some(detector.guess(None, false).name()))
 }

@@ -1,6 +1,6 @@
 //! The checks behind `errand doctor`.
 
-use errand_problem::{Problem, Result};
+use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Service;
 use futures::future::join_all;
 use serde::Serialize;
@@ -100,6 +100,12 @@ impl App {
         let detail = match if online { Some(self.check_key(provider.id).await?) } else { None } {
             None => format!("{} is set up; --online tries it", provider.name),
             Some(KeyCheck::Good { model }) => format!("{model} answered"),
+            Some(KeyCheck::Unknown { problem }) if problem.code == Code::Service => {
+                return Ok(Check::note(
+                    "Model",
+                    format!("Could not tell whether the key works. {problem}"),
+                ));
+            }
             Some(KeyCheck::Bad { problem } | KeyCheck::Unknown { problem }) => return Err(problem),
         };
         Ok(Check::new("Model", Ok(detail)))

@@ -59,7 +59,7 @@ pub struct ServerChoice {
     /// Its position in the preview.
     pub index: usize,
     pub name: String,
-    /// By placeholder's variable. One that is missing or empty is left as that variable.
+    /// By placeholder's variable. One that is missing or empty is left as it stands.
     pub values: BTreeMap<String, String>,
 }
 
@@ -120,10 +120,7 @@ impl App {
                 whole.fill(&first_name, &self.0.env, |gap| {
                     let typed = values.get(&gap.variable);
                     has_typed_secret |= gap.is_secret && typed.is_some();
-                    typed.map_or_else(
-                        || format!("${{{}}}", gap.variable),
-                        |value| value.trim().to_owned(),
-                    )
+                    typed.map_or_else(|| gap.text.clone(), |value| value.trim().to_owned())
                 });
                 shown.push(format!("{:?}:\n{}", server.name, describe(whole)));
                 new.push((report.len() - 1, first_name, config, values));
@@ -209,9 +206,16 @@ impl App {
                     reference.to_string()
                 }
                 Some(value) => value.to_owned(),
+                None if is_literal(&text) => {
+                    // It may be a real secret after all, so it is not quoted.
+                    notes.push(format!(
+                        "What {place} holds looks like a placeholder, and was left as it is."
+                    ));
+                    text
+                }
                 None => {
-                    notes.push(format!("Set {variable} in Errand's .env file: it is needed for `{text}` in {place}."));
-                    format!("${{{variable}}}")
+                    notes.push(format!("Set {variable} in Errand's .env file: {place} needs it."));
+                    text
                 }
             };
             fillings.insert(variable, filling);

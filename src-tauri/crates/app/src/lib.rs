@@ -251,6 +251,11 @@ impl App {
         &self,
         work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let store = self.store().await?;
+        blocking(move || work(&store)).await
+    }
+
+    async fn store(&self) -> Result<Arc<Store>> {
         let open = || async {
             let path = self.0.paths.database(self.env()?)?;
             blocking(move || {
@@ -259,7 +264,6 @@ impl App {
             })
             .await
         };
-        let store = self.0.store.get_or_try_init(open).await?.clone();
-        blocking(move || work(&store)).await
+        self.0.store.get_or_try_init(open).await.cloned()
     }
 }

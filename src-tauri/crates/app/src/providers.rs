@@ -52,6 +52,13 @@ pub struct ProviderView {
     pub is_set_up: bool,
 }
 
+impl ProviderView {
+    /// What worked is remembered for this address and this list, so that a new list is walked afresh.
+    fn walk_key(&self) -> String {
+        format!("{} {}", self.base_url, self.preferred.join(" "))
+    }
+}
+
 /// A model server that answered on this computer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -194,7 +201,7 @@ impl App {
         let view = |id| {
             let view = self.provider_view(id, settings);
             ProviderView {
-                working_model: state.working_models.get(&view.base_url).cloned(),
+                working_model: state.working_models.get(&view.walk_key()).cloned(),
                 ..view
             }
         };

@@ -133,13 +133,15 @@ impl App {
             ));
         }
         let script = review.script;
-        let tools = self
-            .list_tools()
-            .await?
-            .into_iter()
-            .filter(|tool| unasked && script.uses.contains(&tool.name));
-        let rules: Vec<Rule> =
-            tools.map(|tool| Rule::for_tool(&tool, Effect::Allow, None)).collect();
+        let tools =
+            self.list_tools().await?.into_iter().filter(|tool| script.uses.contains(&tool.name));
+        let tools: Vec<_> = tools.collect();
+        let rules = Vec::from_iter(
+            tools.iter().filter(|_| unasked).map(|tool| Rule::for_tool(tool, Effect::Allow, None)),
+        );
+        let is_read_only = script.kind == ScriptKind::Tool
+            && !script.code.contains("store")
+            && tools.iter().all(|tool| tool.read_only);
         self.write_script(&script).await?;
         let now = jiff::ZonedDateTime::now();
         self.with_store(move |store| {
@@ -152,6 +154,7 @@ impl App {
                     standing.scheduled_until = Some(now.datetime());
                 }
                 (standing.accepted, standing.unasked) = (script.to_text(), rules);
+                (standing.is_off, standing.is_read_only) = (false, is_read_only);
                 earlier.as_ref() != Some(&script)
             })?;
             let version = ScriptVersion { accepted_at: now.timestamp().as_millisecond(), script };
@@ -169,8 +172,10 @@ impl App {
     /// Deletes its file, its versions, its values and its history.
     pub async fn remove_script(&self, name: String) -> Result<()> {
         let Saved { name, path, .. } = self.saved_script(&name).await?;
-        std::fs::remove_file(&path)
-            .map_err(|error| Problem::io(format_args!("delete {}", path.display()), &error))?;
+        if path.symlink_metadata().is_ok() {
+            std::fs::remove_file(&path)
+                .map_err(|error| Problem::io(format_args!("delete {}", path.display()), &error))?;
+        }
         self.with_store(move |store| store.forget_script(&name)).await?;
         self.0.events.emit(Event::ScriptsChanged);
         Ok(())
@@ -187,6 +192,13 @@ impl App {
 
     /// Pauses a flow's schedule. It can still be run by hand.
     pub async fn set_script_paused(&self, name: String, paused: bool) -> Result<()> {
+        if self.saved_script(&name).await?.accepted().is_none_or(|script| script.schedule.is_none())
+        {
+            return Err(Problem::invalid(
+                format!("The script {name} has no schedule."),
+                "Switch it off instead.",
+            ));
+        }
         self.edit_standing(&name, move |standing| {
             (standing.is_paused, standing.scheduled_until) =
                 (paused, Some(jiff::ZonedDateTime::now().datetime()))

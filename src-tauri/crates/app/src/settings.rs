@@ -172,13 +172,22 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
     let mut document =
         text.parse::<DocumentMut>().map_err(|error| fault(error.message(), error.span()))?;
     normalize(document.as_table_mut());
-    toml_edit::de::from_document(document).map_err(|error| {
+    let settings: Settings = toml_edit::de::from_document(document).map_err(|error| {
         // Only the text as it was written knows its lines.
         let as_written = toml_edit::de::from_str::<Settings>(text)
             .err()
             .filter(|written| written.message() == error.message());
         fault(error.message(), as_written.and_then(|written| written.span()))
-    })
+    })?;
+    for (model, own) in settings.providers.values().flat_map(|provider| &provider.models) {
+        own.check().map_err(|problem| {
+            fault(
+                &format!("for {model}: {} {}", problem.message, problem.fix.trim_end_matches('.')),
+                None,
+            )
+        })?;
+    }
+    Ok(settings)
 }
 
 /// Lower-cases the keys, except those of a model's extra fields.

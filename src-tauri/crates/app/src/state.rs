@@ -15,7 +15,7 @@ pub(crate) struct State {
     pub(crate) setup_done: bool,
     /// The names of the keys in the keychain, so that it is opened only for one that is there.
     pub(crate) stored_keys: BTreeSet<String>,
-    /// The model that answered last when none was chosen, by base URL.
+    /// The model that answered last when none was chosen, by base URL and preference list.
     pub(crate) working_models: BTreeMap<String, String>,
     /// By base URL and model.
     pub(crate) lessons: BTreeMap<String, Learnt>,

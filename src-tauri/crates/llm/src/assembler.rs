@@ -1,6 +1,7 @@
 //! Builds one answer from a stream's events, taking them as irregular as they really come.
 
 use errand_agent::{Chunk, Completion, ProposedCall, ToolSpec, Usage};
+use errand_problem::{Code, Problem};
 use serde_json::Value;
 
 use crate::leaks::LeakFilter;
@@ -12,6 +13,8 @@ pub(crate) struct Answer {
     pub(crate) completion: Completion,
     /// The name that the server gave the model.
     pub(crate) model: Option<String>,
+    /// Why it is no answer, although its stream ended well.
+    pub(crate) flaw: Option<Problem>,
 }
 
 #[derive(Default)]
@@ -70,6 +73,7 @@ impl<'a> Assembler<'a> {
 
     pub(crate) fn finish(mut self, emit: &mut impl FnMut(Chunk)) -> Answer {
         self.think.finish(&mut |chunk| filter(&mut self.leaks, chunk, emit));
+        let has_torn_call = self.leaks.has_torn_call();
         emit_text(self.leaks.finish(), emit);
         let mut calls: Vec<ProposedCall> = self.calls.into_iter().map(|(_, call)| call).collect();
         // A server may parse a call badly and leak it too, and it must run only once.
@@ -92,9 +96,26 @@ impl<'a> Assembler<'a> {
             emit(Chunk::ReasoningDetails(self.details.into()));
         }
         let cut_short = self.finish_reason.as_deref() == Some("length");
+        let flaw = match self.finish_reason.as_deref() {
+            Some("content_filter") => Some(Problem::new(
+                Code::Service,
+                "The provider's content filter ended the reply.",
+                "Reword the message, or choose another model.",
+            )),
+            Some("error" | "abort") => {
+                Some(Problem::new(Code::Network, "The server gave up in mid-reply.", "Retry."))
+            }
+            _ if has_torn_call && !cut_short && calls.is_empty() => Some(Problem::new(
+                Code::Network,
+                "The model broke off in the middle of a tool call.",
+                "Retry.",
+            )),
+            _ => None,
+        };
         Answer {
             completion: Completion { calls, cut_short, usage: self.usage, needs_no_text: false },
             model: self.model,
+            flaw,
         }
     }
 

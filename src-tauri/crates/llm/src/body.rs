@@ -27,6 +27,16 @@ pub(crate) struct Plan<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) settings: ModelSettings,
     pub(crate) lessons: Lessons,
+    pub(crate) images: Images,
+}
+
+/// Which of a chat's images are sent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Images {
+    All,
+    /// Those of the message being answered.
+    Latest,
+    None,
 }
 
 pub(crate) fn output_limit(settings: &ModelSettings, lessons: &Lessons) -> u64 {
@@ -36,8 +46,7 @@ pub(crate) fn output_limit(settings: &ModelSettings, lessons: &Lessons) -> u64 {
 impl<'a> Plan<'a> {
     pub(crate) fn body(&self) -> Value {
         let Self { request, model, settings, lessons, .. } = self;
-        let mut body =
-            json!({ "model": model, "messages": history::messages(request, model, lessons) });
+        let mut body = json!({ "model": model, "messages": history::messages(request, model, lessons, self.images) });
         let renames_limit =
             self.dialect == Dialect::OpenAi || lessons.has(Quirk::MaxCompletionTokens);
         body[if renames_limit { "max_completion_tokens" } else { "max_tokens" }] =
@@ -54,6 +63,9 @@ impl<'a> Plan<'a> {
         {
             match (&mut body[field], value) {
                 (Value::Object(ours), Value::Object(theirs)) => ours.extend(theirs.clone()),
+                (ours, Value::Number(theirs)) if field.starts_with("max_") && ours.is_u64() => {
+                    *ours = theirs.as_u64().min(ours.as_u64()).into()
+                }
                 (ours, theirs) => *ours = theirs.clone(),
             }
         }
@@ -95,6 +107,9 @@ impl<'a> Plan<'a> {
         }
         if lessons.has(Quirk::NoImages) && self.has_images() {
             notices.push(format!("{model} can't see images, so it is told only their names."));
+        } else if self.images != Images::All {
+            let which = if self.images == Images::Latest { "earlier images" } else { "images" };
+            notices.push(format!("The server refused this chat's {which}, as too large, too many or unreadable, so {model} is told only their names."));
         }
         let tools = request.tools.iter().filter(|tool| self.refuses(tool));
         notices.extend(tools.map(|tool| {

@@ -82,7 +82,7 @@ impl Failure {
             .filter(|code| (400..600).contains(code));
         let text = event.to_string().to_lowercase();
         Some(Self::Refused(Refusal {
-            status: status.unwrap_or(500),
+            status: status.unwrap_or(if error["code"] == "invalid_api_key" { 401 } else { 500 }),
             words: words_in(event),
             text,
             is_in_stream: true,
@@ -99,14 +99,18 @@ impl Failure {
     pub(crate) fn is_temporary(&self) -> bool {
         match self {
             Self::Refused(refusal) => match refusal.status {
-                429 => !refusal.is_out_of_credit(),
-                408 | 500.. => true,
+                408 | 429 | 500.. => !refusal.is_out_of_credit(),
                 400 => refusal.is_in_stream || refusal.text.contains("degraded"),
                 _ => refusal.is_backend_down,
             },
             Self::Unreachable(_) | Self::Empty => true,
             Self::Other(problem) => problem.code == Code::Network,
         }
+    }
+
+    /// Whether it is this model that fails for now, where another might not.
+    pub(crate) fn is_model_down(&self) -> bool {
+        self.is_temporary() && matches!(self, Self::Refused(refusal) if refusal.status != 429)
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
@@ -129,7 +133,7 @@ impl Failure {
 impl Refusal {
     pub(crate) fn is_overflow(&self) -> bool {
         let wording = pattern!(
-            r"maximum context length|context length is only|exceed_context_size|context_length_exceeded|exceeds the (?:available )?context|max_tokens must be at least 1, got -"
+            r"maximum context length|context length is only|exceed_context_size|context_length_exceeded|exceeds the (?:available )?context|longer than the model's context|prompt is too long|`max_new_tokens` must be <=|max_tokens must be at least 1, got -"
         );
         matches!(self.status, 400 | 413 | 422 | 500) && wording.is_match(&self.text)
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall, ToolResult};
 use serde_json::{Value, json};
 
+use crate::body::Images;
 use crate::notebook::{Lessons, Quirk};
 
 const GO_ON: &str = "Continue from exactly where you stopped, without repeating anything.";
@@ -18,14 +19,23 @@ struct Round<'a> {
     calls: Vec<&'a ToolCall>,
 }
 
-pub(crate) fn messages(request: &Request, model: &str, lessons: &Lessons) -> Vec<Value> {
+pub(crate) fn messages(
+    request: &Request,
+    model: &str,
+    lessons: &Lessons,
+    images: Images,
+) -> Vec<Value> {
     let mut wire = Wire { messages: Vec::new(), call_ids: HashSet::new(), lessons };
     if !request.instructions.is_empty() {
         wire.say("system", request.instructions);
     }
-    for message in request.history.iter().chain([request.reply]) {
+    for (position, message) in request.history.iter().chain([request.reply]).enumerate() {
         match message.role {
-            Role::User => wire.add_user(message),
+            Role::User => wire.add_user(
+                message,
+                images == Images::All
+                    || images == Images::Latest && position + 1 == request.history.len(),
+            ),
             Role::Assistant => {
                 // Another model's reasoning and ids mean nothing to this one.
                 let is_own = message.model.as_deref() == Some(model);
@@ -68,13 +78,13 @@ impl<'a> Wire<'a> {
         }
     }
 
-    fn add_user(&mut self, message: &Message) {
+    fn add_user(&mut self, message: &Message, sends_images: bool) {
         let (mut paragraphs, mut images) = (Vec::new(), Vec::new());
         for part in &message.parts {
             let Part::Attachment(file) = part else { continue };
             paragraphs.push(match &file.image {
                 None => format!("Attached file {}:\n{}", file.name, file.text),
-                Some(_) if self.lessons.has(Quirk::NoImages) => format!("Attached image {}, which you can't see.", file.name),
+                Some(_) if !sends_images => format!("Attached image {}, which you can't see.", file.name),
                 Some(data) => {
                     images.push(json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", file.mime_type) } }));
                     format!("Attached image {}.", file.name)

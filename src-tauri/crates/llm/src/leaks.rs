@@ -54,6 +54,16 @@ impl<'a> LeakFilter<'a> {
             self.plain.push(if character == '｜' { '|' } else { character });
             match self.closing {
                 Some(closing) if self.plain.ends_with(closing) => self.end_block(&mut prose),
+                // The earlier opening was only a mention.
+                Some(_)
+                    if self.plain.starts_with(PLAIN_TAG)
+                        && self.plain.ends_with(PLAIN_TAG)
+                        && !self.plain[PLAIN_TAG.len()..].trim_start().starts_with(['{', '<']) =>
+                {
+                    self.held.truncate(self.held.len() - PLAIN_TAG.len());
+                    self.release(&mut prose);
+                    (self.held, self.plain) = (PLAIN_TAG.to_owned(), PLAIN_TAG.to_owned());
+                }
                 Some(_) => {}
                 None => self.examine(&mut prose),
             }
@@ -65,6 +75,11 @@ impl<'a> LeakFilter<'a> {
     pub(crate) fn start_over(&mut self) -> String {
         let tools = std::mem::take(&mut self.tools);
         std::mem::replace(self, Self::new(tools)).held
+    }
+
+    pub(crate) fn has_torn_call(&self) -> bool {
+        !self.tools.is_empty()
+            && pattern!(r"^<\|(?s:.*)(?:invoke |tool_call_begin)").is_match(&self.plain)
     }
 
     /// A block that never closed is no call. Its markers go, and any prose in it stays.

@@ -5,7 +5,7 @@ use errand_platform::pattern;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::body::{Plan, mark};
+use crate::body::{Images, Plan, mark};
 use crate::failure::Refusal;
 use crate::notebook::{ESSENTIAL_FIELDS, Quirk};
 
@@ -24,7 +24,7 @@ pub(crate) enum Remedy {
 pub(crate) fn context_in(refusal: &Refusal) -> Option<u64> {
     number(
         pattern!(
-            r#"(?:maximum context length (?:is|of)|context length is only|"n_ctx"\s*:|context size \()\s*([\d,]*\d)"#
+            r#"(?:maximum context length (?:is|of)|context length is only|"n_ctx"\s*:|context (?:size|length) \(|tokens >|`max_new_tokens` must be <=)\s*([\d,]*\d)"#
         ),
         &refusal.text,
     )
@@ -32,7 +32,8 @@ pub(crate) fn context_in(refusal: &Refusal) -> Option<u64> {
 
 pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
     let (text, is_invalid) = (refusal.text.as_str(), matches!(refusal.status, 400 | 422));
-    if !is_invalid && !matches!(refusal.status, 404 | 415 | 500 | 501) || text.contains("degraded")
+    if !is_invalid && !matches!(refusal.status, 404 | 413 | 415 | 500 | 501)
+        || text.contains("degraded")
     {
         return Remedy::None;
     }
@@ -50,7 +51,7 @@ pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
         (Quirk::OneCallAtATime, text.contains("single tool-call")),
         (Quirk::NineCharacterIds, pattern!(r"length of 9|tool.call.id.{0,80}(?:\b9\b|nine)").is_match(text)),
         (Quirk::NoTools, !tools.is_empty() && pattern!(r"enable-auto-tool-choice|--jinja|not support (?:tools|function)|support tool use|(?:tools?|function calling)[\w ]{0,12} not supported|unsupported parameter.{0,8}tools").is_match(text)),
-        (Quirk::NoImages, plan.has_images() && pattern!(r"image|multimodal|vision|content.{0,40}(?:must|should) be a (?:valid )?string").is_match(text)),
+        (Quirk::NoImages, plan.has_images() && pattern!(r"not (?:a )?multimodal|(?:not|no endpoints.{0,20}) support.{0,30}(?:image|vision|multimodal)|(?:image|vision|multimodal).{0,40}(?:not |un|only )(?:supported|enabled)|content.{0,40}(?:must|should) be a (?:valid )?string").is_match(text)),
         (Quirk::MaxCompletionTokens, sent.get("max_tokens").is_some() && pattern!(r"use .{0,3}max_completion_tokens").is_match(text)),
         (Quirk::NeedsReasoning, wants_reasoning),
         (Quirk::RefusesReasoning, is_invalid && !wants_reasoning && ["reasoning_content", "reasoning_details", "reasoning"].iter().any(|field| sends(field) && names(text, field))),
@@ -59,6 +60,15 @@ pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
         quirks.into_iter().find(|(quirk, is_shown)| *is_shown && !plan.lessons.has(*quirk))
     {
         plan.lessons.quirks.insert(quirk);
+        plan.images = if quirk == Quirk::NoImages { Images::None } else { plan.images };
+        return Remedy::Resend;
+    }
+    // These images are at fault and not the model, so nothing is learnt.
+    if plan.has_images()
+        && plan.images != Images::None
+        && (refusal.status == 413 || text.contains("image"))
+    {
+        plan.images = if plan.images == Images::All { Images::Latest } else { Images::None };
         return Remedy::Resend;
     }
     let ceiling = pattern!(

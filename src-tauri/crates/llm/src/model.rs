@@ -6,14 +6,14 @@ use std::time::Duration;
 use async_trait::async_trait;
 use errand_agent::{Chunk, Completion, Limits, Model, Request, Retry};
 use errand_platform::retry::Backoff;
-use errand_problem::Result;
+use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
 
 use crate::assembler::{Answer, Assembler};
-use crate::body::{self, Dialect, Plan, mark};
+use crate::body::{self, Dialect, Images, Plan, mark};
 use crate::failure::Failure;
 use crate::mend::{Remedy, context_in, mend};
-use crate::notebook::{Notebook, Scratch};
+use crate::notebook::{Notebook, Quirk, Scratch};
 use crate::walk::Walk;
 use crate::{Choice, Endpoint, stream};
 
@@ -23,6 +23,7 @@ const DEFAULT_CONTEXT: u64 = 128_000;
 const OLLAMA_CONTEXT: u64 = 4_096;
 /// A server that was never reached is likelier to be off than to be having a bad moment.
 const RETRIES_IF_NEVER_REACHED: u32 = 2;
+const TRIES_BEFORE_A_STAND_IN: u32 = 2;
 const MOST_MENDS: usize = 30;
 
 /// How long a request is waited for, and how often it is tried again.
@@ -97,6 +98,7 @@ impl OpenAiModel {
             dialect: self.dialect,
             settings: self.notebook.settings(model),
             lessons: known.clone(),
+            images: if known.has(Quirk::NoImages) { Images::None } else { Images::All },
         };
         let mut mends = 0..MOST_MENDS;
         let outcome = loop {
@@ -157,11 +159,38 @@ impl OpenAiModel {
         let answer =
             stream::read(name, response, Assembler::new(plan.tools()), silence, &mut pass_on)
                 .await?;
+        if let Some(problem) = answer.flaw {
+            return Err(problem.into());
+        }
         if !has_text && answer.completion.calls.is_empty() && !answer.completion.cut_short {
             return Err(Failure::Empty);
         }
         opening.into_iter().flatten().for_each(emit);
         Ok(answer)
+    }
+
+    /// The request was made to fit `from`, so it has to be made again for a model whose context is smaller.
+    fn moved(&self, from: &str, to: String) -> Result<String> {
+        let context = |model| self.known_context(model).unwrap_or(DEFAULT_CONTEXT);
+        if context(&to) >= context(from) {
+            return Ok(to);
+        }
+        let problem = Problem::new(
+            Code::ContextFull,
+            format!("The request was not made to fit {to}."),
+            "Retry.",
+        );
+        *self.working.lock() = Some(to);
+        Err(problem)
+    }
+
+    fn known_context(&self, model: &str) -> Option<u64> {
+        self.notebook
+            .settings(model)
+            .context_size
+            .into_iter()
+            .chain(self.notebook.lessons(model).context)
+            .min()
     }
 
     /// Halves the tools until one is left that the server refuses, and tells whether there was one.
@@ -246,7 +275,7 @@ impl Model for OpenAiModel {
         let (mut retries, mut was_reached) = (0, self.working.lock().is_some());
         loop {
             let failure = match self.ask(request, &model, emit).await {
-                Ok(Answer { completion, model: reported }) => {
+                Ok(Answer { completion, model: reported, .. }) => {
                     let model = self.real_name(model, reported).await;
                     emit(Chunk::Model(model.clone()));
                     *self.working.lock() = Some(model);
@@ -256,10 +285,22 @@ impl Model for OpenAiModel {
             };
             was_reached |= !matches!(failure, Failure::Unreachable(_));
             if failure.is_model_gone() && matches!(self.choice, Choice::FirstOf(_)) {
-                model = walk.next().await?;
+                let next = walk.next().await?;
+                model = self.moved(&model, next)?;
                 continue;
             }
             retries += 1;
+            let is_unproven =
+                matches!(self.choice, Choice::FirstOf(_)) && self.working.lock().is_none();
+            if is_unproven
+                && failure.is_model_down()
+                && retries % TRIES_BEFORE_A_STAND_IN == 0
+                && retries <= self.patience.retries
+                && let Some(next) = walk.stand_in().await
+            {
+                model = self.moved(&model, next)?;
+                continue;
+            }
             let limit = self.patience.retries.min(if was_reached {
                 u32::MAX
             } else {
@@ -279,13 +320,17 @@ impl Model for OpenAiModel {
             first => first.unwrap_or_default(),
         };
         let (settings, lessons) = (self.notebook.settings(&model), self.notebook.lessons(&model));
-        let context = match settings.context_size.into_iter().chain(lessons.context).min() {
+        let context = match self.known_context(&model) {
             Some(context) => context,
             None if self.dialect == Dialect::Ollama => {
                 self.endpoint.ollama_context(&model).await.unwrap_or(OLLAMA_CONTEXT)
             }
             None => DEFAULT_CONTEXT,
         };
-        Some(Limits { context, output: body::output_limit(&settings, &lessons) })
+        Some(Limits {
+            context,
+            output: body::output_limit(&settings, &lessons),
+            takes_tools: !lessons.has(Quirk::NoTools),
+        })
     }
 }

@@ -6,6 +6,7 @@ use errand_agent::Chunk;
 use errand_platform::{MAX_EVENT_BYTES, bounded_events, read_body};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
+use futures::stream::{BoxStream, unfold};
 use reqwest::Response;
 use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
@@ -47,12 +48,20 @@ pub(crate) async fn read(
         return Ok(assembler.finish(emit));
     }
 
-    let mut events =
-        std::pin::pin!(SseByteStream::new(bounded_events(service.to_owned(), response)));
+    // Any byte is a sign of life, a comment too.
+    let next = move |(mut bytes, service): (BoxStream<'static, _>, String)| async move {
+        let chunk = patiently(&service, silence, bytes.next()).await.transpose()?.flatten();
+        Some((chunk, (bytes, service)))
+    };
+    let bytes =
+        unfold((bounded_events(service.to_owned(), response).boxed(), service.to_owned()), next)
+            .boxed();
+    let mut events = SseByteStream::new(bytes);
     let dropped =
         || Problem::new(Code::Network, format!("{service} broke off in mid-reply."), "Retry.");
     let problem = loop {
-        let data = match patiently(service, silence, events.next()).await? {
+        let data = match events.next().await {
+            Some(Ok(event)) if event.event.as_deref() == Some("ping") => continue,
             Some(Ok(event)) => event.data.unwrap_or_default(),
             Some(Err(sse_stream::Error::Body(error))) => {
                 break error.downcast().map_or_else(|_| unreadable(), |problem| *problem);

@@ -84,7 +84,7 @@ impl ThinkFilter {
         if self.state == State::Undecided {
             self.tail += &text;
             self.quoting = self.tail.contains(OPEN)
-                || self.tail.ends_with('`') && self.held.starts_with(CLOSE);
+                || is_in_a_sentence(&self.tail) && self.held.starts_with(CLOSE);
             self.tail
                 .drain(..self.tail.floor_char_boundary(self.tail.len().saturating_sub(OPEN.len())));
         }
@@ -96,6 +96,12 @@ impl ThinkFilter {
             });
         }
     }
+}
+
+/// Whether what follows `text` is in backticks, or is the next word.
+fn is_in_a_sentence(text: &str) -> bool {
+    text.ends_with('`')
+        || text.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphabetic))
 }
 
 /// The length of the longest start of `tag` that `text` ends with.

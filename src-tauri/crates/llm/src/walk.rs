@@ -22,16 +22,18 @@ pub enum Choice {
 
 pub(crate) struct Walk<'a> {
     endpoint: &'a Endpoint,
+    preferred: Vec<String>,
     untried: VecDeque<String>,
     tried: Vec<String>,
     has_list: bool,
 }
 
 impl<'a> Walk<'a> {
-    pub(crate) fn new(endpoint: &'a Endpoint, preferred: impl IntoIterator<Item = String>) -> Self {
+    pub(crate) fn new(endpoint: &'a Endpoint, preferred: Vec<String>) -> Self {
         Self {
             endpoint,
-            untried: preferred.into_iter().collect(),
+            untried: preferred.iter().cloned().collect(),
+            preferred,
             tried: Vec::new(),
             has_list: false,
         }
@@ -59,6 +61,18 @@ impl<'a> Walk<'a> {
         })?;
         self.tried.push(model.clone());
         Ok(model)
+    }
+
+    /// The next preferred model that the endpoint lists, to stand in for one that is having a bad day.
+    pub(crate) async fn stand_in(&mut self) -> Option<String> {
+        let listed = self.endpoint.models().await.ok()?;
+        let model = self
+            .preferred
+            .iter()
+            .find(|model| !self.tried.contains(model) && listed.contains(model))?
+            .clone();
+        self.tried.push(model.clone());
+        Some(model)
     }
 
     fn consult(&mut self, mut listed: Vec<String>) {

@@ -115,8 +115,11 @@ impl Connection {
             Transport::Stdio { command, args, env, cwd } => {
                 let launch = launch(command, args, env, cwd.as_deref()).map_err(Fault::from)?;
                 let folders =
-                    args.iter().map(PathBuf::from).filter(|arg| arg.is_absolute() && arg.is_dir());
-                self.own_folders = folders.collect();
+                    args.iter().filter(|arg| !arg.is_empty()).filter_map(|arg| match &launch.cwd {
+                        Some(cwd) if !arg.starts_with('~') => Paths::absolute(&cwd.join(arg)).ok(),
+                        _ => Paths::absolute(Path::new(arg)).ok(),
+                    });
+                self.own_folders = folders.filter(|folder| folder.is_dir()).collect();
                 let (child, pipes) = Child::spawn(&launch).await.map_err(Fault::from)?;
                 shared
                     .log

@@ -163,3 +163,33 @@ impl std::fmt::Display for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+#[cfg(test)]
+mod tests {
+    use reqwest::dns::{Name, Resolve, Resolving};
+
+    use super::*;
+
+    /// Knows no name, and asks nobody.
+    struct NoNames;
+
+    impl Resolve for NoNames {
+        fn resolve(&self, _name: Name) -> Resolving {
+            Box::pin(async { Err(std::io::Error::other("no such host").into()) })
+        }
+    }
+
+    #[tokio::test]
+    async fn a_name_that_does_not_resolve_is_neither_retried_nor_reconnected() {
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .dns_resolver(NoNames)
+            .build()
+            .unwrap();
+        let fault =
+            Fault::network("team", client.get("http://team.invalid/mcp").send().await.unwrap_err());
+        assert_eq!((fault.remedy, fault.may_have_run), (Remedy::None, false));
+        assert!(fault.problem.message.contains("no such host"), "{fault}");
+    }
+}

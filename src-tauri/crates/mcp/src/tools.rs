@@ -19,6 +19,17 @@ impl Tool for ServerTool {
         &self.spec
     }
 
+    async fn refreshed(&self) -> Option<Arc<dyn Tool>> {
+        self.client.try_to_start().await;
+        let mut spec =
+            self.client.known_tools().into_iter().find(|tool| tool.name == self.own_name)?;
+        (spec.name, spec.server) = (self.spec.name.clone(), self.spec.server.clone());
+        (spec != self.spec).then(|| {
+            Arc::new(Self { client: self.client.clone(), own_name: self.own_name.clone(), spec })
+                as _
+        })
+    }
+
     async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
         self.client.for_call(context).call_tool(&self.own_name, arguments).await
     }

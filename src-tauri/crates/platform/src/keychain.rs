@@ -69,10 +69,14 @@ impl Keychain {
     }
 
     pub async fn remove(&self, name: &str) -> Result<()> {
-        if self.held.lock().remove(name).is_some() && self.failure.lock().await.is_some() {
+        let was_held = self.held.lock().remove(name).is_some();
+        if was_held && self.failure.lock().await.is_some() {
             return Ok(());
         }
-        self.run(name, |service, name| delete_from(service, name, 0)).await
+        // A key is held because the keychain could not take it.
+        self.run(name, |service, name| delete_from(service, name, 0))
+            .await
+            .or_else(|problem| if was_held { Ok(()) } else { Err(problem) })
     }
 
     /// Forgets an earlier failure, for a user who has since unlocked the keychain.

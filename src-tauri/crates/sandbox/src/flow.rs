@@ -13,6 +13,8 @@ const COMPARISONS: [&str; 7] = ["==", "!=", "<", "<=", ">", ">=", "contains"];
 #[non_exhaustive]
 pub struct Step {
     pub id: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
     #[serde(flatten)]
     pub action: Action,
     /// How often it is tried again.
@@ -181,13 +183,20 @@ impl<'a> Checker<'a> {
                 }
                 Action::Branch { test, then, otherwise } => {
                     self.require(step.retry == 0, &place, "can't retry, which would repeat what is done: let the steps inside it retry");
-                    let is_known =
-                        !test.is_object() || COMPARISONS.iter().any(|known| test["op"] == *known);
+                    let is_known = match test {
+                        Value::String(text) => {
+                            pattern!(r"^(?:\$[.\[]|\{\{[^}]*\}\}$)").is_match(text)
+                        }
+                        _ => {
+                            test.is_boolean()
+                                || COMPARISONS.iter().any(|known| test["op"] == *known)
+                        }
+                    };
                     self.require(
                         is_known,
                         &place,
                         &format!(
-                            "needs `left`, `right` and an `op`, one of {}",
+                            "needs as its `if` one reference, or `left`, `right` and an `op`, one of {}",
                             COMPARISONS.join(" ")
                         ),
                     );

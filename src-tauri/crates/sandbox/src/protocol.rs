@@ -56,7 +56,7 @@ pub(crate) enum Report {
     Passed {
         limit: Limit,
     },
-    /// Sent before each report that may be the last.
+    /// Sent before each wait, and before the last report.
     Used {
         cpu_ms: u64,
         peak_memory_bytes: u64,

@@ -1,5 +1,7 @@
 //! Checks a script, and says in plain words what it may do, for the user to accept or decline.
 
+mod form;
+
 use errand_agent::ToolSpec;
 use serde::Serialize;
 use similar::TextDiff;
@@ -86,19 +88,23 @@ impl Sandbox {
     pub async fn review(&self, mut script: Script, known: &Known) -> Review {
         let mut findings = Findings::default();
         complete_uses(&mut script, known);
-        check_form(&script, known, &mut findings);
+        form::check(&script, known, &mut findings);
         self.check_code(&script, true, &mut findings).await;
         let cost = self.cost(&script, &mut findings);
         let earlier =
             known.scripts.iter().find(|other| other.name == script.name && **other != script);
         let tools = || known.tools.iter().filter(|tool| script.uses.contains(&tool.name));
+        let would_ask = tools()
+            .any(|tool| !tool.read_only || tool.server.is_some() || tool.name == "fetch_url");
+        if would_ask && script.schedule.is_some() {
+            findings.add(false, None, "Nobody can approve a call on a schedule, so it works there only if it may use its tools without asking.".to_owned());
+        }
         Review {
             hash: script.hash(),
             findings: findings.0,
             permissions: permissions(&script, known),
             cost,
-            would_ask: tools()
-                .any(|tool| !tool.read_only || tool.server.is_some() || tool.name == "fetch_url"),
+            would_ask,
             diff: earlier.map(|earlier| {
                 TextDiff::from_lines(&earlier.to_text(), &script.to_text())
                     .unified_diff()
@@ -138,6 +144,13 @@ impl Sandbox {
                     }
                     _ => add(true, line, "calls a tool, which handlers and transforms can't"),
                 }
+            }
+            if source.is_a_definition() {
+                add(
+                    true,
+                    1,
+                    "defines a function that nothing calls: the code is a function's body, so leave the `function` around it out",
+                );
             }
             source.computed_tool().into_iter().for_each(|line| {
                 add(false, line, "picks a tool as it runs. It can still call only those listed")
@@ -209,88 +222,6 @@ fn complete_uses(script: &mut Script, known: &Known) {
     script.uses.extend(theirs);
     script.uses.sort();
     script.uses.dedup();
-}
-
-fn check_form(script: &Script, known: &Known, findings: &mut Findings) {
-    let Script { kind, name, .. } = script;
-    let others = known
-        .scripts
-        .iter()
-        .filter(|other| other.name != *name || other.kind != *kind)
-        .map(|other| &other.name);
-    if !Script::is_legal_name(name) {
-        findings.error("The name must start with a letter, and have up to 64 letters, digits, `-` and single `_`.");
-    } else if known
-        .tools
-        .iter()
-        .map(|tool| &tool.name)
-        .chain(&known.reserved)
-        .chain(others)
-        .any(|taken| taken.eq_ignore_ascii_case(name))
-    {
-        findings.error(format!(
-            "The name `{name}` is taken by an existing tool or script. Choose another."
-        ));
-    }
-    if script.description.trim().is_empty() {
-        findings.error("It needs a description.");
-    }
-    for tool in script.uses.iter().filter(|tool| *tool != name) {
-        let is_saved = known
-            .scripts
-            .iter()
-            .any(|other| other.name == *tool && other.kind != ScriptKind::Handler);
-        if known.reserved.contains(tool) {
-            findings.error(format!("A saved script can't use `{tool}`."));
-        } else if !is_saved && known.tools.iter().all(|other| other.name != *tool) {
-            findings.error(format!("It uses `{tool}`, and there is no such tool."));
-        }
-    }
-    let schema = script.schema();
-    match jsonschema::validator_for(&schema) {
-        Err(error) => findings.error(format!("The input schema is not valid: {error}.")),
-        Ok(_) if !schema.is_object() || schema.get("type").is_some_and(|kind| kind != "object") => {
-            findings.error("The input schema must be that of an object.")
-        }
-        Ok(validator) => {
-            let args = script.schedule.as_ref().map(|schedule| schedule.args.clone().into());
-            args.iter().filter_map(|args| validator.validate(args).err()).for_each(|error| {
-                findings
-                    .error(format!("The schedule's `args` don't fit the input schema: {error}."))
-            });
-        }
-    }
-    let is_flow = *kind == ScriptKind::Flow;
-    let misfits = [
-        ("code", !script.code.is_empty(), !is_flow),
-        ("on", !script.on.is_empty(), *kind == ScriptKind::Handler),
-        ("steps", !script.steps.is_empty(), is_flow),
-        ("uses", !script.uses.is_empty() && *kind == ScriptKind::Handler, false),
-        ("schedule", script.schedule.is_some() && !is_flow, false),
-    ];
-    for (field, is_there, _) in
-        misfits.into_iter().filter(|(_, is_there, belongs)| is_there != belongs)
-    {
-        findings.error(format!(
-            "A {} {} `{field}`.",
-            format!("{kind:?}").to_lowercase(),
-            if is_there { "has no" } else { "needs" }
-        ));
-    }
-    if script
-        .schedule
-        .as_ref()
-        .is_some_and(|schedule| schedule.next_after(jiff::civil::DateTime::default()).is_none())
-    {
-        findings.error(
-            "The schedule needs `every`, as `day` or a weekday's name, and `at`, such as 08:00.",
-        );
-    }
-    if is_flow && !script.steps.is_empty() {
-        flow::faults(&script.steps, &script.output, &schema)
-            .into_iter()
-            .for_each(|fault| findings.error(fault));
-    }
 }
 
 fn permissions(script: &Script, known: &Known) -> Vec<String> {

@@ -1,17 +1,18 @@
 //! Runs one script in a worker, and does for it what it may not do itself.
 
+mod requests;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use errand_agent::{
-    Arguments, CallState, Progress, ProposedCall, RunRecord, StepRecord, ToolCall, ToolResult,
+    Arguments, Progress, ProposedCall, RunRecord, StepRecord, ToolCall, ToolResult,
 };
 use errand_platform::process::{Child, Pipes};
 use errand_platform::{redact, redact_json, text::clip};
 use errand_problem::Result;
 use futures::StreamExt;
-use futures::future::join_all;
 use futures::stream::FuturesUnordered;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -20,7 +21,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::limits::Limit;
 use crate::protocol::{Answer, Job, Report, Request};
-use crate::{Action, Destination, Script, ScriptKind, ScriptLimits, WORKER_COMMAND, flow};
+use crate::{Destination, Script, ScriptKind, ScriptLimits, WORKER_COMMAND, flow};
+use requests::serve;
 
 /// For one report, which may carry a call's arguments.
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -81,7 +83,9 @@ impl From<Finished> for ToolResult {
             Ok(Value::Null) if !record.logs.is_empty() => {
                 Self::text("It returned nothing. Logs go only to the user: return what you need.")
             }
-            Ok(Value::Null) => Self::text("It returned nothing."),
+            Ok(Value::Null) => Self::text(
+                "It returned nothing. A result needs a `return` at the top level of the code.",
+            ),
             Ok(Value::String(text)) => Self::text(&text).with_structured(text.into()),
             Ok(value) => Self::text(value.to_string()).with_structured(value),
             Err(message) => Self::error(message),
@@ -100,7 +104,15 @@ pub(crate) enum Ending {
 impl Sandbox {
     /// Dropping the future ends the worker at once. With no host, the script can only compute.
     pub async fn run(&self, script: &Script, input: Input, host: Option<&dyn Host>) -> Finished {
-        let Input { args, signal, store, state, previous, time, depth } = input;
+        let Input { mut args, signal, store, state, previous, time, depth } = input;
+        for (name, field) in script.input_schema["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, field)| !field["default"].is_null())
+        {
+            args.entry(name).or_insert_with(|| field["default"].clone());
+        }
         let time = time.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime());
         let flow = (script.kind == ScriptKind::Flow)
             .then(|| json!({ "steps": script.steps, "output": script.output }));
@@ -118,6 +130,11 @@ impl Sandbox {
         run.record.duration_ms = started.elapsed().as_millis() as u64;
         let (outcome, store, state) = match outcome {
             Ok((value, store, state)) => (Ok(value), store, state),
+            Err(Ending::Other(message)) if let Some(step) = run.current_step => (
+                Err(format!("The step `{step}` failed: {message}")),
+                Arguments::new(),
+                Arguments::new(),
+            ),
             Err(ending) => (Err(ending.describe(script)), Arguments::new(), Arguments::new()),
         };
         Finished { outcome, store, state, record: run.record }
@@ -170,11 +187,20 @@ struct Run<'a> {
     host: Option<&'a dyn Host>,
     record: RunRecord,
     output_bytes: usize,
+    /// The step of a flow that began last.
+    current_step: Option<String>,
 }
 
 impl<'a> Run<'a> {
     fn new(sandbox: &'a Sandbox, script: &'a Script, host: Option<&'a dyn Host>) -> Self {
-        Self { sandbox, script, host, record: RunRecord::default(), output_bytes: 0 }
+        Self {
+            sandbox,
+            script,
+            host,
+            record: RunRecord::default(),
+            output_bytes: 0,
+            current_step: None,
+        }
     }
 
     async fn in_worker(&mut self, input: Value) -> Result<Returned, Ending> {
@@ -300,6 +326,7 @@ impl<'a> Run<'a> {
             return;
         }
         step.begun += 1;
+        self.current_step = Some(step.id.clone());
         // A long loop is not worth an update for each of its rounds.
         if let Some(host) = self.host.filter(|_| step.begun <= 100) {
             let message = if step.begun > 1 {
@@ -354,92 +381,4 @@ async fn write(mut input: ChildStdin, mut lines: UnboundedReceiver<Value>) {
         }
     }
     std::future::pending().await
-}
-
-/// Calls that were made together go through the gate together, so that the user is asked once.
-async fn serve(
-    script: &Script,
-    host: Option<&dyn Host>,
-    requests: Vec<(u64, Request)>,
-) -> Vec<Answer> {
-    let refusal =
-        |id, error: String| Answer { id, value: Value::Null, error: Some(error), is_final: true };
-    let Some(host) = host else {
-        return requests
-            .into_iter()
-            .map(|(id, _)| refusal(id, "A handler can't call tools.".to_owned()))
-            .collect();
-    };
-    let (mut ids, mut calls, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    for (id, request) in requests {
-        match request {
-            Request::Call { name, arguments } => {
-                ids.push(id);
-                calls.push(ProposedCall {
-                    id: None,
-                    name: clip(&name, 200),
-                    arguments: arguments.to_string(),
-                });
-            }
-            other => others.push((id, other)),
-        }
-    }
-    let has_step = |wanted: &dyn Fn(&Action) -> bool| {
-        flow::all(&script.steps).iter().any(|step| wanted(&step.action))
-    };
-    let others = others.into_iter().map(async |(id, request)| {
-        let outcome = match request {
-            Request::Notify { to, title, text }
-                if has_step(
-                    &|action| matches!(action, Action::Notify { to: own, .. } if *own == to),
-                ) =>
-            {
-                host.notify(to, redact(&title), redact(&text)).await.map(|()| Value::Null)
-            }
-            Request::Ask { prompt } if has_step(&|action| matches!(action, Action::Ask { .. })) => {
-                host.ask_model(redact(&prompt)).await.map(Value::from)
-            }
-            _ => return refusal(id, "The script has no step that may do that.".to_owned()),
-        };
-        Answer {
-            id,
-            error: outcome.as_ref().err().map(ToString::to_string),
-            value: outcome.unwrap_or_default(),
-            is_final: false,
-        }
-    });
-    let mut answers = join_all(others.collect::<Vec<_>>()).await;
-    let mut ended =
-        if calls.is_empty() { Vec::new() } else { host.call_tools(calls).await }.into_iter();
-    answers.extend(ids.into_iter().map(|id| {
-        ended.next().map_or_else(
-            || refusal(id, "The call was stopped.".to_owned()),
-            |call| answer(id, call),
-        )
-    }));
-    answers
-}
-
-/// A script gets the structured result, or the JSON in the text, or failing both the text.
-fn answer(id: u64, call: ToolCall) -> Answer {
-    let result = call.result.unwrap_or_default();
-    let text = result.to_text();
-    if result.is_error {
-        let is_final = call.state != CallState::Failed;
-        return Answer {
-            id,
-            value: Value::Null,
-            error: Some(format!("{} failed: {text}", call.name)),
-            is_final,
-        };
-    }
-    let in_text = || {
-        serde_json::from_str(&text).ok().filter(|json: &Value| json.is_object() || json.is_array())
-    };
-    let value = result
-        .structured
-        .or(result.run.map(|_| Value::Null))
-        .or_else(in_text)
-        .unwrap_or_else(|| text.clone().into());
-    Answer { id, value, error: None, is_final: false }
 }

@@ -27,14 +27,13 @@ pub struct Schedule {
 impl Schedule {
     /// The first run after `time`. There is none if the schedule can't be read.
     pub fn next_after(&self, time: DateTime) -> Option<DateTime> {
-        let (every, at) =
-            (self.every.trim().to_lowercase(), Time::strptime("%H:%M", self.at.trim()).ok()?);
+        let (every, at) = (self.every.as_str(), Time::strptime("%H:%M", self.at.trim()).ok()?);
         let days = std::iter::successors(Some(time.date()), |day| day.tomorrow().ok())
             .take(WEEKDAYS.len() + 1);
         let mut runs = days.filter(|day| {
             every == "day"
                 || WEEKDAYS.get(day.weekday().to_monday_zero_offset().unsigned_abs() as usize)
-                    == Some(&&*every)
+                    == Some(&every)
         });
         runs.find_map(|day| Some(day.to_datetime(at)).filter(|run| *run > time))
     }

@@ -61,8 +61,8 @@ pub struct Script {
 
 impl Script {
     /// Code to be run once.
-    pub fn throwaway(code: &str) -> Self {
-        Self { code: code.to_owned(), ..Self::default() }
+    pub fn throwaway(code: &str) -> Result<Self> {
+        Self::from_json(json!({ "code": code }))
     }
 
     pub fn from_json(mut json: Value) -> Result<Self> {
@@ -84,15 +84,25 @@ impl Script {
             .find(|(key, _)| fields.contains_key(*key))
             .map_or("tool", |(_, kind)| kind);
         fields.insert("kind".to_owned(), kind.as_deref().unwrap_or(implied).into());
+        if let Some((id, error)) = faulty_step(&json["steps"]) {
+            return Err(Problem::invalid(
+                format!("The step {id} has an error: {error}."),
+                "Correct it. A template shows the form.",
+            ));
+        }
         let mut script = Self::deserialize(json).map_err(|error| {
             Problem::invalid(
                 format!("The script has an error: {error}."),
                 "Correct it. A template shows the form.",
             )
         })?;
-        // So that an editor's line endings are no change.
+        // An editor's line endings are no change, and a model's Markdown fence is no code.
+        let code = script.code.replace("\r\n", "\n").replace('\r', "\n");
         script.code =
-            script.code.replace("\r\n", "\n").trim_end().trim_start_matches('\n').to_owned();
+            pattern!(r"(?s)^\s*```\w*\n(.*)```\s*$").replace(&code, "$1").trim_end().to_owned();
+        if let Some(schedule) = &mut script.schedule {
+            schedule.every = schedule.every.trim().to_lowercase().replace("daily", "day");
+        }
         Ok(script)
     }
 
@@ -104,7 +114,7 @@ impl Script {
                 .split_once(HEADER_END)
                 .map(|(header, code)| (header, Some(code)))
                 .ok_or_else(not_a_script)?,
-            None if text.starts_with('{') => (text, None),
+            None if text.starts_with(['{', '/']) && !text.contains(HEADER_START) => (text, None),
             None => return Err(not_a_script()),
         };
         let wrong = |error| {
@@ -113,7 +123,8 @@ impl Script {
         let mut json: Value =
             jsonc_parser::parse_to_serde_value(header, &Default::default()).map_err(wrong)?;
         if let (Some(fields), Some(code)) = (json.as_object_mut(), code) {
-            fields.insert("code".to_owned(), code.into());
+            let code = pattern!(r"^[ \t]*(?:\r\n|\r|\n)").replace(code, "");
+            fields.insert("code".to_owned(), code.as_ref().into());
         }
         Self::from_json(json)
     }
@@ -166,6 +177,14 @@ impl Script {
         };
         flow::all(&self.steps).into_iter().filter_map(source).collect()
     }
+}
+
+/// The innermost step that can't be read, with the reason.
+fn faulty_step(steps: &Value) -> Option<(&Value, serde_json::Error)> {
+    steps.as_array()?.iter().find_map(|step| {
+        let inner = ["steps", "then", "else"].into_iter().find_map(|list| faulty_step(&step[list]));
+        inner.or_else(|| Some((&step["id"], Step::deserialize(step).err()?)))
+    })
 }
 
 fn not_a_script() -> Problem {

@@ -16,14 +16,50 @@ impl<'a> Source<'a> {
 
     /// Each forbidden operation, with its line.
     pub(crate) fn forbidden(&self) -> Vec<(usize, &str)> {
-        self.find(pattern!(r"(?:^|[^.\w$])(?:(import)\b\s*[^:\s]|(eval|require|Function|fetch)\s*\(|(export)\s+[\w{])"))
+        let mut found = self.find(pattern!(r"(?:^|[^.\w$])(?:(import)\b\s*[^:\s]|(eval|require|Function|fetch)\s*\(|(export)\s+[\w{])"));
+        found.retain(|(_, word)| !self.declares(word));
+        found
     }
 
     /// Each tool that is named, with its line.
     pub(crate) fn tools(&self) -> Vec<(usize, &str)> {
-        self.find(pattern!(
+        if self.declares("tools") {
+            return Vec::new();
+        }
+        let named = self.find(pattern!(
             r#"(?:^|[^.\w$]|\.\.\.)tools\s*(?:\??\.\s*([\w$]+)|\[\s*["'`]( *)["'`]\s*\])"#
-        ))
+        ));
+        let unpacked = self
+            .find(pattern!(r"\{([\w\s,:]+)\}\s*=\s*tools\s*(?:;|\n|$)"))
+            .into_iter()
+            .flat_map(|(line, names)| {
+                names
+                    .split(',')
+                    .filter_map(|name| name.split(':').next())
+                    .map(move |name| (line, name.trim()))
+            });
+        named.into_iter().chain(unpacked.filter(|(_, name)| !name.is_empty())).collect()
+    }
+
+    /// It defines a function where it should have been that function's body.
+    pub(crate) fn is_a_definition(&self) -> bool {
+        let mut depth = 0;
+        let outside = self
+            .bare
+            .chars()
+            .filter(|character| {
+                depth += i32::from(*character == '{') - i32::from(*character == '}');
+                depth == 0
+            })
+            .collect::<String>();
+        pattern!(r"^\s*(?:async\s+)?(?:function\s*\w*\s*\([^)]*\)?|\([^)]*\)\s*=>)[\s};)]*$")
+            .is_match(&outside)
+    }
+
+    fn declares(&self, name: &str) -> bool {
+        pattern!(r"\b(?:const|let|var|function)\s+([\w$]+)")
+            .captures_iter(&self.bare)
+            .any(|found| &found[1] == name)
     }
 
     /// The line on which a tool's name is first worked out as the script runs.

@@ -40,6 +40,16 @@ fn run(job: Job) -> Result<(), Box<dyn std::error::Error>> {
     let runtime =
         Runtime::new_with_alloc(meter::Memory::new((job.limits.memory_mib as usize) << 20))?;
     runtime.set_max_stack_size(STACK_BYTES);
+    runtime.set_host_promise_rejection_tracker(Some(Box::new(
+        |js, promise, reason, is_handled| {
+            // It fails only on a full stack, which the script hears of anyway.
+            let noted = js
+                .globals()
+                .get::<_, Function>("__rejected")
+                .and_then(|note| note.call::<_, ()>((promise, reason, is_handled)));
+            noted.unwrap_or_else(|_| drop(js.catch()));
+        },
+    )));
     Context::full(&runtime)?.with(|js| {
         let engine = engine(&js)?;
         confine::drop_rights()?;
@@ -86,7 +96,10 @@ fn drive<'js>(
     engine.get::<_, Function>("start")?.call::<_, ()>((bodies, job.input.to_string()))?;
     let (pause, resume): (Function, Function) = (engine.get("pause")?, engine.get("resume")?);
     loop {
-        js.drain_jobs().or_else(|error| Err(js.throw(error.into_value(js)?)))?;
+        if let Err(error) = js.drain_jobs() {
+            return Err(js.throw(error.into_value(js)?));
+        }
+        send(&serde_json::json!(meter::used()).to_string());
         let answer = match pause.call::<_, Option<f64>>(())? {
             Some(millis) => answers
                 .recv_timeout(Duration::try_from_secs_f64(millis / 1_000.0).unwrap_or_default())

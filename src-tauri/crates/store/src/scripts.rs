@@ -21,6 +21,8 @@ pub struct Standing {
     pub accepted: String,
     /// What it may call without asking.
     pub unasked: Vec<Rule>,
+    /// It stores nothing and uses only tools that change nothing, so its calls can run side by side.
+    pub is_read_only: bool,
     pub is_off: bool,
     /// Handlers run in this order.
     pub position: i64,

@@ -79,8 +79,8 @@ async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<Im
 
 async fn ask_for(server: &str, gap: Placeholder) -> Result<String> {
     note(&format!(
-        "{server} needs `{}` in {}. Leave it empty to use the variable {}.",
-        gap.text, gap.place, gap.variable
+        "{server} has `{}` in {}. Type its value, or nothing to leave it as it is.",
+        gap.text, gap.place
     ));
     if gap.is_secret {
         blocking(|| {

@@ -1,6 +1,6 @@
 //! Has the model summarise the older part of a chat.
 
-use errand_problem::Result;
+use errand_problem::{Code, Result};
 
 use super::view::Old;
 use super::{head, tokens};
@@ -45,8 +45,11 @@ pub(super) async fn write(
         let answer = ask_aside(model, INSTRUCTIONS, asked.clone(), size, &|retry| {
             reply.set_delay(Some(Delay::Retry(retry)))
         })
-        .await?;
-        // A model may spend its whole limit on thinking.
+        .await;
+        // A model that refuses, or spends its whole limit on thinking, must not jam the chat.
+        let answer = answer.or_else(|problem| {
+            if problem.code == Code::Service { Ok(String::new()) } else { Err(problem) }
+        })?;
         text = if answer.is_empty() { head(&asked, size).to_owned() } else { answer };
     }
     reply.set_delay(None);

@@ -16,18 +16,30 @@ const LEAST_CAP: u64 = 40;
 pub(super) struct Caps {
     pub(super) result: u64,
     /// All the results of one round.
-    round: u64,
+    pub(super) round: u64,
     /// What the user or the model wrote.
-    text: u64,
+    pub(super) text: u64,
+    /// The model has the tool with which to read the rest.
+    pub(super) can_read_on: bool,
 }
 
 impl Caps {
     pub(super) fn for_context(context: u64) -> Self {
-        Self { result: (context / 8).min(12_000), round: context / 3, text: context / 2 }
+        Self {
+            result: (context / 8).min(12_000),
+            round: context / 3,
+            text: context / 2,
+            can_read_on: true,
+        }
     }
 
-    pub(super) fn halved(self) -> Self {
-        Self { result: self.result / 2, round: self.round / 2, text: self.text / 2 }
+    pub(super) fn tighter(self) -> Self {
+        Self {
+            result: self.result * 3 / 4,
+            round: self.round * 3 / 4,
+            text: self.text * 3 / 4,
+            ..self
+        }
     }
 }
 
@@ -36,6 +48,8 @@ struct Step {
     at: (usize, usize),
     message: Message,
     size: u64,
+    /// A text or an attachment in it is not whole.
+    is_clipped: bool,
 }
 
 pub(super) struct View {
@@ -97,6 +111,13 @@ impl View {
     pub(super) fn size(&self) -> u64 {
         let steps: u64 = self.request.iter().chain(&self.steps).map(|step| step.size).sum();
         steps + self.summary.as_deref().map_or(0, |summary| tokens(summary) + 2 * FRAME_TOKENS)
+    }
+
+    pub(super) fn is_request_clipped(&self) -> bool {
+        self.request
+            .iter()
+            .chain(&self.steps)
+            .any(|step| step.is_clipped && step.at.0 + 1 == self.reply_position)
     }
 
     /// All but the latest steps that fit in `keep`, and never the very last. None if less than `least` would go.
@@ -180,17 +201,22 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
     let result_cap = caps.result.min(caps.round / calls.max(1));
     let text_cap = caps.text / (texts + calls).max(1);
     let mut size = FRAME_TOKENS;
-    let mut sent = Vec::new();
+    let (mut sent, mut is_clipped) = (Vec::new(), false);
     for (offset, part) in parts.iter().enumerate() {
-        let id = read_more::part_id(at.0, at.1 + offset);
+        let id = caps.can_read_on.then(|| read_more::part_id(at.0, at.1 + offset));
+        if let Part::Text { text } | Part::Attachment(Attachment { text, .. }) = part {
+            is_clipped |= head(text, text_cap.max(LEAST_CAP)).len() < text.len();
+        }
         let mut counted = |text: String| {
             size += tokens(&text);
             text
         };
         sent.push(match part {
-            Part::Text { text } => Part::Text { text: counted(clip(text, text_cap, Some(&id))) },
+            Part::Text { text } => {
+                Part::Text { text: counted(clip_middle(text, text_cap, id.as_deref())) }
+            }
             Part::Attachment(file) => {
-                let text = counted(clip(&file.text, text_cap, Some(&id)));
+                let text = counted(clip_middle(&file.text, text_cap, id.as_deref()));
                 size += tokens(&file.name)
                     + FRAME_TOKENS
                     + if file.image.is_some() { IMAGE_TOKENS } else { 0 };
@@ -219,7 +245,7 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
             _ => continue,
         });
     }
-    Step { at, message: like(message, sent), size }
+    Step { at, message: like(message, sent), size, is_clipped }
 }
 
 fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall {
@@ -258,6 +284,17 @@ fn clip(text: &str, cap: u64, id: Option<&str>) -> String {
         }
         None => format!("{kept}… [clipped]"),
     }
+}
+
+/// What people write often ends with their question.
+fn clip_middle(text: &str, cap: u64, id: Option<&str>) -> String {
+    let cap = cap.max(LEAST_CAP);
+    if head(text, cap).len() == text.len() {
+        return text.to_owned();
+    }
+    // No character is more than one token.
+    let end = text.char_indices().nth_back((cap / 6) as usize).map_or(0, |(index, _)| index);
+    format!("{}\n…{}", clip(text, cap * 5 / 6, id), &text[end..])
 }
 
 fn transcript(message: &Message) -> String {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use errand_problem::Result;
+use errand_problem::{Code, Result};
 use futures::future::{BoxFuture, join};
 use futures::stream::poll_fn;
 use futures::{FutureExt, StreamExt};
@@ -60,6 +60,13 @@ impl Round<'_> {
     async fn conclude(&self, call: &mut Call, mut result: ToolResult) -> (CallState, ToolResult) {
         let state = match &result {
             ToolResult { outcome_unknown: true, .. } => CallState::Unknown,
+            // A tool of ours that asks the user itself says so when they decline.
+            _ if call.tool.spec().server.is_none()
+                && result.is_error
+                && result.problem().is_some_and(|problem| problem.code == Code::Declined) =>
+            {
+                CallState::Denied
+            }
             ToolResult { is_error: true, .. } => CallState::Failed,
             _ => CallState::Done,
         };

@@ -11,6 +11,7 @@ use super::Unusable;
 
 /// The container of `.doc` files, and of any Office file that has a password.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+const BODY: &str = "word/document.xml";
 /// Markup outweighs text many times over.
 const MAX_MARKUP_BYTES: u64 = 128 << 20;
 
@@ -26,11 +27,27 @@ pub(super) fn text(bytes: &[u8], limit: usize) -> Option<Result<String, Unusable
     }
     bytes.starts_with(b"PK\x03\x04").then(|| {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unusable::damaged())?;
-        let body = archive.by_name("word/document.xml").map_err(|_| Unusable::unknown())?;
-        if body.size() > MAX_MARKUP_BYTES {
-            return Err(Unusable::too_large("its text", limit));
+        archive.index_for_name(BODY).ok_or_else(Unusable::unknown)?;
+        let mut texts = Vec::new();
+        for part in [
+            "word/header1.xml",
+            "word/header2.xml",
+            BODY,
+            "word/footnotes.xml",
+            "word/endnotes.xml",
+            "word/footer1.xml",
+            "word/footer2.xml",
+        ] {
+            let Some(index) = archive.index_for_name(part) else { continue };
+            let markup = archive.by_index(index).map_err(|_| Unusable::damaged())?;
+            if markup.size() > MAX_MARKUP_BYTES {
+                return Err(Unusable::too_large("its text", limit));
+            }
+            texts.extend(
+                Some(paragraphs(markup.take(MAX_MARKUP_BYTES))?).filter(|text| !text.is_empty()),
+            );
         }
-        paragraphs(body.take(MAX_MARKUP_BYTES))
+        Ok(texts.join("\n\n"))
     })
 }
 
@@ -48,6 +65,9 @@ fn paragraphs(markup: impl Read) -> Result<String, Unusable> {
             Event::Empty(tag) => match tag.local_name().as_ref() {
                 // With attributes it defines a tab stop.
                 "tab" if tag.attributes().next().is_none() => text.push('\t'),
+                "noBreakHyphen" => text.push('-'),
+                // An item of a list.
+                "numId" => text.push_str("- "),
                 "br" | "p" => text.push('\n'),
                 _ => {}
             },

@@ -53,7 +53,6 @@ impl App {
         models: Option<Vec<String>>,
     ) -> Result<()> {
         let view = self.provider(&provider)?;
-        self.edit_state(|state| drop(state.working_models.remove(&view.base_url)))?;
         let list = |models: Vec<String>| {
             models
                 .iter()
@@ -146,7 +145,7 @@ impl App {
     pub(crate) fn note_working_model(&self, provider: &ProviderView, model: &str) {
         if provider.model.is_none()
             && let Err(problem) = self.edit_state(|state| {
-                drop(state.working_models.insert(provider.base_url.clone(), model.to_owned()))
+                drop(state.working_models.insert(provider.walk_key(), model.to_owned()))
             })
         {
             tracing::warn!(%problem, "could not remember the model that works");
@@ -157,7 +156,6 @@ impl App {
         let mut settings = self.settings()?;
         let (endpoint, dialect) = self.endpoint(provider).await?;
         let models = settings.providers.remove(&provider.id).unwrap_or_default().models;
-        models.values().try_for_each(ModelSettings::check)?;
         let mut model = OpenAiModel::new(endpoint, choice);
         (model.dialect, model.patience) = (dialect, settings.retry.patience()?);
         model.notebook = Arc::new(Notes {

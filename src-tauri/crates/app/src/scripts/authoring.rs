@@ -126,11 +126,8 @@ impl Tool for Author {
             return Err(ToolResult::error("The user has switched code off for this model."));
         }
         if self.job == Job::Run
-            && let Some(faults) = self
-                .app
-                .sandbox()?
-                .faults(&Script::from_json(json!({ "code": text(arguments, "code") }))?)
-                .await
+            && let Some(faults) =
+                self.app.sandbox()?.faults(&Script::throwaway(text(arguments, "code"))?).await
         {
             return Err(ToolResult::error(faults));
         }
@@ -158,7 +155,7 @@ impl Author {
         let bridge = Bridge {
             app: &self.app,
             context,
-            script: &Script::throwaway(code),
+            script: &Script::throwaway(code)?,
             permit: Permit::default(),
         };
         bridge.run(Input::default()).await.map(ToolResult::from)
@@ -201,8 +198,10 @@ impl Author {
                 .await
         };
         let Some(Answer::Review { accept: true, unasked }) = context.waiting(ask).await else {
-            return Ok(ToolResult::error(
-                "The user did not accept it, so it was not kept. Don't propose it again unless they ask.",
+            return Err(Problem::new(
+                Code::Declined,
+                "The user did not accept it, so it was not kept.",
+                "Don't propose it again unless they ask.",
             ));
         };
         self.app.keep_script(script, hash, unasked).await?;

@@ -14,7 +14,6 @@ use crate::App;
 
 /// How many signals may be raised on account of one, which ends any cycle.
 const MOST_RAISED: usize = 16;
-const OWN_SIGNALS: [&str; 4] = ["user_message", "tool_call", "tool_result", "reply"];
 
 pub(crate) struct ChatHandlers {
     app: App,
@@ -82,6 +81,7 @@ impl ChatHandlers {
                 let is_blocked = act.block.is_some();
                 acts.extend((act != untouched).then_some(act));
                 if is_blocked {
+                    queue.clear();
                     break;
                 }
             }
@@ -157,13 +157,13 @@ fn apply(answer: Value, signal: &mut Value, act: &mut HandlerAct) -> Result<Vec<
     };
     if !raised
         .iter()
-        .all(|signal| signal["type"].as_str().is_some_and(|name| !OWN_SIGNALS.contains(&name)))
+        .all(|signal| signal["type"].as_str().is_some_and(|name| !Signal::NAMES.contains(&name)))
     {
         return Err("A signal that it raises needs a `type` of its own.".to_owned());
     }
     let (field, fits) = match act.signal.as_str() {
         "tool_call" => ("arguments", rewrite.is_object()),
-        name if OWN_SIGNALS.contains(&name) => ("text", rewrite.is_string()),
+        name if Signal::NAMES.contains(&name) => ("text", rewrite.is_string()),
         _ => ("data", true),
     };
     if !rewrite.is_null() && rewrite != signal[field] {

@@ -19,6 +19,8 @@ pub(super) struct Saved {
     pub(super) path: PathBuf,
     pub(super) script: Result<Script>,
     pub(super) standing: Standing,
+    /// A script that it calls has come to use this tool, which it was not accepted for.
+    lacks: Option<String>,
 }
 
 impl Saved {
@@ -30,9 +32,14 @@ impl Saved {
     pub(super) fn runnable(&self) -> Result<&Script> {
         let script = self.script.as_ref().map_err(Clone::clone)?;
         let what = match self.accepted() {
-            Some(accepted) if accepted.hash() == script.hash() => return Ok(script),
-            Some(_) => "has changed since it was accepted",
-            None => "has not been accepted",
+            Some(accepted) if accepted.hash() != script.hash() => {
+                "has changed since it was accepted".to_owned()
+            }
+            Some(_) if let Some(tool) = &self.lacks => {
+                format!("calls a script that now uses {tool}")
+            }
+            Some(_) => return Ok(script),
+            None => "has not been accepted".to_owned(),
         };
         let name = &self.name;
         Err(Problem::new(
@@ -57,10 +64,10 @@ impl Saved {
 }
 
 impl App {
-    /// With no script in the folder, the database is not opened.
+    /// With no folder of scripts, the database is not opened.
     pub(super) async fn saved_scripts(&self) -> Result<Vec<Saved>> {
         let paths = self.script_files()?;
-        let mut standings = if paths.is_empty() {
+        let mut standings = if !self.scripts_folder().exists() {
             Default::default()
         } else {
             self.with_store(Store::standings).await?
@@ -80,9 +87,31 @@ impl App {
                 message: format!("{}: {}", path.display(), problem.message),
                 ..problem
             });
-            Saved { standing: standings.remove(&name).unwrap_or_default(), name, path, script }
+            Saved {
+                standing: standings.remove(&name).unwrap_or_default(),
+                name,
+                path,
+                script,
+                lacks: None,
+            }
         };
         let mut saved: Vec<Saved> = paths.into_iter().map(read).collect();
+        // A guard must not lapse in silence because its file was moved.
+        saved.extend(standings.into_iter().filter_map(|(name, standing)| {
+            let path = self.scripts_folder().join(Script::parse(&standing.accepted).ok()?.file_name());
+            let gone = Problem::new(Code::NotFound, format!("The file of the script {name} is gone."), "Restore one of its versions, or delete it, in the Library or with `errand scripts`.");
+            Some(Saved { name, path, script: Err(gone), standing, lacks: None })
+        }));
+        let accepted: Vec<Script> = saved.iter().filter_map(Saved::accepted).collect();
+        for (saved, own) in saved.iter_mut().filter_map(|saved| {
+            accepted.iter().find(|own| own.name == saved.name).map(|own| (saved, own))
+        }) {
+            let mut theirs = accepted
+                .iter()
+                .filter(|other| own.uses.contains(&other.name))
+                .flat_map(|other| &other.uses);
+            saved.lacks = theirs.find(|tool| !own.uses.contains(tool)).cloned();
+        }
         saved.sort_by_cached_key(|saved| {
             (saved.kind() == Some(ScriptKind::Handler)).then_some(saved.standing.position)
         });
@@ -112,7 +141,9 @@ impl App {
             // A file that says the same keeps its layout and comments.
             Some(same) if same.script.as_ref() == Ok(script) => return Ok(()),
             // The page of versions has only what was accepted, so an edit that never was is set aside.
-            Some(edited) if edited.runnable().is_err() => {
+            Some(edited)
+                if path.exists() && edited.script.as_ref().ok() != edited.accepted().as_ref() =>
+            {
                 let aside =
                     path.with_extension(format!("{}.bak", jiff::Timestamp::now().as_second()));
                 std::fs::copy(&path, &aside).map_err(|error| {

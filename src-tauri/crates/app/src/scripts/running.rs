@@ -1,17 +1,18 @@
 //! Scripts as tools, and all that a running one can reach.
 
+use std::fs::{File, TryLockError};
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use errand_agent::{
-    Arguments, CallContext, Permit, Progress, ProposedCall, ScriptEvent, Tool, ToolCall,
+    Arguments, CallContext, Permit, Progress, ProposedCall, RunRecord, ScriptEvent, Tool, ToolCall,
     ToolResult, ToolSource, ToolSpec, ask_aside,
 };
-use errand_platform::text::clip;
+use errand_platform::{files, text::clip};
 use errand_problem::{Code, Problem, Result};
 use errand_sandbox::{Destination, Finished, Host, Input, Script, ScriptKind};
-use errand_store::LogKind;
+use errand_store::{LogKind, Store};
 use errand_toolbox::MoreTools;
 use jiff::civil::DateTime;
 use serde_json::{Value, json};
@@ -25,6 +26,7 @@ const MAX_NOTICE_CHARS: usize = 20_000;
 const ASK_INSTRUCTIONS: &str =
     "You write one piece of text for an automated flow. Answer with that text alone.";
 const ASK_TOKENS: u64 = 4_000;
+const TURN_POLL: Duration = Duration::from_millis(10);
 
 /// The accepted tools and flows that are switched on.
 pub(crate) struct SavedTools(pub(crate) App);
@@ -57,7 +59,9 @@ impl SavedTool {
     /// One that has changed stays listed as it was accepted, so that calling it says what is wrong.
     pub(super) fn new(app: &App, saved: &Saved) -> Option<Self> {
         let script = saved.accepted().filter(|script| script.kind != ScriptKind::Handler)?;
-        Some(Self { app: app.clone(), spec: spec_of(&script), time: None })
+        let mut spec = spec_of(&script);
+        spec.read_only = saved.standing.is_read_only;
+        Some(Self { app: app.clone(), spec, time: None })
     }
 
     async fn run(&self, args: Arguments, context: &CallContext) -> Result<ToolResult> {
@@ -66,7 +70,7 @@ impl SavedTool {
         let mut permit = permit_of(script);
         permit.unasked.clone_from(&saved.standing.unasked);
         let mut input = Input::default();
-        (input.args, input.time) = (args, self.time);
+        (input.args, input.time, input.depth) = (args, self.time, context.depth);
         let bridge = Bridge { app: &self.app, context, script, permit };
         let is_attended = self.app.live(&context.chat).is_some();
         self.app
@@ -209,6 +213,23 @@ impl Host for Bridge<'_> {
     }
 }
 
+/// Records a run that Stop drops.
+struct Unfinished<'a> {
+    store: Arc<Store>,
+    script: &'a str,
+    entry: Option<ScriptRun>,
+}
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        let Some(mut entry) = self.entry.take() else { return };
+        entry.record.duration_ms = jiff::Timestamp::now().as_millisecond().abs_diff(entry.at);
+        if let Err(problem) = self.store.log_script(self.script, LogKind::Run, &entry) {
+            tracing::warn!(%problem, "a stopped run is missing from its script's history");
+        }
+    }
+}
+
 impl App {
     /// Gives a saved script its values, runs it, keeps them if it succeeded, and records the run.
     pub(super) async fn run_saved<F: Future<Output = Result<Finished>>>(
@@ -218,11 +239,28 @@ impl App {
         is_attended: bool,
         run: impl FnOnce(Input) -> F,
     ) -> Result<Finished> {
+        // A script that is inside another may be inside itself, and would wait for ever.
+        let _turn = if input.depth == 0 && script.code.contains("store") {
+            Some(self.take_turn(&script.name).await?)
+        } else {
+            None
+        };
         let name = script.name.clone();
         (input.store, input.previous) =
             self.with_store(move |store| store.script_values(&name)).await?;
         let (at, before) = (jiff::Timestamp::now().as_millisecond(), input.store.clone());
-        let finished = run(input).await?;
+        let entry = ScriptRun {
+            at,
+            was_unattended: !is_attended,
+            succeeded: false,
+            summary: "It was stopped.".to_owned(),
+            record: RunRecord::default(),
+        };
+        let mut unfinished =
+            Unfinished { store: self.store().await?, script: &script.name, entry: Some(entry) };
+        let finished = run(input).await;
+        unfinished.entry = None;
+        let finished = finished?;
 
         let Finished { outcome, store: after, mut record, .. } = finished.clone();
         record.logs = record
@@ -256,6 +294,21 @@ impl App {
         .await?;
         self.0.events.emit(Event::ScriptsChanged);
         Ok(finished)
+    }
+
+    /// Waits until no other run of the script, in any program, is using its store.
+    async fn take_turn(&self, script: &str) -> Result<File> {
+        let folder = self.0.paths.cache.join("script-locks");
+        files::create_private_folder(&folder)?;
+        let failure = |error| Problem::io("wait for the script's other runs", &error);
+        let lock = File::create(folder.join(script)).map_err(failure)?;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock),
+                Err(TryLockError::WouldBlock) => tokio::time::sleep(TURN_POLL).await,
+                Err(TryLockError::Error(error)) => return Err(failure(error)),
+            }
+        }
     }
 
     pub(super) async fn add_result(

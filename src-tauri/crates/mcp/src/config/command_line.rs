@@ -1,8 +1,7 @@
 //! A URL or a command line from a README, rewritten as the JSON that it stands for. No shell runs it.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use errand_platform::pattern;
+use regex::Captures;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -27,25 +26,30 @@ const OPTIONS_WITH_VALUES: &[&str] = &[
     "--with",
     "--python",
     "--directory",
+    "-p",
+    "--pull",
+    "--platform",
+    "--project",
+    "-u",
 ];
 
-/// What a shell's splitting would spoil: continued lines, placeholders with spaces, variables, Windows paths.
-#[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
-static FRAGILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?<continued>[\\^`][ \t]*\n)|<[A-Za-z][\w -]*>|\$(?<variable>[A-Z_][A-Z0-9_]*)|\b[A-Za-z]:\\[^\s"']*"#).unwrap()
-});
 /// Stand for a space and a backslash while the line is split.
 const SPACE: &str = "\u{e000}";
 const BACKSLASH: &str = "\u{e001}";
 
 /// A fault completes the sentence "The text …".
 pub(super) fn read(text: &str) -> Result<Value, String> {
-    let text = FRAGILE.replace_all(text, |found: &Captures| match found.name("variable") {
+    let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+    // What splitting would spoil: continued lines, placeholders with spaces, variables, Windows paths.
+    let fragile = pattern!(
+        r#"(?<quoted>'[^']*')|(?<continued>[\\^`][ \t]*\n)|<[A-Za-z][\w -]*>|\$(?<variable>[A-Z_][A-Z0-9_]*)|\b[A-Za-z]:\\[^\s"']*"#
+    );
+    let text = fragile.replace_all(&text, |found: &Captures| match found.name("variable") {
         Some(name) => format!("${{{}}}", name.as_str()),
+        None if found.name("quoted").is_some() => found[0].to_owned(),
         None if found.name("continued").is_some() => " ".to_owned(),
         None => found[0].replace(' ', SPACE).replace('\\', BACKSLASH),
     });
-    let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
     let (mut exported, mut commands, mut unfinished) = (Vec::new(), Vec::new(), String::new());
     for line in text.lines() {
         unfinished = unfinished + line + "\n";
@@ -75,19 +79,30 @@ pub(super) fn read(text: &str) -> Result<Value, String> {
 }
 
 fn server(words: &[String]) -> Result<Value, String> {
-    if let Some(operator) =
-        words.iter().find(|word| ["&&", "||", "|", ";", ">"].contains(&word.as_str()))
-    {
+    if let Some(operator) = words.iter().find(|word| {
+        ["&&", "||", "|", ";", ">"].contains(&word.as_str()) || word.starts_with("$env:")
+    }) {
         return Err(format!(
             "has `{operator}`, which needs a shell; give only the server's own command"
         ));
     }
     let mut entry = json!({});
     let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    if let [program, "mcp", ..] = words[..]
+        && ADDERS.contains(&program)
+    {
+        // That program's own option, wherever it stands before `--`.
+        let scope = words.windows(2).take_while(|pair| pair[0] != "--").position(|pair| {
+            ["-s", "--scope"].contains(&pair[0]) && ["local", "user", "project"].contains(&pair[1])
+        });
+        scope.into_iter().for_each(|position| drop(words.drain(position..position + 2)));
+    }
     while let Some(first) =
         words.first().filter(|word| **word == "env" || assignment(word).is_some())
     {
-        assignment(first).into_iter().for_each(|(name, value)| entry["env"][name] = value.into());
+        assignment(first)
+            .into_iter()
+            .for_each(|(name, value)| entry["env"][name] = at_home(value).into());
         words.remove(0);
     }
     let parse = |text: &str| {
@@ -156,22 +171,42 @@ fn added(words: &[&str], mut entry: Value) -> Result<Value, String> {
 fn with_target(words: &[&str], mut entry: Value) -> Result<Value, String> {
     match words {
         [] => return Err("holds no command or URL".to_owned()),
-        [url] if is_url(url) => entry["url"] = (*url).into(),
+        [url] if is_url(url.trim_start_matches('<')) => {
+            entry["url"] =
+                url.strip_prefix('<').and_then(|url| url.strip_suffix('>')).unwrap_or(url).into()
+        }
+        [link] if link.contains("://") => {
+            return Err("is another app's own link; give the server's URL or its JSON".to_owned());
+        }
+        [url] if pattern!(r"^(?:[\w-]+\.)+[a-z]{2,}/").is_match(url) => {
+            entry["url"] = format!("https://{url}").into()
+        }
+        ["npm" | "pip" | "pip3" | "brew" | "cargo", "install" | "i", ..] => {
+            return Err("installs the server; give the command that starts it".to_owned());
+        }
         [url, ..] if is_url(url) => return Err("has more after its URL".to_owned()),
         [command, args @ ..] => {
-            // A shell would have expanded these.
-            let at_home = |arg: &&str| match arg
-                .strip_prefix('~')
-                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
-            {
-                Some(rest) => format!("${{userHome}}{rest}"),
-                None => (*arg).to_owned(),
-            };
+            // Docker passes these on from an environment that the server would not otherwise have.
+            for pair in args.windows(2).filter(|pair| {
+                ["docker", "podman"].contains(command) && ["-e", "--env"].contains(&pair[0])
+            }) {
+                if !pair[1].contains('=') && entry["env"].get(pair[1]).is_none() {
+                    entry["env"][pair[1]] = format!("${{{}}}", pair[1]).into();
+                }
+            }
             (entry["command"], entry["args"]) =
-                ((*command).into(), args.iter().map(at_home).collect());
+                ((*command).into(), args.iter().copied().map(at_home).collect());
         }
     }
     Ok(entry)
+}
+
+/// A shell would have expanded this.
+fn at_home(word: &str) -> String {
+    match word.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => format!("${{userHome}}{rest}"),
+        None => word.to_owned(),
+    }
 }
 
 fn is_url(word: &str) -> bool {

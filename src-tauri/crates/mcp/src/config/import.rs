@@ -12,6 +12,7 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
 use super::entry::{self, Fields};
+use super::secrets::is_secret;
 use super::{ServerConfig, Transport, command_line};
 
 const ROOT_KEYS: [&str; 3] = ["mcpServers", "servers", "context_servers"];
@@ -104,9 +105,19 @@ pub fn read_pasted(text: &str) -> Result<Vec<Foreign>> {
 
 fn translate_all(document: &Value, project: &str) -> Vec<Foreign> {
     if is_server(document) {
-        return vec![translate(&command_line::name_for(document), document, project)];
+        return vec![translate(&command_line::name_for(document), document, project, &Value::Null)];
     }
-    servers_in(document).into_iter().map(|(name, entry)| translate(name, entry, project)).collect()
+    servers_in(document)
+        .into_iter()
+        .map(|(name, entry)| {
+            translate(
+                name,
+                entry,
+                project,
+                document.get("inputs").unwrap_or(&document["mcp"]["inputs"]),
+            )
+        })
+        .collect()
 }
 
 /// Lines keep their numbers, for errors.
@@ -146,6 +157,13 @@ fn parse(text: &str) -> Result<Value, String> {
     let as_fragment = |error| json(&format!("{{{text}\n}}")).map_err(|_| error);
     json(text)
         .or_else(as_fragment)
+        .or_else(|error| {
+            if text.contains('“') {
+                parse(&text.replace(['“', '”'], "\"")).map_err(|_| error)
+            } else {
+                Err(error)
+            }
+        })
         .map_err(|error| format!("has an error on line {}: {}", error.line_display(), error.kind()))
 }
 
@@ -163,7 +181,7 @@ fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
     document.as_object().into_iter().flatten().filter(|(_, entry)| is_server(entry)).collect()
 }
 
-fn translate(name: &str, entry: &Value, project: &str) -> Foreign {
+fn translate(name: &str, entry: &Value, project: &str, inputs: &Value) -> Foreign {
     let mut notes = Vec::new();
     let entry = entry.as_object().map_or(Value::Null, |entry| in_our_form(entry, &mut notes));
     let wrong = |fault| {
@@ -183,7 +201,7 @@ fn translate(name: &str, entry: &Value, project: &str) -> Foreign {
             *env = variables.into_iter().chain(std::mem::take(env)).collect();
         }
         for (_, text) in config.transport.texts_mut() {
-            *text = with_our_variables(text, project, &mut notes)?;
+            *text = with_our_variables(text, project, inputs, &mut notes)?;
         }
         Ok(config)
     });
@@ -240,7 +258,12 @@ fn in_our_form(theirs: &Map<String, Value>, notes: &mut Vec<String>) -> Value {
     ours
 }
 
-fn with_our_variables(text: &str, project: &str, notes: &mut Vec<String>) -> Result<String> {
+fn with_our_variables(
+    text: &str,
+    project: &str,
+    inputs: &Value,
+    notes: &mut Vec<String>,
+) -> Result<String> {
     // A bare `$NAME` counts only as a whole value or after a scheme: elsewhere it may be a shell's, or part of a password.
     let pattern = Regex::new(
         r"\$\{(?<kind>input|file):(?<id>[^}]+)\}|^(?<scheme>Bearer )?\$(?<bare>[A-Z_][A-Z0-9_]*)$",
@@ -257,8 +280,23 @@ fn with_our_variables(text: &str, project: &str, notes: &mut Vec<String>) -> Res
                 name.as_str()
             );
         }
-        let variable = variable_name(&found["id"]);
-        notes.push(format!("{variable} stands for the {} `{}`.", &found["kind"], &found["id"]));
+        let input = inputs
+            .as_array()
+            .into_iter()
+            .flatten()
+            .find(|input| input["id"] == found["id"])
+            .unwrap_or(&Value::Null);
+        let mut variable = variable_name(&found["id"]);
+        // Its name is how it is known for a secret from here on.
+        if input["password"] == true && !is_secret(&variable, "value") {
+            variable += "_SECRET";
+        }
+        let description =
+            input["description"].as_str().map(|text| format!(" ({text})")).unwrap_or_default();
+        notes.push(format!(
+            "{variable} stands for the {} `{}`{description}.",
+            &found["kind"], &found["id"]
+        ));
         format!("${{{variable}}}")
     });
     Ok(ours.into_owned())

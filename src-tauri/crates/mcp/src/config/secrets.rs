@@ -1,5 +1,7 @@
 //! Finding the secrets in a server's settings, wherever READMEs put them.
 
+use errand_platform::pattern;
+
 use super::Transport;
 use super::variables::has_reference;
 
@@ -79,8 +81,17 @@ fn is_name(text: &str) -> bool {
 }
 
 pub(super) fn is_secret(name: &str, value: &str) -> bool {
-    const ENDINGS: &[&str] =
-        &["KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTHORIZATION", "COOKIE", "CREDENTIALS"];
+    const ENDINGS: &[&str] = &[
+        "KEY",
+        "TOKEN",
+        "SECRET",
+        "PASSWORD",
+        "PASSWD",
+        "AUTHORIZATION",
+        "COOKIE",
+        "CREDENTIALS",
+        "PASSPHRASE",
+    ];
     let name = name.to_uppercase();
     let words: Vec<&str> = name.split(['_', '-']).collect();
     let names_a_secret = words.iter().any(|word| {
@@ -95,6 +106,9 @@ pub(super) fn is_secret(name: &str, value: &str) -> bool {
     value == HIDDEN
         || value.contains("${keychain:")
         || has_password(value)
+        || words.contains(&"WEBHOOK") && value.starts_with("https://")
+        || name.ends_with("_PWD") && !is_a_setting
+        || pattern!(r#"(?i)\bBearer \S|(?:^|;)\s*(?:password|pwd)=|"\w*(?:key|token|secret|password)"\s*:\s*""#).is_match(value)
         || names_a_secret && !names_a_setting && !is_a_setting
 }
 
@@ -131,6 +145,16 @@ mod tests {
             "C:\\notes",
             "https://a.test/?key=x&q=1",
         ];
+        let headers = r#"{"Authorization": "Bearer x"}"#;
+        let inside = json!({ "HEADERS": headers, "MYSQL_PWD": "x", "CONN": "Server=a;Password=x", "CHAT_WEBHOOK_URL": "https://a.test/x" });
+        let hidden = masked(
+            json!({ "type": "stdio", "command": "run", "args": [r#"{"apiKey":"x"}"#], "env": inside }),
+        );
+        assert!(
+            hidden["args"][0] == "*"
+                && hidden["env"].as_object().unwrap().values().all(|value| value == "*"),
+            "{hidden}"
+        );
         let env = json!({ "apiKey": "x", "AUTHOR": "a", "KEY_FILE": "a.pem", "MAX_TOKENS": "9" });
         let masked = masked(json!({ "type": "stdio", "command": "run", "args": args, "env": env }));
         let args = [

@@ -1,9 +1,10 @@
 //! `${…}` references in a server's settings.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use errand_platform::Secret;
+use errand_platform::{Secret, pattern};
 use errand_problem::{Code, Problem, Result};
 use regex::Regex;
 
@@ -49,19 +50,34 @@ pub(super) fn has_reference(text: &str) -> bool {
 /// `transport` with its references filled in. Its secrets are known to redaction from then on.
 pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Result<Transport> {
     let mut resolved = transport.clone();
+    let mut own = BTreeMap::new();
+    if let Transport::Stdio { env, .. } = &mut resolved {
+        for (name, value) in std::mem::take(env) {
+            own.insert(name, expand(&value, &BTreeMap::new(), services).await?);
+        }
+    }
     for (_, text) in resolved.texts_mut() {
-        *text = expand(text, services).await?;
+        *text = expand(text, &own, services).await?;
+    }
+    if let Transport::Stdio { env, .. } = &mut resolved {
+        *env = own;
     }
     resolved.map_secrets(|_, value| {
-        // A server may quote a token without its scheme.
-        Secret::new(value.strip_prefix("Bearer ").unwrap_or(value));
+        // A server may quote a token without its scheme, or a password without its URL.
+        let inside =
+            pattern!(r#"(?i)Bearer ([^\s"]+)|://[^:/@]*:([^@]+)@|(?:password|pwd)=([^;]+)"#)
+                .captures_iter(value);
+        inside
+            .map(|found| found.extract::<1>().1[0])
+            .chain([value])
+            .for_each(|secret| drop(Secret::new(secret)));
         value.to_owned()
     });
     Ok(resolved)
 }
 
-/// `text` with its references filled in.
-async fn expand(text: &str, services: &Services) -> Result<String> {
+/// `text` with its references filled in. The server's `own` variables come first.
+async fn expand(text: &str, own: &BTreeMap<String, String>, services: &Services) -> Result<String> {
     let mut expanded = String::new();
     let mut done = 0;
     for found in REFERENCE.captures_iter(text).collect::<Vec<_>>() {
@@ -73,6 +89,7 @@ async fn expand(text: &str, services: &Services) -> Result<String> {
                 .await?
                 .expose()
                 .to_owned(),
+            None if let Some(value) = own.get(&found["name"]) => value.clone(),
             None => variable(
                 &found["name"],
                 found.name("default").map(|default| default.as_str()),
@@ -120,7 +137,11 @@ mod tests {
     async fn fills_in_each_spelling_of_a_variable_once() {
         let services =
             Services { env: Env::from_iter([("A", "${B}"), ("B", "b")]), ..Services::default() };
-        assert_eq!(expand("${A}/${env:B}/${C:-c}/$B", &services).await.unwrap(), "${B}/b/c/$B");
-        assert!(expand("${C}", &services).await.unwrap_err().message.contains("variable C"));
+        let own = BTreeMap::from([("OWN".to_owned(), "own".to_owned())]);
+        assert_eq!(
+            expand("${A}/${env:B}/${C:-c}/$B/${OWN}", &own, &services).await.unwrap(),
+            "${B}/b/c/$B/own"
+        );
+        assert!(expand("${C}", &own, &services).await.unwrap_err().message.contains("variable C"));
     }
 }

@@ -23,6 +23,8 @@
     if (found === undefined) throw new Error(`${path} is not a JSONPath`);
     const matches = JSON.parse(found);
     if (/\*|\.\.|\[[^\]]*[?:,]/.test(path.replace(/'[^']*'|"[^"]*"/g, ''))) return matches;
+    const counted = matches.length === 0 && path.endsWith('.length') ? look(path.slice(0, -'.length'.length), scope, true) : null;
+    if (counted?.length !== undefined) return counted.length;
     const isOptional = mayBeMissing || root === 'input' || root === 'previous' || (root === 'steps' && scope.steps[step] === null);
     if (matches.length === 0 && !isOptional) throw new Error(`there is nothing at ${path}`);
     return matches[0] ?? null;
@@ -44,6 +46,10 @@
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, resolve(item, scope, mayBeMissing)]));
   }
 
+  /** Where text makes no sense, a template that is one reference and no more keeps its type. */
+  const resolveTyped = (value, scope, mayBeMissing) =>
+    resolve(typeof value === 'string' ? value.replace(/^\{\{\s*(\$[^}]*?)\s*\}\}$/, '$1') : value, scope, mayBeMissing);
+
   const ACTIONS = {
     tool: (step, scope) => request({ kind: 'call', name: step.tool, arguments: resolve(step.args ?? {}, scope) }),
     transform: (step, scope) => (bodies[step.id] ? bodies[step.id]({ $: scope }) : resolve(step.value, scope)),
@@ -56,7 +62,7 @@
     },
 
     async loop(step, scope) {
-      const items = resolve(step.over, scope) ?? [];
+      const items = resolveTyped(step.over, scope) ?? [];
       if (!Array.isArray(items)) throw new Error('what it loops over is not a list');
       const results = [];
       for (const [index, item] of items.slice(0, step.limit ?? undefined).entries()) {
@@ -66,8 +72,8 @@
     },
 
     branch(step, scope) {
-      const test = resolve(step.if, scope, true);
-      const holds = step.if?.op ? TESTS[step.if.op](test.left, test.right) : !isEmpty(test);
+      const side = (name) => resolveTyped(step.if[name] ?? null, scope);
+      const holds = step.if?.op ? TESTS[step.if.op](side('left'), side('right')) : !isEmpty(resolveTyped(step.if, scope, true));
       for (const skipped of (holds ? step.else : step.then) ?? []) scope.steps[skipped.id] = null;
       return runAll((holds ? step.then : step.else) ?? [], scope);
     },
