@@ -112,7 +112,7 @@ fn a_database_that_is_not_ours_to_use_is_refused_untouched() {
     for (file, words) in [
         ("history.db", "newer version"),
         ("other.db", "another program's"),
-        ("damaged.db", "Move it aside"),
+        ("damaged.db", "errand history restore"),
     ] {
         home = home.with("DATABASE_URL", format!("sqlite:///{file}"));
         let before = std::fs::read(home.path(file)).unwrap();

@@ -1,12 +1,15 @@
 //! `errand history`
 
-use clap::Subcommand;
-use errand_agent::{Attachment, Message, Part, Role, Status};
-use errand_app::{App, Chat};
-use errand_problem::Result;
+use std::path::PathBuf;
+
+use clap::{Subcommand, ValueEnum};
+use errand_agent::{Attachment, Message, Part, Progress, Role, Status};
+use errand_app::{App, Chat, Event, ExportFormat, ImportReport};
+use errand_platform::text::clip;
+use errand_problem::{Code, Problem, Result};
 
 use crate::Exit;
-use crate::output::{Output, local_time, word};
+use crate::output::{self, Output, local_time, note, word};
 use crate::turn::{call_line, event_line};
 
 #[derive(Subcommand)]
@@ -15,6 +18,43 @@ pub(crate) enum History {
     List,
     /// Print a chat
     Show { id: String },
+    /// Search every message, title and tool result, the newest first
+    Search {
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// Show at most this many messages
+        #[arg(long, default_value_t = 50)]
+        limit: u32,
+    },
+    /// Write every chat, or one, to standard output
+    Export {
+        id: Option<String>,
+        #[arg(long, value_enum, default_value_t = Format::Json)]
+        format: Format,
+    },
+    /// Bring in Errand's JSON, ChatGPT's or Claude's export, or the Streamlit app's database
+    Import { file: PathBuf },
+    /// Make a backup now, and print its path
+    Backup {
+        /// In place of the usual folder
+        folder: Option<PathBuf>,
+    },
+    /// List the backups, the newest first
+    Backups,
+    /// Set the history aside, and go back to a backup: by default the newest good one
+    Restore {
+        file: Option<PathBuf>,
+        /// Start with an empty history instead
+        #[arg(long, conflicts_with = "file")]
+        empty: bool,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Json,
+    Markdown,
+    Html,
 }
 
 impl History {
@@ -32,9 +72,90 @@ impl History {
                 })?
             }
             Self::Show { id } => output.show(&app.open_chat(id).await?, transcript)?,
+            Self::Search { text, limit } => output.list(
+                &app.search(text, None, None, limit).await?,
+                "Nothing matches.",
+                |hit| {
+                    [
+                        hit.chat.clone(),
+                        local_time(hit.at),
+                        clip(&hit.title, 30),
+                        hit.snippet.concat(),
+                    ]
+                },
+            )?,
+            Self::Export { id, format } => {
+                let format = match format {
+                    Format::Json => ExportFormat::Json,
+                    Format::Markdown => ExportFormat::Markdown,
+                    Format::Html => ExportFormat::Html,
+                };
+                app.export_history(id, format, output::Stream).await?;
+            }
+            Self::Import { file } => output.show(&import(app, file).await?, report)?,
+            Self::Backup { folder } => {
+                let path = if let Some(folder) = folder {
+                    app.back_up_into(folder).await
+                } else {
+                    app.back_up().await
+                }?;
+                output.show(&path, |path| path.display().to_string())?;
+            }
+            Self::Backups => output.list(
+                &app.list_backups().await?.backups,
+                "There are no backups yet.",
+                |backup| {
+                    [
+                        local_time(backup.at),
+                        backup.reason.clone(),
+                        backup.path.display().to_string(),
+                    ]
+                },
+            )?,
+            Self::Restore { mut file, empty } => {
+                if file.is_none() && !empty {
+                    let none = || {
+                        Problem::new(
+                            Code::NotFound,
+                            "There is no good backup.",
+                            "Name a file, or pass --empty to start afresh.",
+                        )
+                    };
+                    file = Some(app.newest_good_backup().await?.ok_or_else(none)?.path);
+                }
+                let aside = app.restore_backup(file.clone()).await?;
+                file.iter().for_each(|file| note(&format!("Restored {}.", file.display())));
+                aside.iter().for_each(|aside| {
+                    note(&format!("The history as it was is in {}.", aside.display()))
+                });
+            }
         }
         Ok(Exit::Success)
     }
+}
+
+async fn import(app: &App, file: PathBuf) -> Result<ImportReport> {
+    let mut events = app.subscribe();
+    let mut import = std::pin::pin!(app.import_history(file));
+    loop {
+        tokio::select! {
+            report = &mut import => return report,
+            Some(event) = events.recv() => if let Event::Importing { chats, fraction } = event {
+                output::progress(&Progress { done: (fraction * 100.0).round(), total: Some(100.0), message: Some(format!("({chats} chats)")) });
+            }
+        }
+    }
+}
+
+fn report(report: &ImportReport) -> String {
+    let ImportReport { source, chats, messages, known_chats, skipped, skipped_count, .. } = report;
+    let skips: String = skipped
+        .iter()
+        .map(|skipped| format!("\nSkipped: {}. {}", skipped.what, skipped.why))
+        .collect();
+    format!(
+        "Imported from {source}: {messages} messages in {chats} chats. Here already: {known_chats} chats. Skipped: {skipped_count}.{skips}"
+    )
 }
 
 fn transcript(chat: &Chat) -> String {

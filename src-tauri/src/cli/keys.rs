@@ -1,5 +1,7 @@
 //! `errand keys`
 
+use std::path::PathBuf;
+
 use clap::Subcommand;
 use errand_app::{App, Keep};
 use errand_platform::blocking;
@@ -17,6 +19,8 @@ pub(crate) enum Keys {
         /// Such as NVIDIA_API_KEY
         name: String,
     },
+    /// Take the keys in a .env file into the keychain
+    Import { file: PathBuf },
     /// Take a key out of the keychain
     Remove { name: String },
 }
@@ -24,6 +28,18 @@ pub(crate) enum Keys {
 impl Keys {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
+            Self::Import { file } => output.list(
+                &app.import_keys_from(&file).await?,
+                "The file has no variables.",
+                |key| {
+                    [
+                        key.name.clone(),
+                        key.why_not
+                            .as_ref()
+                            .map_or_else(|| "imported".to_owned(), |why| format!("skipped. {why}")),
+                    ]
+                },
+            )?,
             Self::List => {
                 let list = app.list_keys().await?;
                 list.keychain_problem.iter().for_each(output::report);

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 use errand_app::{App, Options};
-use errand_problem::{Problem, Result};
+use errand_problem::{Code, Problem, Result};
 
 use output::Output;
 use terminal::TerminalHost;
@@ -61,7 +61,7 @@ enum Command {
     /// Manage saved tools, handlers and flows
     #[command(subcommand)]
     Scripts(scripts::Scripts),
-    /// Browse past chats
+    /// Browse, search, export, import and back up chats
     #[command(subcommand)]
     History(history::History),
     /// Revert a chat's latest turn of file changes
@@ -115,6 +115,16 @@ async fn run(cli: Cli) -> Result<Exit> {
     let app = App::new(options, Arc::new(TerminalHost))?;
     app.start_logging();
     let output = Output { json: cli.json };
+    if let Some(theirs) = app.history_to_import().filter(|_| {
+        matches!(
+            command,
+            Command::History(_) | Command::Ask(_) | Command::Chat(_) | Command::Doctor(_)
+        )
+    }) {
+        output::note(&format!(
+            "DATABASE_URL names the Streamlit app's history, which Errand leaves untouched. Bring it in with: errand history import {theirs:?}"
+        ));
+    }
     let outcome = match command {
         Command::Ask(ask) => ask.run(&app, output).await,
         Command::Chat(chat) => chat.run(&app, output).await,
@@ -127,6 +137,11 @@ async fn run(cli: Cli) -> Result<Exit> {
         Command::Scripts(scripts) => scripts.run(&app, output).await,
         Command::Mcp(mcp) => mcp.run(&app).await,
     };
+    if outcome.as_ref().is_err_and(|problem| problem.code == Code::Damaged)
+        && let Ok(Some(backup)) = app.newest_good_backup().await
+    {
+        output::note(&format!("The newest good backup is {}.", backup.path.display()));
+    }
     app.close().await;
     outcome
 }

@@ -69,6 +69,19 @@ pub(crate) fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Standard output, for text that comes in pieces which are whole characters.
+pub(crate) struct Stream;
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        print(&String::from_utf8_lossy(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 pub(crate) fn note(text: &str) {
     prompt(&format!("{text}\n"));
 }

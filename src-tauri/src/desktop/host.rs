@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
 use errand_platform::{blocking, text::clip};
 use errand_problem::{Code, Problem, Result};
-use tauri::AppHandle;
+use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::{
     DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
 };
@@ -86,6 +86,11 @@ impl Host for NativeHost {
             shell.dialog().file().set_title("Errand: save as").set_file_name(name).save_file(done)
         });
         answer.await??.into_path().ok()
+    }
+
+    fn set_zoom(&self, zoom: f64) -> Result<()> {
+        let windows = self.0.get().map(Manager::webview_windows).unwrap_or_default();
+        windows.values().try_for_each(|window| window.set_zoom(zoom)).map_err(Problem::internal)
     }
 
     fn notify(&self, title: &str, text: &str) -> Result<()> {

@@ -2,9 +2,12 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod attention;
 mod commands;
 mod host;
+mod instance;
 mod maps;
+mod menu;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -13,9 +16,14 @@ use std::sync::Arc;
 
 use clap::Parser;
 use errand_app::{App, Options};
-use tauri::{AppHandle, DragDropEvent, Manager, RunEvent, Url, WebviewWindowBuilder, WindowEvent};
+use tauri::{
+    AppHandle, DragDropEvent, Manager, RunEvent, Url, WebviewWindow, WebviewWindowBuilder,
+    WindowEvent,
+};
+use tauri_plugin_window_state::StateFlags;
 
 use host::NativeHost;
+use instance::Instance;
 
 /// Errand's window.
 #[derive(Parser)]
@@ -48,24 +56,38 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     let mut options = Options::default();
     (options.env_file, options.model_titles) = (flags.env_file, true);
     let app = App::new(options, host.clone())?;
+    let Some(instance) = Instance::claim(app.data_folder())? else { return Ok(()) };
     app.start_logging();
+    let size_file = app.data_folder().join("window.json").display().to_string();
 
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_filename(size_file)
+                .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+                .build(),
+        )
+        .menu(menu::build)
         .manage(app.clone())
         .manage(commands::Subscription::default())
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
         .invoke_handler(tauri::generate_handler![commands::request, commands::subscribe])
         .build(tauri::generate_context!())?;
     host.attach(shell.handle().clone());
-    open_window(shell.handle())?;
+    let window = open_window(shell.handle())?;
+    window.set_zoom(app.zoom())?;
+    tauri::async_runtime::spawn(instance.answer_knocks(window.clone()));
+    tauri::async_runtime::spawn(attention::call_when_away(app.clone(), host, window));
 
     let watcher = tauri::async_runtime::spawn({
         let app = app.clone();
         async move { app.watch().await }
     });
-    shell.run(move |_, event| match event {
+    shell.run(move |shell, event| match event {
+        RunEvent::MenuEvent(item) if item.id() == menu::QUIT => shell.exit(0),
+        RunEvent::MenuEvent(item) => app.announce_menu(item.id().as_ref()),
         RunEvent::WindowEvent {
             event: WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }),
             ..
@@ -82,7 +104,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-fn open_window(shell: &AppHandle) -> Result<(), Box<dyn Error>> {
+fn open_window(shell: &AppHandle) -> Result<WebviewWindow, Box<dyn Error>> {
     let config = shell.config();
     let window = config.app.windows.first().ok_or("tauri.conf.json has no window")?;
     // A build for working on the page loads it from a local server.
@@ -97,9 +119,8 @@ fn open_window(shell: &AppHandle) -> Result<(), Box<dyn Error>> {
             || url.host_str() == Some("tauri.localhost")
             || Some(url.origin()) == served
     };
-    WebviewWindowBuilder::from_config(shell, window)?
+    Ok(WebviewWindowBuilder::from_config(shell, window)?
         .data_directory(shell.state::<App>().webview_folder())
         .on_navigation(is_ours)
-        .build()?;
-    Ok(())
+        .build()?)
 }

@@ -9,8 +9,26 @@ export type Commands = {
   set_offline: { args: { offline: boolean }, result: null },
   set_max_rounds: { args: { rounds: number }, result: null },
   open_link: { args: { url: string }, result: null },
+  load_image: { args: { url: string }, result: string },
+  set_zoom: { args: { zoom: number }, result: null },
   list_chats: { args: Record<string, never>, result: Array<ChatListing> },
   open_chat: { args: { chat: string }, result: Chat },
+  list_chats_in: { args: { place: ChatPlace, offset: number, count: number }, result: ChatList },
+  open_chat_page: { args: { chat: string, end: number | null, count: number }, result: Chat },
+  search: { args: { text: string, chat: string | null, before: number | null, count: number }, result: Array<SearchHit> },
+  show_message: { args: { chat: string, message: number }, result: number },
+  edit_message: { args: { chat: string, message: number, draft: Draft }, result: null },
+  regenerate: { args: { chat: string, message: number, model: ModelChoice | null }, result: null },
+  fork_chat: { args: { chat: string, message: number }, result: string },
+  file_chat: { args: { chat: string, filing: Filing }, result: null },
+  empty_trash: { args: Record<string, never>, result: null },
+  list_folders: { args: Record<string, never>, result: Array<ChatFolder> },
+  save_folder: { args: { folder: ChatFolder }, result: string },
+  remove_folder: { args: { folder: string }, result: null },
+  save_draft: { args: { chat: string | null, draft: Draft }, result: null },
+  load_draft: { args: { chat: string | null }, result: Draft },
+  queue_message: { args: { chat: string, draft: Draft }, result: null },
+  unqueue_message: { args: { chat: string, id: number }, result: null },
   rename_chat: { args: { chat: string, title: string }, result: null },
   delete_chat: { args: { chat: string }, result: null },
   send: { args: { chat: string | null, text: string }, result: string },
@@ -21,6 +39,14 @@ export type Commands = {
   resume_direct: { args: { chat: string }, result: null },
   stop: { args: { chat: string }, result: null },
   answer: { args: { chat: string, question: string, answer: Answer }, result: null },
+  export_chats: { args: { chat: string | null, format: ExportFormat }, result: string | null },
+  import_chats: { args: { offered: boolean }, result: ImportReport | null },
+  start_tour: { args: Record<string, never>, result: string },
+  list_backups: { args: Record<string, never>, result: Backups },
+  newest_good_backup: { args: Record<string, never>, result: Backup | null },
+  back_up: { args: Record<string, never>, result: string },
+  choose_backup_folder: { args: Record<string, never>, result: null },
+  restore_backup: { args: { backup: string | null }, result: string | null },
   list_providers: { args: Record<string, never>, result: Array<ProviderView> },
   list_models: { args: { provider: string }, result: Array<string> },
   choose_model: { args: { provider: string, model: string | null }, result: null },
@@ -52,6 +78,7 @@ export type Commands = {
   list_keys: { args: Record<string, never>, result: KeyList },
   set_key: { args: { name: string, value: string, keep: Keep }, result: null },
   remove_key: { args: { name: string }, result: null },
+  import_keys: { args: Record<string, never>, result: Array<ImportedKey> | null },
   list_servers: { args: Record<string, never>, result: Array<ServerView> },
   save_server: { args: { previous: string | null, name: string, transport: ServerTransport, keep: Keep }, result: null },
   remove_server: { args: { name: string }, result: null },
@@ -124,7 +151,11 @@ config_folder: string,
 /**
  * The folder of the history and the logs.
  */
-data_folder: string, };
+data_folder: string,
+/**
+ * Another app's history that `DATABASE_URL` names, until it has been imported.
+ */
+history_to_import: string | null, zoom: number, };
 
 export type ApprovalRequest = {
 /**
@@ -145,6 +176,22 @@ text: string,
  */
 image: string | null, };
 
+export type Backup = { path: string,
+/**
+ * Milliseconds since 1970.
+ */
+at: number,
+/**
+ * `daily`, `migration` or `manual`.
+ */
+reason: string, bytes: number, };
+
+export type Backups = { folder: string,
+/**
+ * The newest first.
+ */
+backups: Array<Backup>, };
+
 export type Calculation = { expression: string,
 /**
  * In full, with its unit if it has one.
@@ -162,7 +209,19 @@ export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" |
  */
 export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard;
 
-export type Chat = { options: ChatOptions, messages: Array<Message>,
+export type Chat = { options: ChatOptions,
+/**
+ * The position in its branch of the first of `messages`.
+ */
+start: number, messages: Array<Message>,
+/**
+ * For each message, the ids of all its versions, itself included, oldest first.
+ */
+versions: Array<Array<number>>,
+/**
+ * What was sent during a reply, and has not gone yet.
+ */
+queue: Array<Queued>,
 /**
  * Set while this program runs the last message: the revision of the last update that it includes.
  * A running message with none is another program's, and can't be stopped from here.
@@ -187,7 +246,23 @@ message_count: number,
 /**
  * That of the last message.
  */
-status: MessageStatus, };
+status: MessageStatus,
+/**
+ * A folder's id.
+ */
+folder: string | null, pinned: boolean, archived: boolean, trashed: boolean, };
+
+export type ChatFolder = { id: string, name: string,
+/**
+ * For each chat in it.
+ */
+instructions: string, };
+
+export type ChatList = { chats: Array<ChatListing>,
+/**
+ * The length of the whole list.
+ */
+total: number, };
 
 export type ChatListing = {
 /**
@@ -205,7 +280,11 @@ message_count: number,
 /**
  * That of the last message.
  */
-status: MessageStatus, };
+status: MessageStatus,
+/**
+ * A folder's id.
+ */
+folder: string | null, pinned: boolean, archived: boolean, trashed: boolean, };
 
 /**
  * What one chat does differently from the others.
@@ -219,6 +298,11 @@ instructions: string,
  * The names of what is switched off in it.
  */
 servers_off: Array<string>, tools_off: Array<string>, handlers_off: Array<string>, };
+
+/**
+ * A chat is in one list only: the first of trash, archive, pinned, its folder and recent that applies.
+ */
+export type ChatPlace = { "list": "recent" } | { "list": "pinned" } | { "list": "folder", id: string, } | { "list": "archive" } | { "list": "trash" };
 
 export type ChatSettings = {
 /**
@@ -270,9 +354,15 @@ export type Draft = { text: string, attachments: Array<Attachment>,
 /**
  * If set, they become the chat's.
  */
-options: ChatOptions | null, };
+options: ChatOptions | null,
+/**
+ * The folder that a new chat starts in.
+ */
+folder?: string | null, };
 
-export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | { "type": "scripts_changed" } | { "type": "dropped", attachments: Array<Attachment>, problems: Array<Problem>, } | ReplyUpdate;
+export type Event = { "type": "started", chat: string, messages: Array<Message>, } | { "type": "question", chat: string, question: Question, } | { "type": "answered", chat: string, question: string, } | { "type": "finished", chat: string, message: Message, } | { "type": "chats_changed" } | { "type": "servers_changed" } | { "type": "settings_changed" } | { "type": "queue_changed", chat: string, } | { "type": "importing", chats: number, fraction: number, } | { "type": "history_replaced" } | { "type": "menu", item: string, } | { "type": "scripts_changed" } | { "type": "dropped", attachments: Array<Attachment>, problems: Array<Problem>, } | ReplyUpdate;
+
+export type ExportFormat = "json" | "markdown" | "html";
 
 export type FileAction = "created" | "edited" | "deleted" | "read";
 
@@ -317,6 +407,15 @@ exists: boolean,
  * It is also a document, and not a program.
  */
 can_open: boolean, };
+
+/**
+ * Where the user has put a chat.
+ */
+export type Filing = {
+/**
+ * A folder's id.
+ */
+folder: string | null, pinned: boolean, archived: boolean, trashed: boolean, };
 
 export type Finding = { is_error: boolean, message: string,
 /**
@@ -394,6 +493,30 @@ time: string, condition: Condition, temperature_c: number | null,
 precipitation_chance: number | null, };
 
 export type ImportOutcome = "new" | "added" | "skipped" | "failed";
+
+export type ImportReport = {
+/**
+ * The app that the file came from.
+ */
+source: string,
+/**
+ * Those that are new, or gained messages.
+ */
+chats: number, messages: number,
+/**
+ * The chats that were here already, whole.
+ */
+known_chats: number,
+/**
+ * The first 500, of `skipped_count`.
+ */
+skipped: Array<Skipped>, skipped_count: number, };
+
+export type ImportedKey = { name: string,
+/**
+ * None if it is now in the keychain.
+ */
+why_not: string | null, };
 
 export type ImportedServer = { name: string, outcome: ImportOutcome,
 /**
@@ -491,6 +614,8 @@ model: string | null, usage: Usage | null,
 created_at: number, };
 
 export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
+
+export type ModelChoice = { provider: string, model: string, };
 
 /**
  * Whatever is left out is the server's to decide.
@@ -648,7 +773,7 @@ fix: string, };
 /**
  * What kind of thing went wrong. The window picks the error's button from it.
  */
-export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "server" | "sign_in" | "context_full" | "needs_review" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
+export type ProblemCode = "no_key" | "bad_key" | "quota" | "offline" | "network" | "model_unavailable" | "service" | "keychain" | "config" | "storage" | "damaged" | "server" | "sign_in" | "context_full" | "needs_review" | "busy" | "not_found" | "not_granted" | "no_home" | "invalid" | "declined" | "internal";
 
 export type Progress = { done: number, total: number | null, message: string | null, };
 
@@ -693,6 +818,8 @@ preferred: Array<string>,
 is_set_up: boolean, };
 
 export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, } | { "kind": "review", review: Review, });
+
+export type Queued = { id: number, draft: Draft, };
 
 export type Reasoning = { text: string,
 /**
@@ -859,6 +986,20 @@ is_unasked: boolean, is_paused: boolean,
  */
 next_run: number | null, last_run: ScriptRun | null, };
 
+export type SearchHit = { chat: string, title: string,
+/**
+ * None if it is the title that matches.
+ */
+message: number | null, role: Role | null,
+/**
+ * Milliseconds since 1970.
+ */
+at: number,
+/**
+ * Pieces of text, of which the second, the fourth and so on are what matched.
+ */
+snippet: Array<string>, };
+
 export type SearchResult = {
 /**
  * From 1.
@@ -914,6 +1055,8 @@ export type ServerView = { name: string,
 transport: ServerTransport | null, tools: Array<ToolSpec>, is_signed_in: boolean, } & ({ "state": "idle" } | { "state": "starting" } | { "state": "restarting", problem: Problem, } | { "state": "ready", protocol: string, } | { "state": "failed", problem: Problem, } | { "state": "disabled" });
 
 export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
+
+export type Skipped = { what: string, why: string, };
 
 export type SlashCommand = {
 /**

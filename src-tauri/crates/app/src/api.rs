@@ -6,7 +6,7 @@ mod bindings;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use errand_agent::{Attachment, Effect, Subject, ToolCall, ToolSpec};
+use errand_agent::{Attachment, Effect, MessageId, Subject, ToolCall, ToolSpec};
 use errand_problem::{Problem, Result};
 use errand_toolbox::Units;
 use serde::Deserialize;
@@ -50,9 +50,27 @@ commands! {
     set_offline(offline: bool) -> ();
     set_max_rounds(rounds: u32) -> ();
     open_link(url: String) -> ();
+    load_image(url: String) -> String;
+    set_zoom(zoom: f64) -> ();
 
     list_chats() -> Vec<ChatListing>;
     open_chat(chat: String) -> Chat;
+    list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
+    open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
+    search(text: String, chat: Option<String>, before: Option<MessageId>, count: u32) -> Vec<Hit>;
+    show_message(chat: String, message: MessageId) -> u32;
+    edit_message(chat: String, message: MessageId, draft: Draft) -> ();
+    regenerate(chat: String, message: MessageId, model: Option<ModelChoice>) -> ();
+    fork_chat(chat: String, message: MessageId) -> String;
+    file_chat(chat: String, filing: Filing) -> ();
+    empty_trash() -> ();
+    list_folders() -> Vec<Folder>;
+    save_folder(folder: Folder) -> String;
+    remove_folder(folder: String) -> ();
+    save_draft(chat: Option<String>, draft: Draft) -> ();
+    load_draft(chat: Option<String>) -> Draft;
+    queue_message(chat: String, draft: Draft) -> ();
+    unqueue_message(chat: String, id: i64) -> ();
     rename_chat(chat: String, title: String) -> ();
     delete_chat(chat: String) -> ();
     send(chat: Option<String>, text: String) -> String;
@@ -63,6 +81,15 @@ commands! {
     resume_direct(chat: String) -> ();
     stop(chat: String) -> ();
     answer(chat: String, question: String, answer: Answer) -> ();
+
+    export_chats(chat: Option<String>, format: ExportFormat) -> Option<PathBuf>;
+    import_chats(offered: bool) -> Option<ImportReport>;
+    start_tour() -> String;
+    list_backups() -> Backups;
+    newest_good_backup() -> Option<Backup>;
+    back_up() -> PathBuf;
+    choose_backup_folder() -> ();
+    restore_backup(backup: Option<PathBuf>) -> Option<PathBuf>;
 
     list_providers() -> Vec<ProviderView>;
     list_models(provider: String) -> Vec<String>;
@@ -98,6 +125,7 @@ commands! {
     list_keys() -> KeyList;
     set_key(name: String, value: String, keep: Keep) -> ();
     remove_key(name: String) -> ();
+    import_keys() -> Option<Vec<ImportedKey>>;
 
     list_servers() -> Vec<ServerView>;
     save_server(previous: Option<String>, name: String, transport: Transport, keep: Keep) -> ();

@@ -16,7 +16,7 @@ use errand_problem::{Problem, Result};
 use crate::{App, Event};
 
 const MAX_FILE_BYTES: usize = 25 << 20;
-const MAX_IMAGE_BYTES: usize = 10 << 20;
+pub(crate) const MAX_IMAGE_BYTES: usize = 10 << 20;
 const MAX_TEXT_BYTES: usize = 4 << 20;
 const MAX_NAME_CHARS: usize = 300;
 
@@ -137,14 +137,21 @@ async fn extract(
     .await
 }
 
+pub(crate) fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
+    IMAGES
+        .iter()
+        .find(|(start, _)| bytes.starts_with(start))
+        .map(|(_, kind)| *kind)
+        .or(is_webp.then_some("image/webp"))
+}
+
 /// The kind goes by the bytes, since names lie.
 fn convert(name: &str, bytes: &[u8]) -> Result<Attachment, Unusable> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Unusable::too_large("a file", MAX_FILE_BYTES));
     }
-    let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
-    let image = IMAGES.iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, kind)| *kind);
-    if let Some(kind) = image.or(is_webp.then_some("image/webp")) {
+    if let Some(kind) = image_type(bytes) {
         return Ok(Attachment::image(name, kind, BASE64_STANDARD.encode(bytes)));
     }
     let (kind, text) = if let Some(text) = pdf::text(bytes) {

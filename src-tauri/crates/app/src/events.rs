@@ -29,6 +29,14 @@ pub enum Event {
     ServersChanged,
     /// Settings, keys or rules changed.
     SettingsChanged,
+    /// A chat's queue changed.
+    QueueChanged { chat: String },
+    /// An import has got this far. `fraction` goes from 0 to 1.
+    Importing { chats: u32, fraction: f64 },
+    /// A backup has taken the history's place, so all that is shown of it is out of date.
+    HistoryReplaced,
+    /// The user chose this item of the native menu.
+    Menu { item: String },
     /// A script, its history or the latest results changed.
     ScriptsChanged,
     /// Files were dropped on the window.
@@ -76,6 +84,10 @@ impl Events {
 }
 
 impl App {
+    pub fn announce_menu(&self, item: &str) {
+        self.0.events.emit(Event::Menu { item: item.to_owned() });
+    }
+
     /// Every event from now on, in order.
     pub fn subscribe(&self) -> UnboundedReceiver<Event> {
         let (listener, events) = unbounded_channel();

@@ -189,6 +189,7 @@ impl App {
             .into_iter()
             .chain(linkable)
             .chain(beside_database)
+            .chain([self.database()?])
             .chain(self.0.options.env_file.clone())
             .collect();
         let granted = self

@@ -31,6 +31,10 @@ pub trait Host: Send + Sync {
         None
     }
 
+    fn set_zoom(&self, _zoom: f64) -> Result<()> {
+        Err(needs_a_window())
+    }
+
     /// Shows a desktop notification.
     fn notify(&self, _title: &str, _text: &str) -> Result<()> {
         Err(needs_a_window())

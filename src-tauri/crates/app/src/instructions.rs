@@ -1,7 +1,7 @@
 //! What every chat tells the model, and how much of itself it sends.
 
 use errand_problem::{Problem, Result};
-use errand_store::ChatOptions;
+use errand_store::{ChatOptions, Folder};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -57,7 +57,12 @@ impl App {
     }
 
     /// It holds the date but not the time, so that servers can cache it for a day.
-    pub(crate) fn instructions(&self, settings: &Settings, options: &ChatOptions) -> String {
+    pub(crate) fn instructions(
+        &self,
+        settings: &Settings,
+        folder: &Folder,
+        options: &ChatOptions,
+    ) -> String {
         let now = jiff::ZonedDateTime::now();
         let granted: String = settings
             .granted_folders
@@ -66,6 +71,7 @@ impl App {
             .collect();
         let own = [
             ("The user's instructions", &settings.instructions),
+            ("The user's instructions for this folder of chats", &folder.instructions),
             ("The user's instructions for this chat", &options.instructions),
         ];
         let own: String = own

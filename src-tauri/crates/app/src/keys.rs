@@ -1,8 +1,9 @@
 //! API keys. They go in and are used, and no command gives one back.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use errand_platform::Secret;
+use errand_platform::{Env, Secret, pattern};
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -104,6 +105,14 @@ pub enum KeySource {
     UntilQuit,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ImportedKey {
+    pub name: String,
+    /// None if it is now in the keychain.
+    pub why_not: Option<String>,
+}
+
 /// Where a new secret goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -155,6 +164,50 @@ impl App {
         }
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
+    }
+
+    /// Takes the keys in a `.env` file into the keychain, and reports on each variable. A key that is stored already stays.
+    pub async fn import_keys_from(&self, path: &Path) -> Result<Vec<ImportedKey>> {
+        let missing = || {
+            Problem::new(
+                Code::NotFound,
+                format!("There is no file {}.", path.display()),
+                "Check the path.",
+            )
+        };
+        let variables = Env::read(path)?.ok_or_else(missing)?;
+        self.list_keys().await?.keychain_problem.map_or(Ok(()), Err)?;
+        let mut report = Vec::new();
+        for (name, value) in variables {
+            let is_placeholder =
+                pattern!(r"(?i)^$|^<|^your[_ -]|[_-]here$|xxxxx|\.\.\.$").is_match(value.trim());
+            let why_not = match self
+                .keys(false)
+                .into_iter()
+                .find(|key| key.name.eq_ignore_ascii_case(&name))
+            {
+                None => Some("It is not one of Errand's keys.".to_owned()),
+                Some(_) if is_placeholder => Some("It is empty, or only a placeholder.".to_owned()),
+                Some(key) if self.state().stored_keys.contains(&*key.name) => {
+                    Some("The keychain has one already.".to_owned())
+                }
+                Some(_) => self
+                    .set_key(name.clone(), value, Keep::Keychain)
+                    .await
+                    .err()
+                    .map(|problem| problem.message),
+            };
+            report.push(ImportedKey { name, why_not });
+        }
+        Ok(report)
+    }
+
+    /// The same, for a file that the user picks. None if they cancel.
+    pub async fn import_keys(&self) -> Result<Option<Vec<ImportedKey>>> {
+        match self.0.host.pick_file().await {
+            Some(path) => self.import_keys_from(&path).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     pub async fn remove_key(&self, name: String) -> Result<()> {

@@ -4,13 +4,16 @@
 
 mod api;
 mod attachments;
+mod branches;
 mod chats;
 mod direct;
 mod doctor;
 mod draft;
 mod events;
 mod files;
+mod history;
 mod host;
+mod images;
 mod import;
 mod instructions;
 mod keys;
@@ -37,35 +40,36 @@ mod words;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use errand_agent::CancellationToken;
 use errand_mcp::{Hub, McpClient, Services};
-use errand_platform::{Env, Http, Keychain, Paths, blocking};
+use errand_platform::{Env, Http, Keychain, Paths};
 use errand_problem::{Code, Problem, Result};
 use errand_store::Store;
 use errand_toolbox::TileCache;
 use parking_lot::Mutex;
-use tokio::sync::OnceCell;
 
-pub use chats::{Chat, ChatListing};
+pub use branches::ModelChoice;
+pub use chats::{Chat, ChatList, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
 pub use doctor::{Check, Verdict};
-pub use draft::Draft;
+pub use draft::{Draft, Queued};
 pub use errand_llm::{KeyCheck, ModelSettings};
 pub use errand_mcp::config::{AppList, Placeholder};
 pub use errand_mcp::{
     LogLine, LogSource, OAuthClient, Prompt, RemoteKind, Resource, ServerState, Transport,
 };
 pub use errand_sandbox::{Review, Script, ScriptKind, Template};
-pub use errand_store::ChatOptions;
+pub use errand_store::{ChatOptions, Filing, Folder, Hit, Place};
 pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
+pub use history::{Backup, Backups, ExportFormat, ImportReport, Skipped};
 pub use host::{Confirmation, Host};
 pub use import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
 pub use instructions::ChatSettings;
-pub use keys::{Keep, KeyList, KeySource, KeyStatus};
+pub use keys::{ImportedKey, Keep, KeyList, KeySource, KeyStatus};
 pub use offerings::Offered;
 pub use providers::{LocalServer, ModelView, ProviderView};
 pub use questions::{Answer, Question, QuestionKind};
@@ -85,6 +89,9 @@ const WATCH_EVERY: Duration = Duration::from_secs(1);
 
 /// How many of those looks pass between two at the flows' schedules.
 const SCHEDULE_EVERY_TICKS: u64 = 10;
+/// The same for the daily backup, whose first look waits until the window has settled.
+const BACKUP_EVERY_TICKS: u64 = 600;
+const FIRST_BACKUP_TICK: u64 = 4;
 
 /// What the flags of a command line override.
 #[derive(Default)]
@@ -118,7 +125,9 @@ struct Inner {
     host: Arc<dyn Host>,
     http: Http,
     keychain: Arc<Keychain>,
-    store: OnceCell<Arc<Store>>,
+    store: tokio::sync::Mutex<Option<Arc<Store>>>,
+    history_to_import: OnceLock<Option<PathBuf>>,
+    sending_queued: tokio::sync::Mutex<()>,
     hub: Arc<Hub>,
     /// The `errand` program.
     program: PathBuf,
@@ -180,7 +189,9 @@ impl App {
             unstored: Unstored::default(),
             hub: hub(app.clone()),
             http,
-            store: OnceCell::new(),
+            store: Default::default(),
+            history_to_import: OnceLock::new(),
+            sending_queued: Default::default(),
             turns: Mutex::default(),
             options,
             env,
@@ -215,6 +226,14 @@ impl App {
                     }
                 });
             }
+            if tick % BACKUP_EVERY_TICKS == FIRST_BACKUP_TICK {
+                let app = self.clone();
+                tokio::spawn(async move {
+                    if let Err(problem) = app.back_up_daily().await {
+                        tracing::warn!(%problem, "could not make the daily backup");
+                    }
+                });
+            }
             if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
                 self.0.events.emit(Event::ScriptsChanged);
             }
@@ -233,9 +252,18 @@ impl App {
 
     /// Stops every turn, ends every child, and waits for both.
     pub async fn close(&self) {
+        self.stop_all().await;
+        tokio::join!(self.0.hub.close(), self.0.toolbox.close());
+    }
+
+    async fn stop_all(&self) {
         let turns: Vec<_> = self.0.turns.lock().values().cloned().collect();
         futures::future::join_all(turns.iter().map(|turn| turn.stop())).await;
-        tokio::join!(self.0.hub.close(), self.0.toolbox.close());
+    }
+
+    /// Where the window keeps its size and its lock.
+    pub fn data_folder(&self) -> &std::path::Path {
+        &self.0.paths.data
     }
 
     /// Where the window's web engine keeps its files.
@@ -245,25 +273,5 @@ impl App {
 
     fn env(&self) -> Result<&Env> {
         self.0.env_problem.clone().map_or(Ok(&self.0.env), Err)
-    }
-
-    async fn with_store<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let store = self.store().await?;
-        blocking(move || work(&store)).await
-    }
-
-    async fn store(&self) -> Result<Arc<Store>> {
-        let open = || async {
-            let path = self.0.paths.database(self.env()?)?;
-            blocking(move || {
-                path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;
-                Store::open(&path).map(Arc::new)
-            })
-            .await
-        };
-        self.0.store.get_or_try_init(open).await.cloned()
     }
 }

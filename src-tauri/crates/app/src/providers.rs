@@ -191,7 +191,7 @@ impl App {
             .collect()
     }
 
-    fn provider(&self, id: &str) -> Result<ProviderView> {
+    pub(crate) fn provider(&self, id: &str) -> Result<ProviderView> {
         find(self.providers(&self.settings()?), id)
     }
 

@@ -35,6 +35,7 @@ pub(crate) struct Settings {
     pub(crate) recent_messages: Option<RecentMessages>,
     pub(crate) model_titles: Option<bool>,
     pub(crate) retry: RetrySettings,
+    pub(crate) backup_folder: Option<String>,
     pub(crate) scripts: ScriptSettings,
 }
 

@@ -13,6 +13,9 @@ use crate::providers::Learnt;
 #[serde(default)]
 pub(crate) struct State {
     pub(crate) setup_done: bool,
+    /// The history that `DATABASE_URL` names has been imported.
+    pub(crate) has_imported_offer: bool,
+    pub(crate) zoom: Option<f64>,
     /// The names of the keys in the keychain, so that it is opened only for one that is there.
     pub(crate) stored_keys: BTreeSet<String>,
     /// The model that answered last when none was chosen, by base URL and preference list.

@@ -4,9 +4,12 @@ use errand_problem::{Problem, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::settings::in_range;
 use crate::{App, Event, ProviderView};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+const ZOOM: std::ops::RangeInclusive<f64> = 0.5..=3.0;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[non_exhaustive]
 pub struct AppStatus {
     pub version: &'static str,
@@ -25,6 +28,9 @@ pub struct AppStatus {
     pub config_folder: String,
     /// The folder of the history and the logs.
     pub data_folder: String,
+    /// Another app's history that `DATABASE_URL` names, until it has been imported.
+    pub history_to_import: Option<String>,
+    pub zoom: f64,
 }
 
 impl App {
@@ -37,6 +43,11 @@ impl App {
         let (provider, max_rounds) = read.ok().unzip();
         Ok(AppStatus {
             version: env!("CARGO_PKG_VERSION"),
+            history_to_import: self
+                .history_to_import()
+                .filter(|_| !self.state().has_imported_offer)
+                .map(|path| path.display().to_string()),
+            zoom: self.zoom(),
             first_run: !self.state().setup_done
                 && provider.as_ref().is_some_and(|provider| !provider.is_set_up),
             provider,
@@ -48,6 +59,16 @@ impl App {
             config_folder: self.0.paths.config.display().to_string(),
             data_folder: self.0.paths.data.display().to_string(),
         })
+    }
+
+    /// The window's scale, as it was last set.
+    pub fn zoom(&self) -> f64 {
+        self.state().zoom.filter(|zoom| ZOOM.contains(zoom)).unwrap_or(1.0)
+    }
+
+    pub async fn set_zoom(&self, zoom: f64) -> Result<()> {
+        self.0.host.set_zoom(in_range("zoom", zoom, ZOOM)?)?;
+        self.edit_state(|state| state.zoom = Some(zoom))
     }
 
     /// The first-run screen is not shown again.

@@ -9,13 +9,13 @@ use errand_agent::{
     Update, new_id,
 };
 use errand_problem::{Problem, Result};
-use errand_store::{ChatLock, Store};
+use errand_store::{ChatLock, Filing, Store};
 use parking_lot::Mutex;
 
 use crate::chats::{checked_options, first_title};
 use crate::direct::Direct;
 use crate::questions::Questions;
-use crate::{App, ChatSettings, Draft, Event, ProviderView, ReplyUpdate};
+use crate::{App, ChatSettings, Draft, Event, ModelChoice, ProviderView, ReplyUpdate};
 
 /// A turn that this program is running.
 pub(crate) struct Live {
@@ -37,12 +37,38 @@ impl Live {
 }
 
 /// A turn that is on disk and has not begun.
-struct Stored {
+pub(crate) struct Stored {
     lock: ChatLock,
     history: Vec<Message>,
     reply: Message,
     /// How many messages at the end of `history` are new.
     added: usize,
+}
+
+impl Stored {
+    /// Adds the question, if there is a new one, and an empty reply.
+    pub(crate) fn append(
+        store: &Store,
+        lock: ChatLock,
+        mut history: Vec<Message>,
+        title: &str,
+        question: Option<Message>,
+    ) -> Result<Self> {
+        let added = question.iter().len();
+        let mut new: Vec<Message> =
+            question.into_iter().chain([Message::new(Role::Assistant, Vec::new())]).collect();
+        store.append(&lock, title, history.last().map(|last| last.id), &mut new)?;
+        let reply = new.remove(added);
+        history.extend(new);
+        Ok(Self { lock, history, reply, added })
+    }
+}
+
+pub(crate) enum Answerer {
+    /// The model in the settings, or direct mode if there is none.
+    Usual,
+    Direct,
+    Chosen(ModelChoice),
 }
 
 impl App {
@@ -55,35 +81,44 @@ impl App {
     /// The same, with attachments and the chat's options.
     pub async fn send_draft(&self, chat: Option<String>, draft: Draft) -> Result<String> {
         let mut draft = self.expand_prompt(draft).await?;
+        let folder = draft.folder.take().filter(|_| chat.is_none());
         let options = draft.options.take().map(checked_options).transpose()?;
         let question = draft.into_message()?;
         let title = first_title(&question);
-        self.start(self.0.options.direct, move |store| {
-            let (lock, mut history) = match chat {
+        self.start(self.usual_answerer(), move |store| {
+            let (lock, history) = match chat {
                 Some(chat) => take(store, &chat)?,
                 None => (store.lock(&new_id())?, Vec::new()),
             };
-            let mut new = [question, Message::new(Role::Assistant, Vec::new())];
-            store.append(&lock, &title, history.last().map(|last| last.id), &mut new)?;
-            options.iter().try_for_each(|options| store.set_chat_options(lock.chat(), options))?;
-            let [question, reply] = new;
-            history.push(question);
-            Ok(Stored { lock, history, reply, added: 1 })
+            let stored = Stored::append(store, lock, history, &title, Some(question))?;
+            options
+                .iter()
+                .try_for_each(|options| store.set_chat_options(stored.lock.chat(), options))?;
+            if folder.is_some() {
+                let mut filing = Filing::default();
+                filing.folder = folder;
+                store.file_chat(stored.lock.chat(), &filing)?;
+            }
+            Ok(stored)
         })
         .await
     }
 
     /// Retries a reply that failed, or continues one that was cut off. No finished tool runs again.
     pub async fn resume(&self, chat: String) -> Result<()> {
-        self.resume_with(chat, self.0.options.direct).await
+        self.resume_with(chat, self.usual_answerer()).await
     }
 
     /// Answers in direct mode the message whose reply failed, for when the model can't be reached.
     pub async fn resume_direct(&self, chat: String) -> Result<()> {
-        self.resume_with(chat, true).await
+        self.resume_with(chat, Answerer::Direct).await
     }
 
-    async fn resume_with(&self, chat: String, direct: bool) -> Result<()> {
+    pub(crate) fn usual_answerer(&self) -> Answerer {
+        if self.0.options.direct { Answerer::Direct } else { Answerer::Usual }
+    }
+
+    async fn resume_with(&self, chat: String, answerer: Answerer) -> Result<()> {
         let prepare = move |store: &Store| {
             let (lock, mut history) = take(store, &chat)?;
             let unfinished = history
@@ -106,7 +141,7 @@ impl App {
             }
             Ok(Stored { lock, history, reply, added: 0 })
         };
-        self.start(direct, prepare).await.map(drop)
+        self.start(answerer, prepare).await.map(drop)
     }
 
     /// Stops the chat's turn, if this program is running one, and waits until it is stored.
@@ -121,9 +156,9 @@ impl App {
         self.0.turns.lock().get(chat).cloned()
     }
 
-    async fn start(
+    pub(crate) async fn start(
         &self,
-        direct: bool,
+        answerer: Answerer,
         prepare: impl FnOnce(&Store) -> Result<Stored> + Send + 'static,
     ) -> Result<String> {
         let Stored { lock, mut history, mut reply, added } = self.with_store(prepare).await?;
@@ -131,7 +166,7 @@ impl App {
         let chat = lock.chat().to_owned();
         let app = self.clone();
         self.launch(chat.clone(), Some(lock), history, added, reply, |turn| async move {
-            app.run(turn, direct).await
+            app.run(turn, answerer).await
         });
         Ok(chat)
     }
@@ -179,14 +214,18 @@ impl App {
             let mut turns = app.0.turns.lock();
             turns.remove(&chat);
             journal.lock.lock().take();
-            app.0.events.emit(Event::Finished { chat, message });
+            let goes_on = is_stored && message.status == Status::Done;
+            app.0.events.emit(Event::Finished { chat: chat.clone(), message });
             app.0.events.emit(Event::ChatsChanged);
+            if goes_on {
+                app.send_queued(chat);
+            }
         });
     }
 
-    async fn run(&self, mut turn: Turn, direct: bool) -> Message {
+    async fn run(&self, mut turn: Turn, answerer: Answerer) -> Message {
         let prepared =
-            turn.cancel.clone().run_until_cancelled_owned(self.agent(&mut turn, direct)).await;
+            turn.cancel.clone().run_until_cancelled_owned(self.agent(&mut turn, answerer)).await;
         let turn = &turn;
         match prepared {
             Some(Ok((agent, provider))) => {
@@ -208,17 +247,36 @@ impl App {
     }
 
     /// With the provider that it uses, which in direct mode is none.
-    async fn agent(&self, turn: &mut Turn, direct: bool) -> Result<(Agent, Option<ProviderView>)> {
+    async fn agent(
+        &self,
+        turn: &mut Turn,
+        answerer: Answerer,
+    ) -> Result<(Agent, Option<ProviderView>)> {
         let settings = self.settings()?;
-        let provider = self.active_provider(&settings)?;
+        let provider = match &answerer {
+            Answerer::Chosen(ModelChoice { provider, model }) => ProviderView {
+                model: Some(model.clone()),
+                is_set_up: true,
+                ..self.provider(provider)?
+            },
+            _ => self.active_provider(&settings)?,
+        };
         let chat = turn.chat.clone();
-        let options = self.with_store(move |store| store.chat_options(&chat)).await?;
+        let (options, folder) = self
+            .with_store(move |store| {
+                let own = store.chat(&chat)?.filing.folder;
+                Ok((
+                    store.chat_options(&chat)?,
+                    store.folders()?.into_iter().find(|folder| Some(&folder.id) == own.as_ref()),
+                ))
+            })
+            .await?;
         self.equip(turn, &options);
         let asked = turn.history.last().map(Message::text).unwrap_or_default();
         let saved =
             if asked.trim_start().starts_with('/') { self.saved_specs().await } else { Vec::new() };
         let model = Direct { has_model: provider.is_set_up, saved };
-        if direct || !provider.is_set_up || model.is_command(&asked) {
+        if matches!(answerer, Answerer::Direct) || !provider.is_set_up || model.is_command(&asked) {
             self.sync_servers_or_go_on().await;
             return Ok((Agent::new(Arc::new(model), self.own_tools(&turn.chat)), None));
         }
@@ -227,7 +285,7 @@ impl App {
             turn.tools.clone().unwrap_or_default(),
         );
         agent.max_rounds = self.max_rounds(&settings)?;
-        agent.instructions = self.instructions(&settings, &options);
+        agent.instructions = self.instructions(&settings, &folder.unwrap_or_default(), &options);
         agent.recent_messages =
             ChatSettings::from(&settings).recent_messages.map(|count| count as usize);
         if let Err(problem) = self.start_servers().await {

@@ -34,6 +34,8 @@ pub enum Code {
     Config,
     /// The database or another file can't be read or written.
     Storage,
+    /// The history's file is damaged.
+    Damaged,
     /// An MCP server failed.
     Server,
     /// An MCP server wants the user to sign in.

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::columns::{Json, Word};
+use crate::error::Fault;
+use crate::search::index_title;
 use crate::{ChatLock, Store, Survives};
 
-const SUMMARIES: &str = "SELECT chats.id, title, chats.created_at, updated_at, depth, status FROM chats JOIN messages ON messages.id = leaf_id";
+const SUMMARIES: &str = "SELECT chats.id, title, chats.created_at, updated_at, depth, status, folder_id, pinned, archived, trashed FROM chats JOIN messages ON messages.id = leaf_id";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -23,6 +25,33 @@ pub struct ChatSummary {
     pub message_count: u32,
     /// That of the last message.
     pub status: Status,
+    #[serde(flatten)]
+    pub filing: Filing,
+}
+
+/// Where the user has put a chat.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Filing {
+    /// A folder's id.
+    pub folder: Option<String>,
+    pub pinned: bool,
+    pub archived: bool,
+    pub trashed: bool,
+}
+
+/// A chat is in one list only: the first of trash, archive, pinned, its folder and recent that applies.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[serde(tag = "list", rename_all = "snake_case")]
+#[ts(rename = "ChatPlace")]
+#[non_exhaustive]
+pub enum Place {
+    Recent,
+    Pinned,
+    Folder { id: String },
+    Archive,
+    Trash,
 }
 
 /// What one chat does differently from the others.
@@ -39,13 +68,44 @@ pub struct ChatOptions {
 }
 
 impl Store {
-    /// Every chat, the latest to change first.
+    /// Every chat outside the trash, the latest to change first.
     pub fn chats(&self) -> Result<Vec<ChatSummary>> {
         self.read(|db| {
-            let mut query =
-                db.prepare_cached(&format!("{SUMMARIES} ORDER BY updated_at DESC, leaf_id DESC"))?;
+            let mut query = db.prepare_cached(&format!(
+                "{SUMMARIES} WHERE NOT trashed ORDER BY updated_at DESC, leaf_id DESC"
+            ))?;
             Ok(query.query_map([], summary)?.collect::<Result<_, _>>()?)
         })
+    }
+
+    /// A page of one list, the latest to change first, and the length of the whole list.
+    pub fn chats_in(
+        &self,
+        place: &Place,
+        offset: u32,
+        count: u32,
+    ) -> Result<(Vec<ChatSummary>, u32)> {
+        let place = match place {
+            Place::Folder { id } => format!("folder {id}"),
+            other => format!("{other:?}").to_lowercase(),
+        };
+        self.read(|db| {
+            let mut page = db.prepare_cached(&format!("{SUMMARIES} WHERE place = ? ORDER BY updated_at DESC, leaf_id DESC LIMIT ? OFFSET ?"))?;
+            let total = db.prepare_cached("SELECT count(*) FROM chats WHERE place = ?")?.query_row([&place], |row| row.get(0))?;
+            Ok((page.query_map(params![place, count, offset], summary)?.collect::<Result<_, _>>()?, total))
+        })
+    }
+
+    pub fn file_chat(
+        &self,
+        id: &str,
+        Filing { folder, pinned, archived, trashed }: &Filing,
+    ) -> Result<()> {
+        const FILE: &str = "UPDATE chats SET folder_id = (SELECT id FROM folders WHERE id = ?), pinned = ?, archived = ?, trashed = ? WHERE id = ?";
+        let changed = self.write(Survives::Kill, |db| {
+            Ok(db.execute(FILE, params![folder, pinned, archived, trashed, id])?)
+        })?;
+        if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
     }
 
     pub fn chat(&self, id: &str) -> Result<ChatSummary> {
@@ -60,7 +120,11 @@ impl Store {
 
     pub fn rename_chat(&self, id: &str, title: &str) -> Result<()> {
         let changed = self.write(Survives::Kill, |db| {
-            Ok(db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, id])?)
+            let changed = db.execute("UPDATE chats SET title = ? WHERE id = ?", [title, id])?;
+            if changed > 0 {
+                index_title(db, id)?;
+            }
+            Ok(changed)
         })?;
         if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
     }
@@ -68,9 +132,9 @@ impl Store {
     /// Renames a chat unless its title is no longer `old`.
     pub fn retitle_chat(&self, id: &str, old: &str, new: &str) -> Result<()> {
         self.write(Survives::Kill, |db| {
-            Ok(db
-                .execute("UPDATE chats SET title = ? WHERE id = ? AND title = ?", [new, id, old])
-                .map(drop)?)
+            let changed = db
+                .execute("UPDATE chats SET title = ? WHERE id = ? AND title = ?", [new, id, old])?;
+            if changed > 0 { index_title(db, id) } else { Ok(()) }
         })
     }
 
@@ -94,16 +158,61 @@ impl Store {
 
     pub fn delete_chat(&self, lock: ChatLock) -> Result<()> {
         self.write(Survives::Kill, |db| {
+            db.execute(
+                "DELETE FROM search WHERE rowid IN (SELECT id FROM messages WHERE chat_id = ?)",
+                [lock.chat()],
+            )?;
+            db.execute(
+                "DELETE FROM title_search WHERE rowid IN (SELECT number FROM chats WHERE id = ?)",
+                [lock.chat()],
+            )?;
             Ok(db.execute("DELETE FROM chats WHERE id = ?", [lock.chat()])?)
         })?;
         self.discard_lock(lock);
         Ok(())
     }
+
+    /// Takes the last traces of deleted chats out of the file: their words in the index, and their pages in the log.
+    pub fn scrub(&self) -> Result<()> {
+        const MERGE: &str = "INSERT INTO search (search) VALUES ('optimize'); INSERT INTO title_search (title_search) VALUES ('optimize')";
+        self.write(Survives::PowerLoss, |db| Ok(db.execute_batch(MERGE)?))?;
+        let is_blocked =
+            self.connection
+                .lock()
+                .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+        if is_blocked.map_err(|error| Fault::from(error).explain(&self.path))? {
+            return Err(Problem::new(
+                Code::Busy,
+                "The chats are deleted, but another program keeps traces of them in the history's log.",
+                "Close it, and empty the trash again.",
+            ));
+        }
+        Ok(())
+    }
 }
 
 fn summary(row: &Row) -> rusqlite::Result<ChatSummary> {
-    let (id, title, created_at, updated_at, message_count, Word(status)) = row.try_into()?;
-    Ok(ChatSummary { id, title, created_at, updated_at, message_count, status })
+    let (
+        id,
+        title,
+        created_at,
+        updated_at,
+        message_count,
+        Word(status),
+        folder,
+        pinned,
+        archived,
+        trashed,
+    ) = row.try_into()?;
+    Ok(ChatSummary {
+        id,
+        title,
+        created_at,
+        updated_at,
+        message_count,
+        status,
+        filing: Filing { folder, pinned, archived, trashed },
+    })
 }
 
 pub(crate) fn no_such_chat(id: &str) -> Problem {

@@ -45,8 +45,8 @@ impl Fault {
                 (Code::Busy, "Close other programs that have the file open, and try again.")
             }
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (
-                Code::Storage,
-                "Errand has left the file as it is. Move it aside to start a new history.",
+                Code::Damaged,
+                "Restore a backup or start afresh, in the window or with `errand history restore`. The file is kept.",
             ),
             _ => (Code::Storage, "Check the disk, and the permissions of the file and its folder."),
         };

@@ -2,14 +2,21 @@
 //!
 //! Every method blocks.
 
+mod backups;
+mod branches;
 mod chats;
 mod columns;
+mod drafts;
 mod error;
+mod folders;
 mod locks;
 mod messages;
 mod open;
 mod rules;
 mod scripts;
+mod search;
+mod trees;
+mod words;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -18,9 +25,12 @@ use errand_problem::Result;
 use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-pub use chats::{ChatOptions, ChatSummary};
+pub use chats::{ChatOptions, ChatSummary, Filing, Place};
+pub use folders::Folder;
 pub use locks::ChatLock;
 pub use scripts::{LogKind, Standing};
+pub use search::Hit;
+pub use trees::Tree;
 
 use error::Fault;
 
@@ -42,7 +52,13 @@ enum Survives {
 impl Store {
     /// Opens the database, creating or migrating it as needed.
     pub fn open(path: &Path) -> Result<Self> {
-        let (connection, in_use) = open::current(path).map_err(|fault| fault.explain(path))?;
+        Self::open_with_backups(path, &path.with_file_name("backups"))
+    }
+
+    /// The same, with the folder for the copy that is made before a migration.
+    pub fn open_with_backups(path: &Path, backups: &Path) -> Result<Self> {
+        let (connection, in_use) =
+            open::current(path, backups, open::STEPS).map_err(|fault| fault.explain(path))?;
         Ok(Self { connection: Mutex::new(connection), path: path.to_owned(), _in_use: in_use })
     }
 

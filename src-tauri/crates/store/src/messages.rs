@@ -8,23 +8,12 @@ use rusqlite::{Connection, params};
 use crate::chats::no_such_chat;
 use crate::columns::{Json, Word};
 use crate::error::Fault;
+use crate::search::{index_message, index_title};
 use crate::{ChatLock, Store, Survives};
 
 impl Store {
-    /// The branch that is shown, oldest message first.
-    pub fn messages(&self, chat: &str) -> Result<Vec<Message>> {
-        const BRANCH: &str = "
-            WITH RECURSIVE branch (id) AS (
-                SELECT leaf_id FROM chats WHERE id = ?
-                UNION ALL SELECT parent_id FROM messages JOIN branch USING (id) WHERE parent_id IS NOT NULL
-            ) SELECT id FROM branch";
-        let mut messages = self.read(|db| load_all(db, BRANCH, chat))?;
-        messages.reverse();
-        if messages.is_empty() { Err(no_such_chat(chat)) } else { Ok(messages) }
-    }
-
     /// Adds `messages` one below the other under `parent`, gives them their ids, and shows that branch.
-    /// A chat that doesn't exist is made, with `title`.
+    /// A chat that doesn't exist is made, with `title`. One that was put away comes back.
     pub fn append(
         &self,
         lock: &ChatLock,
@@ -34,10 +23,13 @@ impl Store {
     ) -> Result<()> {
         let now = Timestamp::now();
         self.write(Survives::PowerLoss, |db| {
-            db.execute(
+            let is_new = db.execute(
                 "INSERT OR IGNORE INTO chats (id, title, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
                 params![lock.chat(), title, now.as_millisecond()],
             )?;
+            if is_new > 0 {
+ index_title(db, lock.chat())?;
+ }
             let mut parent = parent;
             for message in messages {
                 // Never below an earlier id, even if the clock was set back.
@@ -48,11 +40,11 @@ impl Store {
                 )?;
                 message.parent = parent;
                 message.created_at = now.as_millisecond();
-                insert(db, lock.chat(), message)?;
+                insert(db, lock.chat(), message, None)?;
                 parent = Some(message.id);
             }
             db.execute(
-                "UPDATE chats SET leaf_id = ?2, updated_at = ?2 / 1000 WHERE id = ?1",
+                "UPDATE chats SET leaf_id = ?2, updated_at = ?2 / 1000, trashed = 0, archived = 0 WHERE id = ?1",
                 params![lock.chat(), parent],
             )?;
             Ok(())
@@ -79,7 +71,8 @@ impl Store {
             }
             db.prepare_cached("DELETE FROM parts WHERE message_id = ? AND position >= ?")?
                 .execute([change.id, position(change.part_count)])?;
-            put_parts(db, change.id, change.parts.iter().map(|(index, part)| (*index, part)))
+            put_parts(db, change.id, change.parts.iter().map(|(index, part)| (*index, part)))?;
+            if change.status == Status::Running { Ok(()) } else { index_message(db, change.id) }
         })
     }
 
@@ -115,7 +108,7 @@ fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<Message>, Fa
     ids.map(|id| load(db, id?)).collect()
 }
 
-fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
+pub(crate) fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
     let mut parts =
         db.prepare_cached("SELECT data FROM parts WHERE message_id = ? ORDER BY position")?;
     let parts = parts
@@ -138,11 +131,17 @@ fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
     })
 }
 
-fn insert(db: &Connection, chat: &str, message: &Message) -> Result<(), Fault> {
+pub(crate) fn insert(
+    db: &Connection,
+    chat: &str,
+    message: &Message,
+    origin: Option<&str>,
+) -> Result<(), Fault> {
     let Message { id, parent, role, status, parts, model, usage, created_at } = message;
-    db.prepare_cached("INSERT INTO messages VALUES (?1, ?2, ?3, 1 + coalesce((SELECT depth FROM messages WHERE id = ?3), 0), ?4, ?5, ?6, ?7, ?8)")?
-        .execute(params![id, chat, parent, Word(role), Word(status), model, usage.map(Json), created_at])?;
-    put_parts(db, *id, parts.iter().enumerate())
+    db.prepare_cached("INSERT INTO messages VALUES (?1, ?2, ?3, 1 + coalesce((SELECT depth FROM messages WHERE id = ?3), 0), ?4, ?5, ?6, ?7, ?8, ?9)")?
+        .execute(params![id, chat, parent, Word(role), Word(status), model, usage.map(Json), created_at, origin])?;
+    put_parts(db, *id, parts.iter().enumerate())?;
+    index_message(db, *id)
 }
 
 fn put_parts<'a>(

@@ -21,8 +21,8 @@
     return general ? `${general} ${text}` : place;
   }
 
-  function hint({ variable, is_secret }: Placeholder): string {
-    return `${is_secret ? 'It goes to the keychain. ' : ''}If left empty, the variable ${variable} is used.`;
+  function hint({ is_secret }: Placeholder): string {
+    return `${is_secret ? 'It goes to the keychain. ' : ''}If left empty, it stays as it is.`;
   }
 </script>
 

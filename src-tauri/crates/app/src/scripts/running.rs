@@ -270,7 +270,14 @@ impl App {
             .map(|line| clip(line, SUMMARY_CHARS))
             .collect();
         let text = outcome.as_ref().map_or_else(Clone::clone, |value| {
-            value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+            match value {
+                // What a handler answers quotes the chat, and has to go when that is deleted.
+                Value::Object(answer) if script.kind == ScriptKind::Handler => {
+                    Vec::from_iter(answer.keys().cloned()).join(", ")
+                }
+                Value::String(text) => text.clone(),
+                other => other.to_string(),
+            }
         });
         let entry = ScriptRun {
             at,

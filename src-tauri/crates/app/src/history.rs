@@ -1,0 +1,65 @@
+//! The history as a whole: where it is, its backups, and its ways out and in.
+
+mod backups;
+mod export;
+mod import;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use errand_platform::blocking;
+use errand_problem::Result;
+use errand_store::Store;
+
+use crate::App;
+pub use backups::{Backup, Backups};
+pub use export::ExportFormat;
+pub use import::{ImportReport, Skipped};
+
+impl App {
+    /// The Streamlit app's database, if `DATABASE_URL` names one. It is left untouched, and Errand uses its own.
+    pub fn history_to_import(&self) -> Option<PathBuf> {
+        let named = || {
+            self.0
+                .paths
+                .database(self.env().ok()?)
+                .ok()
+                .filter(|_| self.0.env.get("DATABASE_URL").is_some())
+        };
+        self.0
+            .history_to_import
+            .get_or_init(|| named().filter(|path| import::is_streamlit(path)))
+            .clone()
+    }
+
+    pub(crate) async fn with_store<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.store().await?;
+        blocking(move || work(&store)).await
+    }
+
+    pub(crate) async fn store(&self) -> Result<Arc<Store>> {
+        let mut open = self.0.store.lock().await;
+        if let Some(store) = &*open {
+            return Ok(store.clone());
+        }
+        let (path, backups) = (self.database()?, self.backup_folder());
+        let store = blocking(move || {
+            path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;
+            Store::open_with_backups(&path, &backups)
+        });
+        Ok(open.insert(Arc::new(store.await?)).clone())
+    }
+
+    pub(crate) fn database(&self) -> Result<PathBuf> {
+        match self.history_to_import() {
+            Some(theirs) if theirs == self.0.paths.data.join("history.db") => {
+                Ok(theirs.with_file_name("errand-history.db"))
+            }
+            Some(_) => Ok(self.0.paths.data.join("history.db")),
+            None => self.0.paths.database(self.env()?),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! Brings in chats from Errand's own JSON and from other apps. The kind of file goes by its content, and it is only read.
+
+mod chatgpt;
+mod claude;
+mod json;
+mod streamlit;
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+
+use errand_agent::{Message, MessageId, Part, Role, Status};
+use errand_platform::{pattern, redact};
+use errand_problem::{Problem, Result};
+use errand_store::{Folder, Store, Tree};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use ts_rs::TS;
+use zip::ZipArchive;
+
+use crate::chats::{MAX_TITLE_CHARS, first_title, one_line};
+use crate::events::Events;
+use crate::{App, Event};
+pub(super) use streamlit::is_streamlit;
+
+/// For a file, or for a list of conversations once it is unzipped.
+const MAX_IMPORT_BYTES: u64 = 4 << 30;
+const MOST_SKIPS_LISTED: usize = 500;
+const TOUR: &str = include_str!("tour.json");
+const TOUR_CHAT: &str = "tour";
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct ImportReport {
+    /// The app that the file came from.
+    pub source: &'static str,
+    /// Those that are new, or gained messages.
+    pub chats: u32,
+    pub messages: u64,
+    /// The chats that were here already, whole.
+    pub known_chats: u32,
+    /// The first 500, of `skipped_count`.
+    pub skipped: Vec<Skipped>,
+    pub skipped_count: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
+pub struct Skipped {
+    pub what: String,
+    pub why: String,
+}
+
+impl App {
+    /// `Importing` events tell how far it has got. If the file breaks off, the chats before the break stay.
+    pub async fn import_history(&self, path: PathBuf) -> Result<ImportReport> {
+        self.import(move |importer| importer.read(&path)).await
+    }
+
+    /// The same, for the file that `DATABASE_URL` names if `offered`, and otherwise for one that the user picks. None if they cancel.
+    pub async fn import_chats(&self, offered: bool) -> Result<Option<ImportReport>> {
+        let Some(path) =
+            (if offered { self.history_to_import() } else { self.0.host.pick_file().await })
+        else {
+            return Ok(None);
+        };
+        let report = self.import_history(path).await?;
+        self.edit_state(|state| state.has_imported_offer |= offered)?;
+        self.0.events.emit(Event::SettingsChanged);
+        Ok(Some(report))
+    }
+
+    /// Brings in the sample chat, or back from the trash, and returns its id.
+    pub async fn start_tour(&self) -> Result<String> {
+        self.import(|importer| json::read(importer, TOUR.as_bytes(), TOUR.len() as u64)).await?;
+        self.file_chat(TOUR_CHAT.to_owned(), Default::default())
+            .await
+            .map(|()| TOUR_CHAT.to_owned())
+    }
+
+    async fn import(
+        &self,
+        read: impl FnOnce(&mut Importer) -> Result<()> + Send + 'static,
+    ) -> Result<ImportReport> {
+        let events = self.0.events.clone();
+        let import = move |store: &Store| {
+            let mut importer =
+                Importer { store, events, report: ImportReport::default(), percent: None };
+            match read(&mut importer) {
+                Ok(()) => Ok(importer.report),
+                Err(problem) if importer.report.chats == 0 => Err(problem),
+                Err(problem) => Err(Problem {
+                    message: format!(
+                        "{} The {} chats before that were imported.",
+                        problem.message, importer.report.chats
+                    ),
+                    ..problem
+                }),
+            }
+        };
+        let report = self.with_store(import).await;
+        self.0.events.emit(Event::ChatsChanged);
+        report
+    }
+}
+
+struct Importer<'a> {
+    store: &'a Store,
+    events: Events,
+    report: ImportReport,
+    /// As it was last announced.
+    percent: Option<u8>,
+}
+
+impl Importer<'_> {
+    fn read(&mut self, path: &Path) -> Result<()> {
+        let failure = |error| Problem::io(format_args!("read {}", path.display()), &error);
+        let (mut file, mut start) = (File::open(path).map_err(failure)?, Vec::new());
+        (&file).take(16).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(failure)?;
+        let size = within_limit(file.metadata().map_err(failure)?.len())?;
+        if start.starts_with(b"SQLite format 3") {
+            return streamlit::read(self, path);
+        }
+        if !start.starts_with(b"PK") {
+            return json::read(self, file, size);
+        }
+        let damaged = |error| {
+            Problem::invalid(
+                format!("The archive can't be read: {error}."),
+                "Download it again, or unzip it and import its conversations.json.",
+            )
+        };
+        let mut archive = ZipArchive::new(file).map_err(damaged)?;
+        let mut has_found = false;
+        for index in 0..archive.len() {
+            let name =
+                archive.by_index_raw(index).map_err(damaged)?.name().map_err(damaged)?.into_owned();
+            if pattern!(r"(?i)(?:^|/)(?:conversations[\w-]*|errand[^/]*)\.json$").is_match(&name)
+                || archive.len() == 1
+            {
+                let entry = archive.by_index(index).map_err(damaged)?;
+                let size = within_limit(entry.size())?;
+                json::read(self, entry.take(size), size)?;
+                has_found = true;
+            }
+        }
+        if has_found { Ok(()) } else { Err(unknown()) }
+    }
+
+    fn add(&mut self, mut tree: Tree) -> Result<()> {
+        let Some(first) = tree.messages.first() else {
+            self.skip(format!("The chat “{}”", tree.title), "It has no messages.");
+            return Ok(());
+        };
+        tree.title = Some(one_line(&redact(&tree.title), MAX_TITLE_CHARS))
+            .filter(|title| !title.is_empty())
+            .unwrap_or_else(|| first_title(first));
+        match self.store.add_tree(tree)? {
+            0 => self.report.known_chats += 1,
+            added => {
+                (self.report.chats, self.report.messages) =
+                    (self.report.chats + 1, self.report.messages + added as u64)
+            }
+        }
+        Ok(())
+    }
+
+    /// One that is here already stays as the user has it.
+    fn add_folder(&mut self, folder: &Folder) -> Result<()> {
+        if self.store.folders()?.iter().any(|known| known.id == folder.id) {
+            Ok(())
+        } else {
+            self.store.put_folder(folder)
+        }
+    }
+
+    fn skip(&mut self, what: String, why: impl Into<String>) {
+        self.report.skipped_count += 1;
+        if self.report.skipped.len() < MOST_SKIPS_LISTED {
+            self.report.skipped.push(Skipped {
+                what: one_line(&redact(&what), MAX_TITLE_CHARS),
+                why: one_line(&redact(&why.into()), MAX_TITLE_CHARS),
+            });
+        }
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        let fraction = (done as f64 / total.max(1) as f64).min(1.0);
+        if self.percent.replace((fraction * 100.0) as u8) != self.percent {
+            self.events.emit(Event::Importing {
+                chats: self.report.chats + self.report.known_chats,
+                fraction,
+            });
+        }
+    }
+}
+
+fn within_limit(size: u64) -> Result<u64> {
+    let too_large = || {
+        Problem::invalid(
+            format!("The file is larger than the limit of {} GiB.", MAX_IMPORT_BYTES >> 30),
+            "Unzip it, and import its conversations.json.",
+        )
+    };
+    Some(size).filter(|size| *size <= MAX_IMPORT_BYTES).ok_or_else(too_large)
+}
+
+fn unknown() -> Problem {
+    Problem::invalid(
+        "The file is not a history that Errand knows.",
+        "Give Errand's JSON export, ChatGPT's or Claude's export, or the Streamlit app's database.",
+    )
+}
+
+/// Another app's chat, as it is put together.
+struct Foreign(Tree);
+
+impl Foreign {
+    /// The same conversation always gets the same id, which is how it is known the next time.
+    fn new(source: &str, id: &str, title: &str) -> Self {
+        let mut tree = Tree::default();
+        (tree.id, tree.title) = (digest(&format!("{source} {id}")), title.to_owned());
+        Self(tree)
+    }
+
+    /// Returns the id that its children are to name: its own, or its parent's if it has nothing to show.
+    fn push(
+        &mut self,
+        origin: &str,
+        parent: Option<MessageId>,
+        role: Role,
+        parts: Vec<Part>,
+        at: Option<i64>,
+        model: Option<&str>,
+    ) -> Option<MessageId> {
+        if parts.is_empty() {
+            return parent;
+        }
+        let tree = &mut self.0;
+        let (id, created_at) =
+            (tree.messages.len() as MessageId + 1, at.unwrap_or(tree.updated_at));
+        tree.messages.push(Message {
+            id,
+            parent,
+            status: Status::Done,
+            created_at,
+            model: model.map(str::to_owned),
+            ..Message::new(role, parts)
+        });
+        tree.origins.insert(id, origin.to_owned());
+        tree.created_at = if id == 1 { created_at } else { tree.created_at.min(created_at) };
+        tree.updated_at = tree.updated_at.max(created_at);
+        Some(id)
+    }
+}
+
+/// None for a text with nothing in it.
+fn text_part(text: &str) -> Option<Part> {
+    (!text.trim().is_empty()).then(|| Part::Text { text: redact(text) })
+}
+
+fn digest(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))[..16].to_owned()
+}

@@ -1,0 +1,107 @@
+//! Copies of the whole database, and going back to one. No history is ever deleted to make room for another.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use errand_problem::{Code, Problem, Result};
+use rusqlite::{Connection, OpenFlags};
+
+use crate::error::Fault;
+use crate::{Store, locks, open};
+
+impl Store {
+    /// Writes a consistent copy into `folder`, and returns its path. `reason` becomes part of its name.
+    /// It reads through a connection of its own, so that chats go on meanwhile.
+    pub fn back_up(&self, folder: &Path, reason: &str) -> Result<PathBuf> {
+        read_only(&self.path)
+            .and_then(|db| snapshot(&db, folder, reason))
+            .map_err(|fault| fault.explain(&self.path))
+    }
+
+    /// Fails if this file is damaged, or is not a history that this version can open.
+    pub fn check_backup(backup: &Path) -> Result<()> {
+        let check = || {
+            let db = read_only(backup)?;
+            let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+            if verdict != "ok" || open::version(&db, backup, open::STEPS.len())? == 0 {
+                return Err(Problem::new(
+                    Code::Storage,
+                    format!("The backup {} is damaged.", backup.display()),
+                    "Choose another.",
+                )
+                .into());
+            }
+            Ok(())
+        };
+        check().map_err(|fault: Fault| Problem {
+            code: Code::Storage,
+            fix: "Choose another backup.".to_owned(),
+            ..fault.explain(backup)
+        })
+    }
+
+    /// Sets the database at `path` aside and puts `backup` in its place, or with none leaves room for a new one.
+    /// Nobody may have it open. Returns where it went, if there was one.
+    pub fn replace(path: &Path, backup: Option<&Path>) -> Result<Option<PathBuf>> {
+        backup.map(Self::check_backup).transpose()?;
+        let replace = || {
+            let lock = locks::open(path, "database")?;
+            if lock.try_lock().is_err() {
+                return Err(Problem::new(
+                    Code::Busy,
+                    "Another Errand has the history open.",
+                    "Quit it, and try again.",
+                )
+                .into());
+            }
+            let incoming = path.with_added_extension("incoming");
+            if let Some(backup) = backup {
+                std::io::copy(&mut File::open(backup)?, &mut File::create(&incoming)?)?;
+                Connection::open(&incoming)?.pragma_update(None, "journal_mode", "WAL")?;
+                File::open(&incoming)?.sync_all()?;
+            }
+            let aside =
+                path.exists().then(|| path.with_added_extension(format!("set-aside-{}", stamp())));
+            for suffix in ["", "-wal", "-shm", "-journal"] {
+                let beside = |path: &Path| PathBuf::from(format!("{}{suffix}", path.display()));
+                if let Some(aside) = aside.as_ref().filter(|_| beside(path).exists()) {
+                    fs::rename(beside(path), beside(aside))?;
+                }
+            }
+            backup.map(|_| fs::rename(&incoming, path)).transpose()?;
+            Ok(lock.unlock().map(|()| aside)?)
+        };
+        replace().map_err(|fault: Fault| fault.explain(path))
+    }
+}
+
+/// The copy gets its name only once it is whole.
+pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<PathBuf, Fault> {
+    let path = folder.join(format!("history-{}-{reason}.db", stamp()));
+    let partial = path.with_added_extension("partial");
+    let failure =
+        |error| Problem::io(format_args!("write a backup in {}", folder.display()), &error);
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = fs::create_dir_all(folder)
+        .and_then(|()| options.write(true).create_new(true).open(&partial))
+        .map_err(failure)?;
+    if let Err(error) = db.execute("VACUUM INTO ?", [partial.to_string_lossy()]) {
+        fs::remove_file(&partial).map_err(failure)?;
+        return Err(error.into());
+    }
+    Ok(file
+        .sync_all()
+        .and_then(|()| fs::rename(&partial, &path))
+        .map(|()| path)
+        .map_err(failure)?)
+}
+
+fn read_only(path: &Path) -> Result<Connection, Fault> {
+    Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
+}
+
+fn stamp() -> String {
+    jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ").to_string()
+}

@@ -1,0 +1,52 @@
+//! Messages that are not sent yet: each chat's draft, and those that wait for a reply to end.
+
+use errand_problem::Result;
+use rusqlite::params;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::columns::Json;
+use crate::{Store, Survives};
+
+impl Store {
+    /// No chat stands for a new one, and no draft removes it.
+    pub fn set_draft(&self, chat: Option<&str>, draft: Option<&impl Serialize>) -> Result<()> {
+        const ADD: &str = "INSERT INTO drafts SELECT NULL, ?1, 0, ?2 WHERE ?2 IS NOT NULL AND (?1 IS NULL OR ?1 IN (SELECT id FROM chats))";
+        self.write(Survives::Kill, |db| {
+            db.execute("DELETE FROM drafts WHERE chat_id IS ? AND NOT is_queued", [chat])?;
+            Ok(db.execute(ADD, params![chat, draft.map(Json)]).map(drop)?)
+        })
+    }
+
+    pub fn queue(&self, chat: &str, draft: &impl Serialize) -> Result<()> {
+        self.write(Survives::PowerLoss, |db| {
+            Ok(db
+                .execute("INSERT INTO drafts VALUES (NULL, ?, 1, ?)", params![chat, Json(draft)])
+                .map(drop)?)
+        })
+    }
+
+    pub fn unqueue(&self, id: i64) -> Result<()> {
+        self.write(Survives::Kill, |db| {
+            Ok(db.execute("DELETE FROM drafts WHERE id = ? AND is_queued", [id]).map(drop)?)
+        })
+    }
+
+    /// A chat's queue, or its one draft, each with its id.
+    pub fn drafts<T: DeserializeOwned>(
+        &self,
+        chat: Option<&str>,
+        is_queued: bool,
+    ) -> Result<Vec<(i64, T)>> {
+        self.read(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT id, data FROM drafts WHERE chat_id IS ? AND is_queued = ? ORDER BY id",
+            )?;
+            Ok(query
+                .query_map(params![chat, is_queued], |row| {
+                    row.try_into().map(|(id, Json(draft))| (id, draft))
+                })?
+                .collect::<Result<_, _>>()?)
+        })
+    }
+}

@@ -1,0 +1,156 @@
+//! Whole chats, with all of their branches, going out and coming in.
+
+use std::collections::HashMap;
+
+use errand_agent::{Message, MessageId, Status};
+use errand_problem::Result;
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+
+use crate::columns::Json;
+use crate::error::Fault;
+use crate::messages::{insert, load};
+use crate::search::index_title;
+use crate::{ChatOptions, Filing, Store, Survives};
+
+/// This is also the form of a chat in the JSON export.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tree {
+    pub id: String,
+    pub title: String,
+    /// Milliseconds since 1970.
+    pub created_at: i64,
+    pub updated_at: i64,
+    #[serde(flatten)]
+    pub filing: Filing,
+    #[serde(default)]
+    pub options: ChatOptions,
+    /// The last message of the branch that is shown. By default it is the last of all.
+    pub leaf: Option<MessageId>,
+    /// Each comes after its parent.
+    pub messages: Vec<Message>,
+    /// What another app knows each message by. Otherwise that is its id.
+    #[serde(skip)]
+    pub origins: HashMap<MessageId, String>,
+}
+
+impl Store {
+    pub fn tree(&self, chat: &str) -> Result<Tree> {
+        let (summary, options) = (self.chat(chat)?, self.chat_options(chat)?);
+        self.read(|db| {
+            let mut ids =
+                db.prepare_cached("SELECT id FROM messages WHERE chat_id = ? ORDER BY id")?;
+            let messages = ids
+                .query_map([chat], |row| row.get(0))?
+                .map(|id| load(db, id?))
+                .collect::<Result<_, _>>()?;
+            let leaf =
+                db.query_row("SELECT leaf_id FROM chats WHERE id = ?", [chat], |row| row.get(0))?;
+            let crate::ChatSummary { id, title, created_at, updated_at, filing, .. } = summary;
+            Ok(Tree {
+                id,
+                title,
+                created_at,
+                updated_at,
+                filing,
+                options,
+                leaf,
+                messages,
+                origins: HashMap::new(),
+            })
+        })
+    }
+
+    /// Adds a chat, or to one that is there already the messages that it lacks. Returns how many were added.
+    /// Each gets the free id nearest to its time, so that row order stays time order.
+    pub fn add_tree(&self, tree: Tree) -> Result<usize> {
+        const ADD: &str = "INSERT OR IGNORE INTO chats (id, title, created_at, updated_at, options, folder_id, pinned, archived)
+            VALUES (?, ?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?)";
+        // A chat that has gone on here stays where it is.
+        const SHOW: &str = "UPDATE chats SET leaf_id = ?2, updated_at = max(updated_at, ?3) WHERE id = ?1 AND (leaf_id IS NULL OR updated_at <= ?3)";
+        let Tree {
+            id: chat,
+            title,
+            created_at,
+            updated_at,
+            filing,
+            options,
+            leaf,
+            messages,
+            mut origins,
+        } = tree;
+        let Some(leaf) = leaf
+            .filter(|leaf| messages.iter().any(|message| message.id == *leaf))
+            .or(messages.last().map(|last| last.id))
+        else {
+            return Ok(0);
+        };
+        let now = jiff::Timestamp::now().as_microsecond();
+        self.write(Survives::Kill, |db| {
+            if db.execute(
+                ADD,
+                params![
+                    chat,
+                    title,
+                    created_at,
+                    updated_at,
+                    Json(options),
+                    filing.folder,
+                    filing.pinned,
+                    filing.archived
+                ],
+            )? > 0
+            {
+                index_title(db, &chat)?;
+            }
+            let (known, mut ours, mut added) = (known(db, &chat)?, HashMap::new(), 0);
+            for mut message in messages {
+                let (theirs, origin) = (message.id, origins.remove(&message.id));
+                // An id of ours is a time already.
+                let time = if origin.is_some() {
+                    message.created_at.saturating_mul(1_000)
+                } else {
+                    theirs
+                };
+                let origin = origin.unwrap_or_else(|| theirs.to_string());
+                if let Some(id) = known.get(&origin) {
+                    ours.insert(theirs, *id);
+                    continue;
+                }
+                message.parent = message.parent.and_then(|parent| ours.get(&parent).copied());
+                message.id = free_id(
+                    db,
+                    time.clamp(1, now).max(message.parent.map_or(1, |parent| parent + 1)),
+                )?;
+                message.settle(if message.status == Status::Running {
+                    Status::Interrupted
+                } else {
+                    message.status
+                });
+                insert(db, &chat, &message, Some(&origin))?;
+                ours.insert(theirs, message.id);
+                added += 1;
+            }
+            if added > 0 {
+                db.execute(SHOW, params![chat, ours.get(&leaf), updated_at])?;
+            }
+            Ok(added)
+        })
+    }
+}
+
+/// A chat's messages by their origins, and by their own ids.
+fn known(db: &Connection, chat: &str) -> Result<HashMap<String, MessageId>, Fault> {
+    const BOTH: &str = "SELECT CAST(id AS TEXT), id FROM messages WHERE chat_id = ?1 UNION ALL SELECT origin, id FROM messages WHERE chat_id = ?1 AND origin NOT NULL";
+    Ok(db
+        .prepare_cached(BOTH)?
+        .query_map([chat], |row| row.try_into())?
+        .collect::<Result<_, _>>()?)
+}
+
+fn free_id(db: &Connection, from: MessageId) -> Result<MessageId, Fault> {
+    const FIRST_GAP: &str = "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM messages WHERE id = ?1) THEN ?1
+        ELSE (SELECT id + 1 FROM messages AS taken WHERE id >= ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE id = taken.id + 1) ORDER BY id LIMIT 1) END";
+    Ok(db.prepare_cached(FIRST_GAP)?.query_row([from], |row| row.get(0))?)
+}
