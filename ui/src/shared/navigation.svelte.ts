@@ -1,4 +1,5 @@
-export type SettingsPage = 'model' | 'keys' | 'services' | 'servers' | 'permissions' | 'scripts' | 'general';
+export type SettingsPage =
+  'model' | 'keys' | 'services' | 'servers' | 'permissions' | 'scripts' | 'history' | 'general';
 
 export type LibraryPlace =
   { page: 'scripts' | 'results' | 'templates' } | { page: 'draft'; id: number } | { page: 'script'; name: string };
@@ -8,6 +9,8 @@ class Navigation {
   settingsPage = $state<SettingsPage | null>(null);
   /** The same for the Library. At most one of the two is open. */
   libraryPlace = $state.raw<LibraryPlace | null>(null);
+  /** The id of the folder that the next new chat starts in. */
+  newChatFolder = $state<string | null>(null);
 
   openSettings(page: SettingsPage = 'model'): void {
     this.libraryPlace = null;

@@ -20,6 +20,7 @@ export const NEXT_STEPS: NextSteps = {
   keychain: { label: 'Open Keys', page: 'keys' },
   config: { label: 'Show the folders', page: 'general' },
   storage: { label: 'Show the folders', page: 'general' },
+  damaged: { label: 'Open History', page: 'history' },
   server: { label: 'Open Servers', page: 'servers' },
   sign_in: { label: 'Open Servers', page: 'servers' },
   context_full: { label: 'Model settings', page: 'model' },
