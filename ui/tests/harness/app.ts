@@ -99,8 +99,22 @@ export class App extends Locator {
     await this.#focus();
   }
 
+  /** Presses keys as the desktop does, so that the native menus get them before the page. */
+  async pressNatively(...keys: string[]): Promise<void> {
+    await this.display.xdotool('key', '--delay', '150', ...keys);
+  }
+
+  /** Takes the keyboard from the window, as another program in front would. */
+  async leave(): Promise<void> {
+    await this.display.xdotool('windowfocus', await this.display.xdotool('search', '--maxdepth', '0', '--name', ''));
+    await expect.poll(() => this.driver.execute('return document.hasFocus()')).toBe(false);
+  }
+
+  /** Sets the size of the page. The menu bar comes on top of that. */
   async resize(width: number, height: number): Promise<void> {
-    await this.display.xdotool('windowsize', this.window, String(width), String(height));
+    const outer = /HEIGHT=(\d+)/.exec(await this.display.xdotool('getwindowgeometry', '--shell', this.window));
+    const menuBar = Number(outer?.[1]) - (await this.driver.execute<number>('return innerHeight'));
+    await this.display.xdotool('windowsize', this.window, String(width), String(height + menuBar));
     await expect.poll(() => this.driver.execute('return [innerWidth, innerHeight]')).toEqual([width, height]);
   }
 
