@@ -8,5 +8,10 @@ export default defineConfig({
   clearScreen: false,
   server: address,
   preview: address,
-  build: { target: ['safari16.4', 'chrome111'], modulePreload: { polyfill: false } },
+  build: {
+    target: ['safari16.4', 'chrome111'],
+    modulePreload: { polyfill: false },
+    // The CSP takes no font from a `data:` address.
+    assetsInlineLimit: (file) => (/\.(woff2?|ttf)$/.test(file) ? false : undefined),
+  },
 });

@@ -1,15 +1,19 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { onMount, tick, untrack } from 'svelte';
   import type { AppStatus } from '../api/bindings';
   import { request } from '../api/client';
   import ChatComposer from '../composer/ChatComposer.svelte';
   import ModelPicker from '../models/ModelPicker.svelte';
+  import IconButton from '../shared/IconButton.svelte';
+  import { Search } from '../shared/icons';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import type { Chats } from './chats.svelte';
-  import FollowingScroller from '../shared/FollowingScroller.svelte';
+  import FindBar from './FindBar.svelte';
   import NewChat from './NewChat.svelte';
+  import QueuedMessages from './QueuedMessages.svelte';
+  import { reveal } from './reveal.svelte';
   import Transcript from './Transcript.svelte';
 
   interface Props {
@@ -21,13 +25,49 @@
   const { chats, status, onrefresh }: Props = $props();
   const task = new Task();
   let composer = $state<{ focus: () => void }>();
-  let scroller = $state<{ follow: () => void }>();
+  let transcript = $state<ReturnType<typeof Transcript>>();
+  let findBar = $state<{ focus: () => void }>();
+  let finding = $state(false);
 
   const conversation = $derived(chats.current);
   const hasModel = $derived(status.provider?.is_set_up ?? true);
 
+  $effect(() => {
+    const { unsent } = chats;
+    untrack(() => void unsent.persist());
+  });
+
+  $effect(() => {
+    if (!reveal.findRequested) return;
+    reveal.findRequested = false;
+    untrack(find);
+  });
+
+  $effect(() => {
+    const wanted = reveal.message;
+    if (!wanted || wanted.chat !== conversation?.id) return;
+    reveal.message = null;
+    void tick().then(() => transcript?.showMatch(wanted.message, wanted.query));
+  });
+
+  function find() {
+    finding = conversation !== null;
+    void tick().then(() => findBar?.focus());
+  }
+
+  function stopFinding() {
+    finding = false;
+    transcript?.showMatch(null, '');
+    composer?.focus();
+  }
+
+  function send() {
+    if (conversation?.runningHere) return chats.unsent.queue(conversation.id);
+    return chats.send();
+  }
+
   function backToTyping() {
-    scroller?.follow();
+    transcript?.follow();
     composer?.focus();
   }
 
@@ -47,6 +87,7 @@
     backToTyping();
     return chats.onVisit(() => {
       task.problem = null;
+      stopFinding();
       backToTyping();
     });
   });
@@ -57,19 +98,28 @@
     <h1 class={['truncate', { 'visually-hidden': !conversation }]} dir="auto">
       {conversation ? chats.listing?.title : 'New chat'}
     </h1>
+    {#if conversation}<IconButton icon={Search} label="Find in chat" onclick={find} />{/if}
   </header>
 
   {#if conversation}
     {#key conversation}
-      <FollowingScroller bind:this={scroller} label="Conversation">
-        <Transcript
+      {#if finding}
+        <FindBar
+          bind:this={findBar}
           {conversation}
-          provider={status.provider}
-          onresume={() => act('resume')}
-          ondirect={() => act('resume_direct')}
-          onanswered={backToTyping}
+          onshow={(message: number | null, query: string) => transcript?.showMatch(message, query)}
+          onclose={stopFinding}
         />
-      </FollowingScroller>
+      {/if}
+      <Transcript
+        bind:this={transcript}
+        {conversation}
+        provider={status.provider}
+        onresume={() => act('resume')}
+        ondirect={() => act('resume_direct')}
+        onanswered={backToTyping}
+        onforked={(chat: string) => chats.open(chat)}
+      />
     {/key}
   {:else}
     <NewChat {hasModel} onchoose={useIdea} />
@@ -78,6 +128,10 @@
   <div class="foot column stack">
     {#if status.problem}<ProblemNotice problem={status.problem} onretry={onrefresh} />{/if}
     <TaskProblem {task} />
+    {#if conversation}
+      {#key conversation}
+        <QueuedMessages {conversation} unsent={chats.unsent} ondone={backToTyping} />{/key}
+    {/if}
     <ChatComposer
       bind:this={composer}
       unsent={chats.unsent}
@@ -87,7 +141,7 @@
       usage={conversation?.messages.findLast(({ usage }) => usage)?.usage}
       running={conversation?.runningHere ?? false}
       sending={task.busy}
-      onsend={() => task.run(() => chats.send())}
+      onsend={() => task.run(send)}
       onstop={() => act('stop')}
     >
       {#if status.provider}<ModelPicker provider={status.provider} compact />{/if}
@@ -105,6 +159,8 @@
     display: flex;
     flex: none;
     align-items: center;
+    justify-content: space-between;
+    gap: 8px;
     height: var(--bar-height);
     padding-inline: var(--gutter);
   }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import {
     DIRECT_MODE,
     type Delay,
@@ -10,20 +11,19 @@
   import ScriptEventView from '../library/run/ScriptEventView.svelte';
   import Markdown from '../markdown/Markdown.svelte';
   import Button from '../shared/Button.svelte';
-  import CopyButton from '../shared/CopyButton.svelte';
   import { Info, Paperclip, Zap } from '../shared/icons';
   import Notice from '../shared/Notice.svelte';
   import CallBranch from '../tools/CallBranch.svelte';
   import { CallTree } from '../tools/call-tree';
   import DelayLine from './DelayLine.svelte';
   import { replyFigures } from './figures';
-  import { messageText } from './message';
   import ReasoningLine from './ReasoningLine.svelte';
   import ReplyProblem from './ReplyProblem.svelte';
   import SummaryDivider from './SummaryDivider.svelte';
 
   interface Props {
     message: Message;
+    actions?: Snippet;
     /** How far its running calls have come, by their ids. */
     progress?: ReadonlyMap<string, Progress>;
     /** Given to the chat's last reply alone, since no other can go on. */
@@ -42,11 +42,10 @@
     output_limit: { title: 'The model reached its output limit.' },
   };
 
-  const { message, progress, onresume, ondirect, provider, delay, onrepeat }: Props = $props();
+  const { message, actions, progress, onresume, ondirect, provider, delay, onrepeat }: Props = $props();
   const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
-  const text = $derived(running ? '' : messageText(message).trim());
   const figures = $derived(message.usage ? replyFigures(message.usage) : []);
   const facts = $derived(message.model ? [message.model, ...figures] : figures);
   const tree = $derived(new CallTree(message.parts));
@@ -100,11 +99,11 @@
     <DelayLine {delay} />
   {:else if awaitingModel}
     <footer><span class="pulse" role="status" aria-label="Working"></span></footer>
-  {:else if !running && (text || direct || figures.length > 0)}
+  {:else if !running}
     <footer>
-      {#if text}<CopyButton {text} label="Copy reply" />{/if}
+      {@render actions?.()}
       {#if direct}<span class="direct"><Zap size={13} />Direct mode · no model was used</span>{:else}
-        <span class={['truncate', { alone: !text }]}>{facts.join(' · ')}</span>
+        <span class="facts truncate">{facts.join(' · ')}</span>
       {/if}
     </footer>
   {/if}
@@ -118,7 +117,6 @@
   footer {
     display: flex;
     align-items: center;
-    gap: 4px;
     height: 28px;
     margin: -2px 0 0 -6px;
     color: var(--muted);
@@ -136,7 +134,7 @@
     height: 1.5em;
   }
 
-  .alone {
+  .facts {
     margin-left: 6px;
   }
 

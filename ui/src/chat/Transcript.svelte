@@ -1,10 +1,18 @@
 <script lang="ts">
-  import type { Answer, ProviderView } from '../api/bindings';
+  import { tick, untrack } from 'svelte';
+  import type { Answer, Draft, ModelChoice, ProviderView } from '../api/bindings';
+  import { request } from '../api/client';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
+  import Button from '../shared/Button.svelte';
+  import FollowingScroller from '../shared/FollowingScroller.svelte';
   import Loading from '../shared/Loading.svelte';
   import Notice from '../shared/Notice.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { attempt } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
+  import { highlightMatches, matchRanges } from './highlight-matches';
+  import MessageActions from './MessageActions.svelte';
+  import MessageEditor from './MessageEditor.svelte';
   import Reply from './Reply.svelte';
   import UserMessage from './UserMessage.svelte';
 
@@ -13,49 +21,192 @@
     provider: ProviderView | null;
     onresume: () => void;
     ondirect: () => void;
+    /** The user has set a reply going. */
     onanswered: () => void;
+    onforked: (chat: string) => void;
   }
 
-  const { conversation, provider, onresume, ondirect, onanswered }: Props = $props();
+  const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
+  let scroller = $state<ReturnType<typeof FollowingScroller>>();
+  let list = $state<HTMLElement>();
+  let editing = $state<number>();
+  let found = $state.raw<{ message: number | null; query: string }>();
+
+  const chat = $derived(conversation.id);
   const last = $derived(conversation.messages.at(-1));
+  const firstShown = $derived(conversation.shown[0]?.id);
   const repeat = (call: string) => conversation.repeat(call);
+  const row = (message: number) => list?.querySelector(`[data-message="${message}"]`);
+
+  // Messages come and go above the reader, who should see nothing move.
+  $effect.pre(() => {
+    if (firstShown === undefined) return;
+    const restore = untrack(() => scroller?.holdPlace('[data-message]'));
+    void tick().then(restore);
+  });
+
+  export function follow() {
+    conversation.showEnd();
+    scroller?.follow();
+  }
+
+  /** Highlights the query, and goes to the message if there is one, wherever in the chat it is. */
+  export function showMatch(message: number | null, query: string) {
+    const wanted = { message, query };
+    found = wanted;
+    if (message === null) return;
+    attempt(async () => {
+      await conversation.reach(message);
+      await tick();
+      const element = row(message);
+      if (!element || found !== wanted) return;
+      scroller?.bringIntoView(matchRanges(element, query).find((range) => range.getClientRects().length) ?? element);
+    });
+  }
+
+  function showVersion(message: number) {
+    const label = document.activeElement?.ariaLabel;
+    attempt(async () => {
+      scroller?.stopFollowing();
+      await conversation.reach(message);
+      await tick();
+      const steps = [...(row(message)?.querySelectorAll<HTMLElement>('[aria-label="Versions"] :enabled') ?? [])];
+      const step = steps.find(({ ariaLabel }) => ariaLabel === label) ?? steps[0];
+      step?.focus({ preventScroll: true });
+      step?.scrollIntoView({ block: 'nearest' });
+    });
+  }
+
+  function startEditing(message: number) {
+    scroller?.stopFollowing();
+    editing = message;
+  }
+
+  async function cancelEditing(message: number) {
+    editing = undefined;
+    await tick();
+    row(message)?.querySelector<HTMLElement>('[aria-label="Edit and resend"]')?.focus();
+  }
+
+  async function resend(message: number, draft: Draft) {
+    await request('edit_message', { chat, message, draft });
+    editing = undefined;
+    onanswered();
+  }
+
+  function regenerate(message: number, model: ModelChoice | null) {
+    attempt(() => request('regenerate', { chat, message, model }).then(onanswered));
+  }
 
   async function respond(question: string, answer: Answer) {
     await conversation.answer(question, answer);
     onanswered();
   }
+
+  /** A page that leaves would take an edit or a selection along. */
+  function turnPage(edge: 'start' | 'end') {
+    if (conversation.problem) return;
+    void conversation.extend(edge, editing !== undefined || getSelection()?.isCollapsed === false);
+  }
 </script>
 
-<div class="column stack">
-  {#each conversation.messages as message (message.id)}
-    {#if message.role === 'user'}
-      <UserMessage {message} />
+<FollowingScroller
+  bind:this={scroller}
+  label="Conversation"
+  endsEarly={conversation.hasLater}
+  onnear={turnPage}
+  onjump={follow}
+>
+  <div bind:this={list} class="list column stack" {@attach (root) => highlightMatches(root, found?.query ?? '')}>
+    {#if conversation.hasEarlier}
+      <div class="more">
+        <Button small variant="quiet" onclick={() => conversation.extend('start')}>Show earlier messages</Button>
+      </div>
+    {/if}
+
+    {#each conversation.shown as message (message.id)}
+      {#snippet actions()}
+        <MessageActions
+          {message}
+          {provider}
+          versions={conversation.versions.get(message.id)}
+          busy={conversation.isBusy}
+          onversion={showVersion}
+          onedit={() => startEditing(message.id)}
+          onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
+          onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
+        />
+      {/snippet}
+      <div class="row" data-message={message.id} aria-current={found?.message === message.id || undefined}>
+        {#if editing === message.id}
+          <MessageEditor
+            {message}
+            onsend={(draft: Draft) => resend(message.id, draft)}
+            oncancel={() => cancelEditing(message.id)}
+          />
+        {:else if message.role === 'user'}
+          <UserMessage {message} {actions} />
+        {:else}
+          <Reply
+            {message}
+            {actions}
+            progress={conversation.progress}
+            {...message.id === last?.id ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
+            onrepeat={conversation.isBusy ? undefined : repeat}
+          />
+        {/if}
+      </div>
     {:else}
-      <Reply
-        {message}
-        progress={conversation.progress}
-        {...message === last ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
-        onrepeat={last?.status === 'running' ? undefined : repeat}
+      {#if !conversation.problem}<Loading label="Opening the chat…" />{/if}
+    {/each}
+
+    {#if conversation.hasLater}
+      <div class="more">
+        <Button small variant="quiet" onclick={() => conversation.extend('end')}>Show later messages</Button>
+      </div>
+    {/if}
+
+    {#each conversation.questions as question (question.id)}
+      <QuestionPrompt {question} onanswer={(answer: Answer) => respond(question.id, answer)} />
+    {/each}
+
+    {#if conversation.runningElsewhere}
+      <Notice
+        tone="info"
+        title="Another Errand program is writing this reply."
+        detail="It can be stopped only there."
       />
     {/if}
-  {:else}
-    {#if !conversation.problem}<Loading label="Opening the chat…" />{/if}
-  {/each}
-
-  {#each conversation.questions as question (question.id)}
-    <QuestionPrompt {question} onanswer={(answer: Answer) => respond(question.id, answer)} />
-  {/each}
-
-  {#if conversation.runningElsewhere}
-    <Notice tone="info" title="Another Errand program is writing this reply." detail="It can be stopped only there." />
-  {/if}
-  {#if conversation.problem}<ProblemNotice problem={conversation.problem} onretry={conversation.load} />{/if}
-</div>
+    {#if conversation.problem}<ProblemNotice problem={conversation.problem} onretry={conversation.load} />{/if}
+  </div>
+</FollowingScroller>
 
 <style>
-  div {
-    gap: 12px;
+  .list {
+    gap: 8px;
     padding-block: 16px;
     font-size: var(--text-reading);
+  }
+
+  .row {
+    display: flex;
+    flex-direction: column;
+    border-radius: var(--radius-sm);
+  }
+
+  .row[aria-current] {
+    background: var(--panel);
+    box-shadow:
+      0 0 0 6px var(--panel),
+      0 0 0 7px var(--line-strong);
+  }
+
+  .more {
+    text-align: center;
+  }
+
+  .list :global(::highlight(match)) {
+    background-color: #fbd959;
+    color: #1a201f;
   }
 </style>

@@ -1,9 +1,10 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Message } from '../api/bindings';
   import AttachmentChip from '../attachments/AttachmentChip.svelte';
   import { messageText } from './message';
 
-  const { message }: { message: Message } = $props();
+  const { message, actions }: { message: Message; actions: Snippet } = $props();
   const text = $derived(messageText(message));
   const attachments = $derived(message.parts.filter((part) => part.type === 'attachment'));
 </script>
@@ -19,6 +20,7 @@
     </ul>
   {/if}
   {#if text}<p dir="auto">{text}</p>{/if}
+  <footer>{@render actions()}</footer>
 </article>
 
 <style>
@@ -29,6 +31,16 @@
     align-self: flex-end;
     gap: 6px;
     max-width: 85%;
+  }
+
+  footer {
+    display: flex;
+    flex-direction: row-reverse;
+    margin-block: -4px -8px;
+  }
+
+  article:not(:hover, :focus-within) footer :global(.actions) {
+    opacity: 0;
   }
 
   ul {

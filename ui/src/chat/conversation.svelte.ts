@@ -1,8 +1,9 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { Answer, Delay, Event, Message, Problem, Progress, Question } from '../api/bindings';
+import type { Answer, Chat, Delay, Event, Message, Problem, Progress, Question, Queued } from '../api/bindings';
 import { request, toProblem } from '../api/client';
 import { Options } from '../composer/options.svelte';
 import { applyUpdate } from './message';
+import { around, extended, fitted, MOST_SHOWN, PAGE, type Span } from './span';
 
 export type ChatEvent = Extract<Event, { chat: string }>;
 
@@ -10,13 +11,27 @@ export type ChatEvent = Extract<Event, { chat: string }>;
 export class Conversation {
   readonly id: string;
   readonly options: Options;
+  /** The end of the branch, which is always held, since events change it. */
   messages = $state<Message[]>([]);
+  /** The ids of each message's versions, by its own. */
+  readonly versions = new SvelteMap<number, number[]>();
+  queue = $state.raw<Queued[]>([]);
   questions = $state.raw<Question[]>([]);
   /** What holds up the running reply, besides questions. */
   delay = $state.raw<Delay | null>(null);
   problem = $state.raw<Problem | null>(null);
   /** How far the running reply's calls have come, by their ids. No snapshot holds it. */
   readonly progress = new SvelteMap<string, Progress>();
+
+  /** The position of the first of `messages`. */
+  #start = $state(0);
+  /** The part of the branch that is drawn, and what it has before `messages`. */
+  #span = $state.raw<Span>({ from: 0, to: null });
+  #earlier = $state<Message[]>([]);
+  /** The span for the next snapshot. None stands for the last page. */
+  #wanted: Span | null = null;
+  #loading: Promise<void> = Promise.resolve();
+  #latestGlance = 0;
 
   /** That of the last update applied, while this program runs the reply. */
   #revision = $state<number | null>(null);
@@ -28,6 +43,29 @@ export class Conversation {
     this.options = options;
   }
 
+  readonly shown = $derived.by(() => {
+    const { from, to } = this.#span;
+    const local = (position: number) => Math.max(0, position - this.#start);
+    return [...this.#earlier, ...this.messages.slice(local(from), local(to ?? Infinity))];
+  });
+
+  /** That of the whole branch. */
+  get length(): number {
+    return this.#start + this.messages.length;
+  }
+
+  get hasEarlier(): boolean {
+    return this.#span.from > 0;
+  }
+
+  get hasLater(): boolean {
+    return this.#span.to !== null;
+  }
+
+  get isBusy(): boolean {
+    return this.runningHere || this.runningElsewhere;
+  }
+
   get runningHere(): boolean {
     return this.#revision !== null;
   }
@@ -36,25 +74,88 @@ export class Conversation {
     return !this.runningHere && this.messages.at(-1)?.status === 'running';
   }
 
-  readonly load = async (): Promise<void> => {
+  /** Ends when the latest snapshot is in, which may be a later call's. */
+  readonly load = (): Promise<void> => (this.#loading = this.#load());
+
+  async #load(): Promise<void> {
     const backlog = [...(this.#backlog ?? [])];
     this.#backlog = backlog;
     try {
-      const { messages, revision, questions, delay, options } = await request('open_chat', { chat: this.id });
-      if (this.#backlog !== backlog) return;
-      this.messages = messages;
-      this.#revision = revision;
-      this.questions = questions;
-      this.delay = delay;
-      this.options.adopt(options);
-      this.problem = null;
+      const last = await this.#page(null, PAGE);
+      const wanted = this.#wanted;
+      const span = fitted(wanted, last.start + last.messages.length);
+      const end = Math.min(span.to ?? Infinity, last.start);
+      const earlier = span.from < end ? await this.#page(end, end - span.from) : undefined;
+      if (this.#backlog !== backlog) return await this.#loading;
+      if (this.#wanted !== wanted) return await this.load();
+      this.#adopt(last, earlier, span);
     } catch (error) {
-      if (this.#backlog !== backlog) return;
+      if (this.#backlog !== backlog) return this.#loading;
       this.problem = toProblem(error);
     }
     this.#backlog = null;
     if (!this.problem) backlog.forEach((event) => this.receive(event));
-  };
+  }
+
+  #page(end: number | null, count: number): Promise<Chat> {
+    return request('open_chat_page', { chat: this.id, end, count });
+  }
+
+  #adopt(last: Chat, earlier: Chat | undefined, span: Span) {
+    // A message that has not changed keeps its object, so that nothing in it is drawn again.
+    const held = [...this.#earlier, ...this.messages];
+    const reuse = (fresh: Message) =>
+      held.find((old) => old.id === fresh.id && JSON.stringify(old) === JSON.stringify(fresh)) ?? fresh;
+    this.messages = last.messages.map(reuse);
+    this.#earlier = earlier?.messages.map(reuse) ?? [];
+    this.#start = last.start;
+    this.#span = this.#wanted = span;
+    this.#noteVersions(last);
+    if (earlier) this.#noteVersions(earlier);
+    this.queue = last.queue;
+    this.#revision = last.revision;
+    this.questions = last.questions;
+    this.delay = last.delay;
+    this.options.adopt(last.options);
+    this.problem = null;
+  }
+
+  #noteVersions({ messages, versions }: Chat) {
+    messages.forEach(({ id }, index) => this.versions.set(id, versions[index] ?? [id]));
+  }
+
+  /** Reads what events don't carry: the queue, and the versions of the latest question and reply. */
+  async #glance() {
+    const number = ++this.#latestGlance;
+    try {
+      const page = await this.#page(null, 2);
+      this.#noteVersions(page);
+      if (number === this.#latestGlance) this.queue = page.queue;
+    } catch (error) {
+      this.problem = toProblem(error);
+    }
+  }
+
+  /** Shows a page more, if there is one. */
+  async extend(edge: 'start' | 'end', keepAll = false): Promise<void> {
+    if (this.#backlog || !(edge === 'start' ? this.hasEarlier : this.hasLater)) return;
+    this.#wanted = extended(this.#span, edge, this.length, keepAll);
+    await this.load();
+  }
+
+  /** Shows this message, in whichever branch and page it is. */
+  async reach(message: number): Promise<void> {
+    if (this.shown.some(({ id }) => id === message)) return;
+    const position = await request('show_message', { chat: this.id, message });
+    this.#wanted = around(position, this.#span);
+    await this.load();
+  }
+
+  showEnd(): void {
+    if (!this.hasLater && this.shown.length <= MOST_SHOWN) return;
+    this.#span = this.#wanted = { from: Math.max(this.#start, this.length - PAGE), to: null };
+    this.#earlier = [];
+  }
 
   async answer(question: string, answer: Answer): Promise<void> {
     await request('answer', { chat: this.id, question, answer });
@@ -63,7 +164,7 @@ export class Conversation {
   /** Runs a lookup again, and puts the new call in the old one's place. */
   async repeat(call: string): Promise<void> {
     const repeated = await request('repeat_call', { chat: this.id, call });
-    for (const { parts } of this.messages) {
+    for (const { parts } of [...this.#earlier, ...this.messages]) {
       const index = parts.findIndex((part) => part.type === 'tool_call' && part.id === call);
       if (index >= 0) parts[index] = { type: 'tool_call', ...repeated };
     }
@@ -77,7 +178,11 @@ export class Conversation {
     }
     switch (event.type) {
       case 'started':
-        this.#start(event.messages);
+        this.#begin(event.messages);
+        void this.#glance();
+        break;
+      case 'queue_changed':
+        void this.#glance();
         break;
       case 'question':
         if (this.questions.every(({ id }) => id !== event.question.id)) {
@@ -107,15 +212,17 @@ export class Conversation {
     }
   }
 
-  #start(added: Message[]) {
+  #begin(added: Message[]) {
     const parent = added[0]?.parent ?? null;
     const kept = this.messages.findIndex(({ id }) => id === parent) + 1;
-    if (parent !== null && kept === 0) {
-      // Another program has added messages that this copy lacks.
+    if (kept === 0 && (parent !== null || this.#start > 0)) {
+      // It branches off before the last page, or another program has added messages that this copy lacks.
       void this.load();
       return;
     }
     this.messages.splice(kept, Infinity, ...added);
+    const { from, to } = this.#span;
+    if ((to ?? from) >= this.length) this.#span = this.#wanted = { from: Math.min(from, this.#start), to: null };
     this.#revision = 0;
     this.delay = null;
   }

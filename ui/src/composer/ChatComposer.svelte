@@ -3,6 +3,7 @@
   import type { ServerPrompt, ServerResource, Usage } from '../api/bindings';
   import { request } from '../api/client';
   import AttachMenu from '../attachments/AttachMenu.svelte';
+  import Button from '../shared/Button.svelte';
   import Loading from '../shared/Loading.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';
@@ -95,6 +96,12 @@
 {#if prompting?.unsent === unsent && unsent.text.startsWith('/')}
   {#if prompting.task.busy}<Loading label="Getting the prompt…" />{/if}
   <TaskProblem task={prompting.task} />
+{/if}
+{#if unsent.saveProblem && (unsent.text || unsent.tray.items.length > 0)}
+  <p class="cluster hint" role="status">
+    This draft is not saved. {unsent.saveProblem.message}
+    <Button small variant="quiet" onclick={unsent.save}>Save again</Button>
+  </p>
 {/if}
 <Composer
   bind:this={composer}

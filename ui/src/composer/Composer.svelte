@@ -9,7 +9,7 @@
   import { Cursor, findTrigger, type Trigger } from './completion.svelte';
   import CompletionPopup from './CompletionPopup.svelte';
   import ContextMeter from './ContextMeter.svelte';
-  import { isSendKey } from './keys';
+  import { isComposing, isSendKey } from './keys';
   import { commandOffers, promptOffers, resourceOffers, usageAfter, type Offer } from './offers';
 
   interface Props {
@@ -21,7 +21,7 @@
     resources?: Offered<ServerResource>;
     /** That of the latest reply. */
     usage?: Usage | null;
-    /** A reply is under way, so the button stops it. */
+    /** A reply is under way, so a message is queued, and a button stops the reply. */
     running: boolean;
     sending: boolean;
     onsend: () => void;
@@ -68,7 +68,7 @@
   );
   const problems = $derived((kind === 'command' ? prompts : resources)?.problems ?? []);
   const isListing = $derived(offers.length > 0 || (trigger?.typed.length === 1 && problems.length > 0));
-  const canSend = $derived((draft.trim() !== '' || tray.items.length > 0) && !tray.busy && !running && !sending);
+  const canSend = $derived((draft.trim() !== '' || tray.items.length > 0) && !tray.busy && !sending);
 
   $effect(() => {
     if (kind) untrack(() => onlist?.(kind));
@@ -119,7 +119,7 @@
   }
 
   function onkeydown(event: KeyboardEvent) {
-    if (isListing && !event.isComposing && steerList(event)) {
+    if (isListing && !isComposing(event) && steerList(event)) {
       event.preventDefault();
     } else if (isSendKey(event)) {
       event.preventDefault();
@@ -171,6 +171,11 @@
     <span class="gap"></span>
     {#if usage}<ContextMeter {usage} />{/if}
     {#if running}
+      {#if canSend}
+        <button type="button" aria-label="Queue" title="Send after this reply (Enter)" onclick={send}>
+          <ArrowUp size={17} />
+        </button>
+      {/if}
       <button type="button" class="stop" aria-label="Stop" title="Stop" onclick={stop}>
         <Square size={12} fill="currentColor" />
       </button>
@@ -260,6 +265,10 @@
   button:disabled {
     background: var(--tint-strong);
     color: var(--muted);
+  }
+
+  button + button {
+    margin-left: 4px;
   }
 
   button.stop {

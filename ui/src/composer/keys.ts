@@ -2,8 +2,11 @@
 const IME_KEY_CODE = 229;
 
 /** WebKit ends a composition before it sends the Enter that ended it, and marks that Enter only by its key code. */
-export function isSendKey(event: KeyboardEvent): boolean {
+export function isComposing(event: KeyboardEvent): boolean {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else tells the two Enters apart
-  const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
-  return event.key === 'Enter' && !event.shiftKey && !composing;
+  return event.isComposing || event.keyCode === IME_KEY_CODE;
+}
+
+export function isSendKey(event: KeyboardEvent): boolean {
+  return event.key === 'Enter' && !event.shiftKey && !isComposing(event);
 }

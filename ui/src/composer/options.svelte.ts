@@ -3,7 +3,7 @@ import { request } from '../api/client';
 
 /** What one chat does differently. A new chat's are kept here until its first message takes them along. */
 export class Options {
-  #chat: string | null;
+  #chat = $state<string | null>(null);
   #queue: Promise<unknown> = Promise.resolve();
 
   /** None until the chat has been opened. */
@@ -12,6 +12,11 @@ export class Options {
   constructor(chat: string | null) {
     this.#chat = chat;
     if (chat === null) this.value = { instructions: '', servers_off: [], tools_off: [], handlers_off: [] };
+  }
+
+  /** None until a new chat has been made. */
+  get chat(): string | null {
+    return this.#chat;
   }
 
   /** Only the first snapshot counts, since a later one may be older than a change made here. */

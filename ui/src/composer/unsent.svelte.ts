@@ -1,13 +1,104 @@
+import { untrack } from 'svelte';
+import type { Draft, Problem } from '../api/bindings';
+import { request, toProblem } from '../api/client';
 import { Tray } from '../attachments/tray.svelte';
 import { Options } from './options.svelte';
+
+/** The rest between two saves. A draft is saved whole, so one with attachments gets a longer one. */
+const REST_MS = { text: 200, attachments: 1000 };
+
+const EMPTY: Draft = { text: '', attachments: [], options: null };
+
+let clearing: Promise<unknown> | undefined;
 
 /** All that the composer holds for one chat. */
 export class Unsent {
   text = $state('');
   readonly tray = new Tray();
   readonly options: Options;
+  /** Why the draft would not survive a restart. */
+  saveProblem = $state.raw<Problem | null>(null);
+
+  /** What Rust has, and for which chat. None until it has been asked. */
+  #stored: { chat: string | null; draft: Draft } | undefined;
+  #isSaving = false;
 
   constructor(chat: string | null) {
     this.options = new Options(chat);
+  }
+
+  get #draft(): Draft {
+    return { text: this.text, attachments: this.tray.attachments, options: null };
+  }
+
+  /** Brings back the saved draft, and from then on saves every change, also while another chat is open. */
+  async persist(): Promise<void> {
+    if (this.#stored) return;
+    const { chat } = this.options;
+    this.#stored = { chat, draft: EMPTY };
+    try {
+      await clearing;
+      const draft = await request('load_draft', { chat });
+      this.#stored = { chat, draft };
+      this.prepend(draft);
+    } catch (error) {
+      this.#fail(error);
+    }
+    $effect.root(() => {
+      $effect(() => {
+        if (this.#differs()) void untrack(this.save);
+      });
+      // A new chat has been made of this draft, which must not come back in the next one.
+      $effect(() => {
+        if (this.options.chat !== chat) clearing = request('save_draft', { chat, draft: EMPTY }).catch(this.#fail);
+      });
+    });
+  }
+
+  /** Whatever is here already stays, after it. */
+  prepend({ text, attachments }: Draft): void {
+    this.text = [text, this.text].filter(Boolean).join('\n\n');
+    this.tray.add(attachments);
+  }
+
+  /** The draft is given up only once Rust has queued it, and whatever was typed meanwhile stays. */
+  async queue(chat: string): Promise<void> {
+    const draft = this.#draft;
+    const { items, refusals } = this.tray;
+    await request('queue_message', { chat, draft });
+    if (this.text.startsWith(draft.text)) this.text = this.text.slice(draft.text.length);
+    this.tray.remove(items.filter(({ attachment }) => attachment));
+    this.tray.dismiss(refusals);
+  }
+
+  readonly save = async (): Promise<void> => {
+    if (this.#isSaving) return;
+    this.#isSaving = true;
+    try {
+      while (this.#differs()) {
+        const [{ chat }, draft] = [this.options, this.#draft];
+        await request('save_draft', { chat, draft });
+        this.#stored = { chat, draft };
+        await new Promise((wake) => setTimeout(wake, REST_MS[draft.attachments.length ? 'attachments' : 'text']));
+      }
+      this.saveProblem = null;
+    } catch (error) {
+      this.#fail(error);
+    }
+    this.#isSaving = false;
+  };
+
+  readonly #fail = (error: unknown): void => {
+    this.saveProblem = toProblem(error);
+  };
+
+  #differs(): boolean {
+    const [{ chat }, { text, attachments }, stored] = [this.options, this.#draft, this.#stored];
+    return (
+      stored?.chat !== chat ||
+      stored.draft.text !== text ||
+      stored.draft.attachments.length !== attachments.length ||
+      stored.draft.attachments.some((attachment, index) => attachment !== attachments[index])
+    );
   }
 }

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CopyButton from '../shared/CopyButton.svelte';
   import { highlight, loadHighlighter } from './highlight.svelte';
+  import { patch } from './patch';
   import { sanitize } from './sanitize';
 
   const { code, language }: { code: string; language: string } = $props();
@@ -12,11 +13,11 @@
   });
 
   function draw(element: HTMLElement) {
-    element.replaceChildren(html ? sanitize(html) : text);
+    patch(element, html ? sanitize(html) : text);
   }
 </script>
 
-<figure>
+<figure dir="ltr">
   <figcaption>
     <span class="truncate">{language || 'text'}</span>
     <CopyButton {text} label="Copy code" />

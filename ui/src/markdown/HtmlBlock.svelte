@@ -1,7 +1,8 @@
 <script lang="ts">
-  import { mount, unmount } from 'svelte';
+  import { onDestroy, untrack } from 'svelte';
   import { openLink } from '../shared/links';
-  import CodeBlock from './CodeBlock.svelte';
+  import { Islands } from './islands';
+  import { patch } from './patch';
   import { sanitize } from './sanitize';
 
   const { html }: { html: string } = $props();
@@ -9,11 +10,17 @@
   // An unchanged string ends the update here, which leaves the block's nodes and the selection alone.
   const stableHtml = $derived(html);
 
+  const islands = new Islands();
+  onDestroy(() => islands.end());
+
   function draw(element: HTMLElement) {
-    element.replaceChildren(sanitize(stableHtml));
-    element.querySelectorAll('a').forEach(routeThroughRust);
-    const codeBlocks = [...element.querySelectorAll('pre > code')].map(replaceWithCodeBlock);
-    return () => codeBlocks.forEach((block) => void unmount(block));
+    const content = sanitize(stableHtml);
+    content.querySelectorAll('a').forEach(routeThroughRust);
+    // WebKit scrolls by keyboard only what has focus.
+    content.querySelectorAll('table').forEach((table) => (table.tabIndex = 0));
+    islands.reserve(content);
+    patch(element, content);
+    untrack(() => islands.fill(element));
   }
 
   function routeThroughRust(link: HTMLAnchorElement) {
@@ -24,16 +31,9 @@
     link.onauxclick = (event) => event.preventDefault();
     link.onclick = (event) => {
       event.preventDefault();
-      openLink(url);
+      // An image within the link has buttons of its own.
+      if (!(event.target instanceof Element && event.target.closest('button'))) openLink(url);
     };
-  }
-
-  /** Code inside a list or a quotation gets the same frame as any other. */
-  function replaceWithCodeBlock(code: Element) {
-    const target = document.createElement('div');
-    code.parentElement?.replaceWith(target);
-    const language = code.className.replace('language-', '');
-    return mount(CodeBlock, { target, props: { code: code.textContent, language } });
   }
 </script>
 
@@ -78,6 +78,41 @@
       margin-block: 0.5em;
     }
 
+    li.task {
+      list-style: none;
+    }
+
+    .box {
+      display: inline-grid;
+      place-content: center;
+      width: 1em;
+      height: 1em;
+      margin-inline: -1.5em 0.5em;
+      border: 1.5px solid var(--muted);
+      border-radius: 4px;
+      vertical-align: middle;
+      translate: 0 -1px;
+    }
+
+    .box.done {
+      border-color: var(--accent);
+      background: var(--accent);
+    }
+
+    .box.done::after {
+      width: 5px;
+      height: 9px;
+      margin-top: -2px;
+      border: solid var(--on-accent);
+      border-width: 0 2px 2px 0;
+      content: '';
+      rotate: 45deg;
+    }
+
+    :is(p, th, td) {
+      unicode-bidi: plaintext;
+    }
+
     li::marker {
       color: var(--muted);
     }
@@ -93,6 +128,7 @@
       border-radius: var(--radius-sm);
       background: var(--tint);
       font-size: 0.86em;
+      unicode-bidi: plaintext;
     }
 
     hr {
@@ -110,14 +146,15 @@
     }
 
     :is(th, td) {
-      padding: 6px 28px 6px 0;
+      padding-block: 6px;
+      padding-inline: 0 28px;
       border-bottom: 1px solid var(--line);
       text-align: start;
       vertical-align: top;
     }
 
     :is(th, td):last-child {
-      padding-right: 0;
+      padding-inline-end: 0;
     }
 
     th {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { BlockParser } from './blocks';
   import CodeBlock from './CodeBlock.svelte';
   import HtmlBlock from './HtmlBlock.svelte';
@@ -6,7 +7,15 @@
   const { text, streaming = false }: { text: string; streaming?: boolean } = $props();
 
   const parser = new BlockParser();
-  const blocks = $derived(parser.parse(text, streaming));
+  let framed = $state(untrack(() => text));
+  const blocks = $derived(parser.parse(streaming ? framed : text, streaming));
+
+  // However many pieces arrive, a stream is drawn once a frame.
+  $effect(() => {
+    if (!streaming || text === framed) return;
+    const frame = requestAnimationFrame(() => (framed = text));
+    return () => cancelAnimationFrame(frame);
+  });
 </script>
 
 <div class="markdown">

@@ -1,19 +1,21 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { maths } from './maths';
+import { tasks } from './tasks';
 
 /** A top-level piece of a text. Its HTML has not been through the sanitiser yet. */
 export type Block = { type: 'code'; language: string; code: string } | { type: 'html'; html: string };
 
-const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(maths).use(tasks);
 const { escapeHtml } = markdown.utils;
 
 // Without this, file names such as `notes.md` and `main.rs` become links to Moldova and Serbia.
 markdown.linkify.set({ fuzzyLink: false });
 
-// Loading an image would tell its host that the reply was read, and carry out whatever its address holds.
+// Loading an image would tell its host that the reply was read, and carry out whatever its address holds. So it waits for a click.
 markdown.renderer.rules.image = (tokens, index) => {
   const image = tokens[index];
   const address = escapeHtml(String(image?.attrGet('src') ?? ''));
-  return `<a href="${address}">Image: ${escapeHtml(image?.content || 'untitled')}</a>`;
+  return `<span class="image" title="${address}">${escapeHtml(image?.content ?? '')}</span>`;
 };
 
 /** Splits a text into blocks. While the text grows, only its end is parsed again. */

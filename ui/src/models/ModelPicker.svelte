@@ -1,6 +1,7 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
-  import type { ProviderView } from '../api/bindings';
+  import type { ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import { ChevronDown, Cpu, RotateCw, SlidersHorizontal } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
@@ -16,9 +17,11 @@
     provider: ProviderView;
     /** For the composer, where the model's maker is left out. */
     compact?: boolean;
+    /** Picks a model for one use, and leaves the setting alone. */
+    once?: { choose: (model: ModelChoice) => void; trigger: Snippet<[Record<string, unknown>]> };
   }
 
-  const { provider, compact = false }: Props = $props();
+  const { provider, compact = false, once }: Props = $props();
   const providers = new Resource(() => request('list_providers'));
   /** Each provider's list comes by itself, so that one that is down holds up no other. */
   const lists = new SvelteMap<string, Resource<string[]>>();
@@ -29,7 +32,9 @@
     ...(providers.value ?? []).filter(({ id, is_set_up }) => is_set_up && id !== provider.id),
   ]);
   const choices = $derived(
-    usable.flatMap((each) => modelChoices(each, lists.get(each.id)?.value ?? [], each.id === provider.id)),
+    usable
+      .flatMap((each) => modelChoices(each, lists.get(each.id)?.value ?? [], each.id === provider.id))
+      .filter(({ value }) => !once || readChoice(value).model !== null),
   );
 
   async function load() {
@@ -41,7 +46,11 @@
     }
   }
 
-  const choose = (value: string) => attempt(() => request('choose_model', readChoice(value)));
+  function choose(value: string) {
+    const { provider, model } = readChoice(value);
+    if (!once) attempt(() => request('choose_model', { provider, model }));
+    else if (model !== null) once.choose({ provider, model });
+  }
 </script>
 
 {#snippet trigger(props: Record<string, unknown>)}
@@ -56,7 +65,7 @@
   <button type="button" class="popup-trigger" onclick={() => navigation.openSettings('model')}>
     <Cpu size={14} />No model yet
   </button>
-{:else if provider.model_variable}
+{:else if provider.model_variable && !once}
   {@render trigger({ disabled: true, title: `Set by ${provider.model_variable}` })}
 {:else}
   <Picker
@@ -66,7 +75,7 @@
     side={compact ? 'top' : 'bottom'}
     onopen={load}
     onchoose={choose}
-    {trigger}
+    trigger={once?.trigger ?? trigger}
   >
     <Loaded resource={providers} what="providers" />
     {#each usable as { id, name } (id)}

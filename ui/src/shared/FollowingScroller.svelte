@@ -6,7 +6,20 @@
   /** Scroll positions are fractional, and a reader this near the end means to be at it. */
   const SLACK_PX = 4;
 
-  const { label, children }: { label: string; children: Snippet } = $props();
+  /** How near an edge more is asked for. */
+  const NEAR_PX = 600;
+
+  interface Props {
+    label: string;
+    /** The children stop short of the real end, so there is nothing to follow. */
+    endsEarly?: boolean;
+    onnear?: (edge: 'start' | 'end') => void;
+    /** Takes the place of `follow` for the button. */
+    onjump?: () => void;
+    children: Snippet;
+  }
+
+  const { label, endsEarly = false, onnear, onjump = follow, children }: Props = $props();
   let viewport: HTMLElement;
   let following = $state(true);
   let atEnd = $state(true);
@@ -19,12 +32,47 @@
     following = atEnd = true;
   }
 
+  export function stopFollowing() {
+    following = false;
+  }
+
+  /** Puts its start in the upper part of the view, unless it is in plain view already. */
+  export function bringIntoView(target: Element | Range) {
+    const [view, { top, bottom }] = [viewport.getBoundingClientRect(), target.getBoundingClientRect()];
+    if (top < view.top || bottom > view.bottom) viewport.scrollTop += top - view.top - view.height / 3;
+    following = false;
+    readPosition();
+  }
+
+  /** Notes where the first such element in view is, and returns the function that puts it there again. */
+  export function holdPlace(selector: string): () => void {
+    const edge = viewport.getBoundingClientRect().top;
+    const anchor = [...viewport.querySelectorAll(selector)].find((each) => each.getBoundingClientRect().bottom > edge);
+    const before = anchor?.getBoundingClientRect().top ?? 0;
+    return () => {
+      if (following) {
+        follow();
+      } else if (anchor?.isConnected) {
+        viewport.scrollTop += anchor.getBoundingClientRect().top - before;
+        lastTop = viewport.scrollTop;
+      }
+    };
+  }
+
+  function onscroll() {
+    readPosition();
+    const { scrollTop, scrollHeight, clientHeight } = viewport;
+    if (following) return;
+    if (scrollTop < NEAR_PX) onnear?.('start');
+    if (scrollHeight - scrollTop - clientHeight < NEAR_PX) onnear?.('end');
+  }
+
   /** Growing content also leaves the end behind, so only a move upwards stops the following. */
   function readPosition() {
     const { scrollTop, scrollHeight, clientHeight } = viewport;
-    atEnd = scrollHeight - scrollTop - clientHeight <= SLACK_PX;
+    atEnd = !endsEarly && scrollHeight - scrollTop - clientHeight <= SLACK_PX;
     if (atEnd) following = true;
-    else if (scrollTop < lastTop) following = false;
+    else if (endsEarly || scrollTop < lastTop) following = false;
     lastTop = scrollTop;
   }
 
@@ -64,14 +112,14 @@
     role="log"
     aria-label={label}
     tabindex="0"
-    onscroll={readPosition}
+    {onscroll}
     onclickcapture={holdForUnfolding}
     {@attach keepUp}
   >
     <div {@attach keepUp}>{@render children()}</div>
   </div>
   {#if !following && !atEnd}
-    <div class="jump"><IconButton icon={ArrowDown} label="Jump to the end" onclick={follow} /></div>
+    <div class="jump"><IconButton icon={ArrowDown} label="Jump to the end" onclick={onjump} /></div>
   {/if}
 </div>
 

@@ -50,10 +50,23 @@ test('two streamed turns through the window', async () => {
   for (const [turn, question] of QUESTIONS.entries()) {
     await app.driver.execute('drawn.clear()');
     await app.send(question);
-    const ended = async () => (await app.replies.button(/^(Copy reply|Retry)$/).texts()).length;
+    const ended = async () => (await app.replies.button('Regenerate').texts()).length;
     await expect.poll(ended, { timeout: REPLY_PATIENCE_MS, interval: 500 }).toBe(turn + 1);
     expect(await app.role('alert').texts()).toEqual([]);
     expect(await app.driver.execute('return [...drawn].filter(Boolean).length')).toBeGreaterThan(1);
   }
   await app.chat('Describe the sea').shows('4 messages');
+});
+
+test('a real overflow teaches the context size, and the message is made to fit', async () => {
+  const machine = machineWithModel();
+  const long = `${Array.from({ length: 1500 }, (_, day) => `Day ${day} was calm.`).join(' ')} What was the weather like?`;
+  const lines = (await machine.errand(['ask', '--json', long])).trim().split('\n');
+  const finished = lines.map((line) => JSON.parse(line) as Event).find((event) => event.type === 'finished');
+  expect.assert(finished);
+
+  // Nothing but the server's refusal could have told Errand this size.
+  expect(finished.message.usage?.context_size).toBe(8192);
+  expect(finished.message.parts.map((part) => part.type)).toEqual(['notice', 'text']);
+  expect(finished.message.usage?.context_used).toBeLessThanOrEqual(8192);
 });

@@ -27,7 +27,7 @@ test("the Enter that ends a composition doesn't send, in either browser's order,
   expect(onsend).toHaveBeenCalledOnce();
 });
 
-test.each([{ draft: ' \n' }, { running: true }, { sending: true }])('nothing is sent with %o', async (state) => {
+test.each([{ draft: ' \n' }, { sending: true }])('nothing is sent with %o', async (state) => {
   const { onsend, enter } = setUp(state);
   await enter();
   expect(onsend).not.toHaveBeenCalled();

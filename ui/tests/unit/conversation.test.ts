@@ -31,7 +31,7 @@ async function openWhile(events: ChatEvent[], snapshot: object): Promise<Convers
   const conversation = new Conversation(chat);
   const loading = conversation.load();
   events.forEach((event) => conversation.receive(event));
-  requests[0]?.resolve({ questions: [], revision: null, ...snapshot });
+  requests[0]?.resolve({ start: 0, versions: [], queue: [], questions: [], revision: null, ...snapshot });
   await loading;
   return conversation;
 }

@@ -75,7 +75,8 @@ test('HTML stays text, and images and script links are not made', () => {
   const { container } = render(Markdown, { text });
   expect(container.querySelector('img')).toBeNull();
   expect(container.textContent).toContain('<img src=x onerror="alert(1)">');
-  expect(screen.getAllByRole('link').map((link) => link.textContent)).toEqual(['Image: cat']);
+  expect(screen.queryAllByRole('link')).toEqual([]);
+  expect(screen.getByRole('button').textContent).toContain('Load image');
 });
 
 test('the sanitiser drops what the parser should never make', () => {
@@ -88,6 +89,18 @@ test('prices and file names are left alone', () => {
   const text = "from $3bn to $5bn, $10-$20, awk '{print $1}', notes.md";
   const { container } = render(Markdown, { text });
   expect(container.querySelector('p')?.innerHTML).toBe(text);
+});
+
+test.each([
+  ["from $3bn to $5bn, $10-$20, awk '{print $1}', $6 \\times 7$", ['6 \\times 7']],
+  ['$a_1 * b_2$ and \\(c\\), $ d $, \\$e\\$, `$f$`, $5 or `g$`', ['a_1 * b_2', 'c']],
+  ['see \\[1\\], then \\[x^2\\] and $$y$$', ['x^2', 'y']],
+  ['So:\n$$\na\n- b\n$$\n\n- \\[\n  c\n  \\]', ['a\n- b', 'c']],
+  ['$$\nunclosed\n\n```\n$x$\n```', []],
+])('the formulas in %j are %j', (text, formulas) => {
+  const html = new BlockParser().parse(text, false).map((block) => (block.type === 'html' ? block.html : ''));
+  const marked = sanitize(html.join('')).querySelectorAll('.maths');
+  expect([...marked].map(({ textContent }) => textContent)).toEqual(formulas);
 });
 
 test('a link is opened by Rust, not by the page', async () => {

@@ -75,7 +75,6 @@ test('two chats run at once, each with its own reply and draft, and can be renam
   await app.chat('Orchard').appears();
   await expect.poll(() => app.driver.execute('return document.activeElement.ariaLabel')).toBe('Actions for Orchard');
   await app.choose('Delete', 'Bananas');
-  await app.dialog.button('Delete').click();
   await app.role('heading', 'What needs doing?').appears();
   await app.chat('Bananas').disappears();
   expect(JSON.parse(await machine.errand(['history', 'list', '--json']))).toMatchObject([{ title: 'Orchard' }]);

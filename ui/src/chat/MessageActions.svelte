@@ -1,0 +1,73 @@
+<script lang="ts">
+  import type { Message, ModelChoice, ProviderView } from '../api/bindings';
+  import ModelPicker from '../models/ModelPicker.svelte';
+  import CopyButton from '../shared/CopyButton.svelte';
+  import IconButton from '../shared/IconButton.svelte';
+  import { ChevronLeft, ChevronRight, Cpu, GitBranch, Pencil, RotateCw } from '../shared/icons';
+  import { messageText } from './message';
+
+  interface Props {
+    message: Message;
+    /** The ids of all its versions, oldest first. */
+    versions?: number[];
+    provider: ProviderView | null;
+    /** A reply is under way, so the branch can't be left. */
+    busy: boolean;
+    onversion: (message: number) => void;
+    onedit: () => void;
+    onregenerate: (model: ModelChoice | null) => void;
+    onfork: () => void;
+  }
+
+  const { message, versions = [], provider, busy, onversion, onedit, onregenerate, onfork }: Props = $props();
+  const text = $derived(messageText(message).trim());
+  const index = $derived(versions.indexOf(message.id));
+
+  function step(by: number) {
+    const version = versions[index + by];
+    if (version !== undefined) onversion(version);
+  }
+</script>
+
+{#if versions.length > 1}
+  <div class="versions" role="group" aria-label="Versions">
+    <IconButton icon={ChevronLeft} label="Previous version" disabled={busy || index === 0} onclick={() => step(-1)} />
+    {index + 1} / {versions.length}
+    <IconButton
+      icon={ChevronRight}
+      label="Next version"
+      disabled={busy || index === versions.length - 1}
+      onclick={() => step(1)}
+    />
+  </div>
+{/if}
+<div class="actions">
+  {#if text}<CopyButton {text} label="Copy as Markdown" />{/if}
+  {#if message.role === 'user'}
+    <IconButton icon={Pencil} label="Edit and resend" disabled={busy} onclick={onedit} />
+  {:else}
+    <IconButton icon={RotateCw} label="Regenerate" disabled={busy} onclick={() => onregenerate(null)} />
+    {#if provider?.is_set_up}
+      <ModelPicker {provider} once={{ choose: onregenerate, trigger }} />
+    {/if}
+  {/if}
+  <IconButton icon={GitBranch} label="Fork from here" onclick={onfork} />
+</div>
+
+{#snippet trigger(props: Record<string, unknown>)}
+  <IconButton {...props} icon={Cpu} label="Regenerate with another model" disabled={busy} />
+{/snippet}
+
+<style>
+  div {
+    display: flex;
+    flex: none;
+    align-items: center;
+  }
+
+  .versions {
+    color: var(--muted);
+    font-size: var(--text-xs);
+    font-variant-numeric: tabular-nums;
+  }
+</style>

@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { App } from '../harness/app';
+import { homeFile, pick } from '../harness/attachments';
+import { readyWindow } from '../harness/scene';
+import { Key } from '../harness/webdriver';
+
+test("drafts outlive a restart until they are sent, and an IME's Enter doesn't send", async () => {
+  const { machine, model, app } = await readyWindow();
+  await model.script({ text: 'Hello' }, { text: 'Noted' });
+  await app.composer.fill('First');
+  await app.composer.evaluate(
+    `elements[0].dispatchEvent(new CompositionEvent('compositionend', { bubbles: true }));
+    elements[0].dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', keyCode: 229, bubbles: true }));`,
+  );
+  await app.driver.press('!');
+  await app.driver.press(Key.enter);
+  await app.answered('Hello');
+  expect(await model.heard('user')).toEqual(['First!']);
+
+  await pick(app, homeFile(machine, 'guests.csv', 'Anna'));
+  await app.composer.fill('half a thought');
+  await app.driver.press(Key.control, 'n');
+  await app.conversation.disappears();
+  expect(await app.composer.texts()).toEqual(['']);
+  await app.composer.fill('another idea');
+  for (const draft of ['half a thought', 'another idea']) {
+    await expect.poll(() => machine.filesContaining(draft)).not.toEqual([]);
+  }
+  await app.quit();
+
+  const second = await App.open(machine);
+  await second.composer.shows(/^another idea$/);
+  await second.driver.press(Key.enter);
+  await second.answered('Noted');
+  await second.chat('First').click();
+  await second.composer.shows(/^half a thought$/);
+  await second.text('guests.csv').appears();
+  await second.quit();
+
+  const third = await App.open(machine);
+  await third.chat('another idea').click();
+  await third.answered('Noted');
+  expect(await third.composer.texts()).toEqual(['']);
+  await third.driver.press(Key.control, 'n');
+  await third.conversation.disappears();
+  expect(await third.composer.texts()).toEqual(['']);
+});
+
+test('a message typed during a reply waits its turn, and after Stop waits for the user', async () => {
+  const { model, app } = await readyWindow();
+  const queue = app.role('list', 'Queued messages');
+  async function enqueue(text: string) {
+    await app.composer.fill(`${text}\n`);
+    await queue.shows(text);
+    await expect.poll(() => app.composer.texts()).toEqual(['']);
+  }
+  await model.script({ text: 'One', after_release: ' done' }, { text: 'Two' });
+  await app.send('Start');
+  await app.replies.shows('One');
+  await enqueue('Never mind');
+  await queue.button('Remove queued message').click();
+  await queue.disappears();
+  await enqueue('Nxet');
+  await queue.button('Edit queued message').click();
+  await app.composer.shows('Nxet');
+  await enqueue('Next');
+  await model.release();
+  await app.answered('Two');
+  await queue.disappears();
+
+  await model.script({ text: 'Three', after_release: ' never sent' }, { text: 'Four' });
+  await app.send('Again');
+  await app.conversation.shows('Three');
+  await enqueue('Last');
+  await app.button('Stop').click();
+  await queue.button('Send now').click();
+  await app.answered('Four');
+  await queue.disappears();
+  expect(await model.heard('user')).toEqual(['Start', 'Next', 'Again', 'Last']);
+});
