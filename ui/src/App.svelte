@@ -1,9 +1,14 @@
 <script lang="ts">
   import { setLucideProps } from '@lucide/svelte/context';
-  import { request, subscribe } from './api/client';
+  import { onMount } from 'svelte';
+  import type { Problem } from './api/bindings';
+  import { onDamage, onEvent, request, subscribe } from './api/client';
+  import Recovery from './history/Recovery.svelte';
   import Loaded from './shared/Loaded.svelte';
+  import { navigation } from './shared/navigation.svelte';
   import { keepFresh, Resource } from './shared/resource.svelte';
   import Toast from './shared/Toast.svelte';
+  import { toast } from './shared/toast.svelte';
   import Shell from './Shell.svelte';
 
   setLucideProps({ size: 16, strokeWidth: 1.8 });
@@ -18,13 +23,37 @@
 
   // A finished turn may have found the model that works.
   const status = keepFresh(new Resource(readStatus), 'settings_changed', 'finished');
+
+  let damage = $state.raw<Problem | null>(null);
+  /** Counts the histories, since nothing that was read from one holds for the next. */
+  let generation = $state(0);
+
+  onDamage((problem) => (damage = problem));
+
+  async function startOver() {
+    await status.load();
+    navigation.closeSettings();
+    toast.failed = null;
+    damage = null;
+    generation += 1;
+  }
+
+  onMount(() =>
+    onEvent(({ type }) => {
+      if (type === 'history_replaced') void startOver();
+    }),
+  );
 </script>
 
 <!-- The files in Errand's folder may have been edited while the window was behind. -->
 <svelte:window onfocus={status.load} />
 
-{#if status.value}
-  <Shell status={{ ...status.value, problem: status.problem ?? status.value.problem }} onrefresh={status.load} />
+{#if damage}
+  <Recovery problem={damage} onretry={startOver} />
+{:else if status.value}
+  {#key generation}
+    <Shell status={{ ...status.value, problem: status.problem ?? status.value.problem }} onrefresh={status.load} />
+  {/key}
 {:else}
   <main class="column"><Loaded resource={status} what="Errand" /></main>
 {/if}

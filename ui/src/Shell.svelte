@@ -4,41 +4,48 @@
   import { onEvent } from './api/client';
   import { Chats } from './chat/chats.svelte';
   import ChatView from './chat/ChatView.svelte';
+  import { Commands, setCommands } from './commands/commands.svelte';
+  import ShortcutSheet from './commands/ShortcutSheet.svelte';
+  import Banners from './history/Banners.svelte';
+  import ExportDialog from './history/ExportDialog.svelte';
   import Library from './library/Library.svelte';
+  import Palette from './search/Palette.svelte';
   import Settings from './settings/Settings.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { preferences } from './shared/preferences';
   import { keepFresh } from './shared/resource.svelte';
+  import { Lists } from './sidebar/lists.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
   import Welcome from './welcome/Welcome.svelte';
 
   const { status, onrefresh }: { status: AppStatus; onrefresh: () => void } = $props();
   const chats = new Chats();
+  const lists = new Lists();
+  keepFresh(lists.contents, 'chats_changed');
   keepFresh(preferences, 'settings_changed');
 
   // Saving a key ends the first run at once, but the screen stays until the key has been checked.
   let welcoming = $state(untrack(() => status.first_run));
 
-  onMount(() => {
-    void chats.list.load();
-    return onEvent((event) => chats.receive(event));
+  const commands = new Commands(
+    chats,
+    untrack(() => status.zoom),
+    () => !(welcoming && status.provider),
+  );
+  setCommands(commands);
+
+  const newChatFolder = $derived(lists.folders.find(({ id }) => id === navigation.newChatFolder));
+  const closeDialog = () => (commands.dialog = null);
+
+  // The folder may be deleted before the chat's first message is sent.
+  $effect(() => {
+    if (!newChatFolder) navigation.newChatFolder = null;
   });
 
-  function onkeydown(event: KeyboardEvent) {
-    if (welcoming || !(event.ctrlKey || event.metaKey) || document.querySelector('[role="dialog"]')) return;
-    if (event.key === 'n') {
-      navigation.closeSettings();
-      chats.startNew();
-    } else if (event.key === ',') {
-      navigation.openSettings();
-    } else {
-      return;
-    }
-    event.preventDefault();
-  }
+  onMount(() => onEvent((event) => (event.type === 'menu' ? commands.runIfFree(event.item) : chats.receive(event))));
 </script>
 
-<svelte:window {onkeydown} onfocus={preferences.load} />
+<svelte:window onkeydown={commands.onkeydown} onfocus={preferences.load} />
 
 {#if welcoming && status.provider}
   <Welcome provider={status.provider} ondone={() => (welcoming = false)} />
@@ -49,10 +56,21 @@
     {:else if navigation.libraryPlace}
       <Library place={navigation.libraryPlace} />
     {:else}
-      <Sidebar {chats} offline={status.offline} />
-      <ChatView {chats} {status} {onrefresh} />
+      <Sidebar {chats} {lists} offline={status.offline} />
+      <div class="chat">
+        <Banners {chats} offer={status.history_to_import} folder={newChatFolder?.name} />
+        <ChatView {chats} {status} {onrefresh} />
+      </div>
     {/if}
   </div>
+{/if}
+
+{#if commands.dialog === 'search'}
+  <Palette onclose={closeDialog} />
+{:else if commands.dialog === 'shortcuts'}
+  <ShortcutSheet onclose={closeDialog} />
+{:else if commands.dialog === 'export'}
+  <ExportDialog onclose={closeDialog} />
 {/if}
 
 <style>
@@ -60,5 +78,14 @@
     display: grid;
     grid-template: minmax(0, 1fr) / clamp(200px, 22vw, 264px) minmax(0, 1fr);
     height: 100%;
+  }
+
+  .chat {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+  }
+
+  .chat > :global(main) {
+    grid-row: 2;
   }
 </style>

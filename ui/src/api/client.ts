@@ -9,8 +9,22 @@ type Rest<C extends Command> =
   Record<string, never> extends Arguments<C> ? [args?: Arguments<C>] : [args: Arguments<C>];
 
 /** Runs a command in Rust. Rejects with a `Problem`. */
-export function request<C extends Command>(command: C, ...[args]: Rest<C>): Promise<Commands[C]['result']> {
-  return invoke('request', { command, args: args ?? {} });
+export async function request<C extends Command>(command: C, ...[args]: Rest<C>): Promise<Commands[C]['result']> {
+  try {
+    return await invoke('request', { command, args: args ?? {} });
+  } catch (error) {
+    if (isProblem(error) && error.code === 'damaged' && !READ_OTHER_FILES.includes(command)) damageListener?.(error);
+    throw error;
+  }
+}
+
+/** The damage that these find may be in the file that they were given. */
+const READ_OTHER_FILES: Command[] = ['import_chats', 'restore_backup'];
+let damageListener: ((problem: Problem) => void) | undefined;
+
+/** Tells when any command finds the history damaged. */
+export function onDamage(listener: (problem: Problem) => void): void {
+  damageListener = listener;
 }
 
 const listeners = new Set<(event: Event) => void>();

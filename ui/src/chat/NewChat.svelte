@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Suggestion } from '../api/bindings';
   import { request } from '../api/client';
+  import { getCommands } from '../commands/commands.svelte';
   import Button from '../shared/Button.svelte';
-  import { KeyRound } from '../shared/icons';
+  import { Compass, KeyRound } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import Logo from '../shared/Logo.svelte';
   import { navigation } from '../shared/navigation.svelte';
@@ -11,6 +12,7 @@
 
   const { hasModel, onchoose }: { hasModel: boolean; onchoose: (text: string) => void } = $props();
   const suggestions = keepFresh(new Resource(() => request('list_suggestions')), 'settings_changed');
+  const commands = getCommands();
   let online = $state(true);
 </script>
 
@@ -34,9 +36,12 @@
       </ul>
     {/snippet}
   </Loaded>
-  {#if !hasModel}
-    <Button variant="quiet" icon={KeyRound} onclick={() => navigation.openSettings('model')}>Set up a model</Button>
-  {/if}
+  <div class="cluster">
+    {#if !hasModel}
+      <Button variant="quiet" icon={KeyRound} onclick={() => navigation.openSettings('model')}>Set up a model</Button>
+    {/if}
+    <Button variant="quiet" icon={Compass} onclick={() => commands.run('tour')}>Take the tour</Button>
+  </div>
 </div>
 
 <style>

@@ -1,14 +1,17 @@
 import { SvelteMap } from 'svelte/reactivity';
-import type { ChatListing, Event } from '../api/bindings';
+import type { Chat, Event } from '../api/bindings';
 import { request } from '../api/client';
 import { Unsent } from '../composer/unsent.svelte';
+import { navigation } from '../shared/navigation.svelte';
 import { Resource } from '../shared/resource.svelte';
 import { attempt } from '../shared/toast.svelte';
 import { Conversation } from './conversation.svelte';
 
-/** The list of chats, the open one, and what has been typed into each. */
+/** The open chat, and what has been typed into each. */
 export class Chats {
-  readonly list = new Resource(() => request('list_chats'));
+  readonly #listing = new Resource(
+    async () => this.current && (await request('open_chat_page', { chat: this.current.id, end: null, count: 0 })),
+  );
 
   /** None for a new chat, which Rust makes when its first message is sent. */
   current = $state.raw<Conversation | null>(null);
@@ -17,8 +20,10 @@ export class Chats {
   #unsentInNewChat = $state.raw(new Unsent(null));
   #onVisit: (() => void) | undefined;
 
-  get listing(): ChatListing | undefined {
-    return this.list.value?.find(({ id }) => id === this.#currentId);
+  /** The open chat's title, length and filing, with none of its messages. */
+  get listing(): Chat | undefined {
+    const chat = this.#listing.value;
+    return chat?.id === this.#currentId ? chat : undefined;
   }
 
   get unsent(): Unsent {
@@ -43,7 +48,8 @@ export class Chats {
     return () => (this.#onVisit = undefined);
   }
 
-  startNew(): void {
+  startNew(folder: string | null = null): void {
+    navigation.newChatFolder = folder;
     this.current = null;
     this.#onVisit?.();
   }
@@ -55,6 +61,7 @@ export class Chats {
     this.#unsent.set(id, unsent);
     this.current = new Conversation(id, unsent.options);
     void this.current.load();
+    void this.#listing.load();
   }
 
   /** The draft is given up only once Rust has stored it, and whatever was typed meanwhile stays. */
@@ -64,7 +71,8 @@ export class Chats {
     const { attachments, refusals } = tray;
     const items = tray.items.filter(({ attachment }) => attachment);
     const options = unsent.options.forDraft;
-    const chat = await request('send_draft', { chat: from, draft: { text, attachments, options } });
+    const folder = (from === null && navigation.newChatFolder) || undefined;
+    const chat = await request('send_draft', { chat: from, draft: { text, attachments, options, folder } });
     if (unsent.text.startsWith(text)) unsent.text = unsent.text.slice(text.length);
     tray.remove(items);
     tray.dismiss(refusals);
@@ -76,25 +84,22 @@ export class Chats {
     if (from === this.#currentId) this.open(chat);
   }
 
-  async delete(chat: string): Promise<void> {
-    await request('delete_chat', { chat });
-    this.#unsent.delete(chat);
-    if (chat === this.#currentId) this.startNew();
-  }
-
   receive(event: Event): void {
     if (event.type === 'chats_changed') void this.#refresh();
     else if (event.type === 'dropped') this.unsent.tray.add(event.attachments, event.problems);
     else if ('chat' in event && event.chat === this.#currentId) this.current?.receive(event);
   }
 
-  /** No event tells what another program writes, so the open chat is read again when the list shows that it differs. */
+  /** No event tells what another program writes, so the open chat is read again when its listing shows that it differs. */
   async #refresh() {
-    await this.list.load();
+    await this.#listing.load();
+    if (this.current && !this.#listing.loading && this.#listing.problem?.code === 'not_found') {
+      this.#unsent.delete(this.current.id);
+      this.startNew();
+    }
     const { current, listing } = this;
     if (!current || !listing || current.runningHere) return;
-    const same =
-      listing.message_count === current.messages.length && listing.status === current.messages.at(-1)?.status;
+    const same = listing.message_count === current.length && listing.status === current.messages.at(-1)?.status;
     if (!same || current.runningElsewhere) await current.load();
   }
 }

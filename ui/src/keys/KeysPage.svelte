@@ -4,6 +4,7 @@
   import Page from '../settings/Page.svelte';
   import Loaded from '../shared/Loaded.svelte';
   import KeychainNotice from './KeychainNotice.svelte';
+  import KeyImport from './KeyImport.svelte';
   import KeyRow from './KeyRow.svelte';
   import { Keys } from './keys.svelte';
 
@@ -19,4 +20,5 @@
       </Card>
     {/snippet}
   </Loaded>
+  <KeyImport />
 </Page>

@@ -1,36 +1,18 @@
 <script lang="ts">
   import type { AppStatus } from '../api/bindings';
+  import HistoryPage from '../history/HistoryPage.svelte';
   import KeysPage from '../keys/KeysPage.svelte';
   import ScriptSettingsPage from '../library/settings/ScriptSettingsPage.svelte';
   import ModelPage from '../models/ModelPage.svelte';
   import PermissionsPage from '../permissions/PermissionsPage.svelte';
   import ServersPage from '../servers/ServersPage.svelte';
   import ServicesPage from '../services/ServicesPage.svelte';
-  import {
-    ArrowLeft,
-    Code,
-    Cpu,
-    Globe,
-    KeyRound,
-    Plug,
-    ShieldCheck,
-    SlidersHorizontal,
-    type Icon,
-  } from '../shared/icons';
+  import { ArrowLeft } from '../shared/icons';
   import { navigation, type SettingsPage } from '../shared/navigation.svelte';
   import NavItem from '../shared/NavItem.svelte';
   import SidePanel from '../shared/SidePanel.svelte';
   import GeneralPage from './GeneralPage.svelte';
-
-  const PAGES: { id: SettingsPage; label: string; icon: Icon }[] = [
-    { id: 'model', label: 'Model', icon: Cpu },
-    { id: 'keys', label: 'Keys', icon: KeyRound },
-    { id: 'services', label: 'Services', icon: Globe },
-    { id: 'servers', label: 'Servers', icon: Plug },
-    { id: 'permissions', label: 'Permissions', icon: ShieldCheck },
-    { id: 'scripts', label: 'Scripts', icon: Code },
-    { id: 'general', label: 'General', icon: SlidersHorizontal },
-  ];
+  import { PAGES } from './pages';
 
   const { page, status }: { page: SettingsPage; status: AppStatus } = $props();
 </script>
@@ -55,6 +37,8 @@
   <PermissionsPage />
 {:else if page === 'scripts'}
   <ScriptSettingsPage />
+{:else if page === 'history'}
+  <HistoryPage />
 {:else}
   <GeneralPage {status} />
 {/if}

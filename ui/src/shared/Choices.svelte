@@ -18,7 +18,7 @@
 </script>
 
 <div role="radiogroup" aria-label={label} class={{ inline: options.every(({ detail }) => !detail) }}>
-  {#each options as option (option.title)}
+  {#each options as option, index (index)}
     <label>
       <input type="radio" {name} checked={option.value === value} onchange={(event) => choose(event, option.value)} />
       <span>{option.title}</span>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Icon } from './icons';
+  import { MODIFIER } from './platform';
 
   interface Props {
     icon: Icon;
@@ -11,13 +12,12 @@
   }
 
   const { icon: Glyph, label, current, shortcut, onclick }: Props = $props();
-  const modifier = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl+';
 </script>
 
 <button type="button" aria-current={current ? 'page' : undefined} {onclick}>
   <Glyph />
   {label}
-  {#if shortcut}<kbd aria-hidden="true">{modifier}{shortcut}</kbd>{/if}
+  {#if shortcut}<kbd aria-hidden="true">{MODIFIER}{shortcut}</kbd>{/if}
 </button>
 
 <style>

@@ -14,12 +14,27 @@ export function duration(milliseconds: number): string {
 /** The time for today, the weekday for the past week, and otherwise the date. */
 export function moment(timestamp: number, now: Date, locale?: string): string {
   const date = new Date(timestamp);
-  const daysAgo = Math.round((midnight(now) - midnight(date)) / DAY_MS);
+  const daysAgo = daysBetween(date, now);
   if (daysAgo === 0) return date.toLocaleTimeString(locale, { hour: 'numeric', minute: '2-digit' });
   if (daysAgo === 1) return 'Yesterday';
   if (daysAgo > 1 && daysAgo < 7) return date.toLocaleDateString(locale, { weekday: 'long' });
   const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
   return date.toLocaleDateString(locale, { day: 'numeric', month: 'short', year });
+}
+
+/** The heading under which a time is listed. */
+export function period(timestamp: number, now: Date, locale?: string): string {
+  const date = new Date(timestamp);
+  const daysAgo = daysBetween(date, now);
+  if (daysAgo <= 0) return 'Today';
+  if (daysAgo === 1) return 'Yesterday';
+  if (daysAgo <= 7) return 'Previous 7 days';
+  if (daysAgo <= 30) return 'Previous 30 days';
+  return date.toLocaleDateString(locale, { month: 'long', year: 'numeric' });
+}
+
+function daysBetween(earlier: Date, later: Date): number {
+  return Math.round((midnight(later) - midnight(earlier)) / DAY_MS);
 }
 
 function midnight(date: Date): number {

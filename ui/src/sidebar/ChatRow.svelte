@@ -1,23 +1,24 @@
 <script lang="ts">
   import type { ChatListing } from '../api/bindings';
-  import ActionMenu from '../shared/ActionMenu.svelte';
   import { count, moment } from '../shared/format';
-  import { CircleAlert, Hand, Pencil, Trash } from '../shared/icons';
+  import { CircleAlert, Hand } from '../shared/icons';
   import Spinner from '../shared/Spinner.svelte';
+  import type { Action } from './actions';
+  import MenuRow from './MenuRow.svelte';
 
   interface Props {
     chat: ChatListing;
     current: boolean;
+    indented: boolean;
     now: Date;
+    actions: Action[];
     onopen: () => void;
-    onrename: () => void;
-    ondelete: () => void;
   }
 
-  const { chat, current, now, onopen, onrename, ondelete }: Props = $props();
+  const { chat, current, indented, now, actions, onopen }: Props = $props();
 </script>
 
-<li class={{ current }}>
+<MenuRow name={chat.title} {current} {indented} {actions}>
   <button type="button" aria-current={current ? 'page' : undefined} title={chat.title} onclick={onopen}>
     <span class="title truncate" dir="auto">{chat.title}</span>
     <span class="facts">
@@ -33,31 +34,9 @@
       {/if}
     </span>
   </button>
-  <span class="menu">
-    <ActionMenu
-      label="Actions for {chat.title}"
-      actions={[
-        { label: 'Rename', icon: Pencil, run: onrename },
-        { label: 'Delete', icon: Trash, danger: true, run: ondelete },
-      ]}
-    />
-  </span>
-</li>
+</MenuRow>
 
 <style>
-  li {
-    position: relative;
-    border-radius: var(--radius);
-  }
-
-  li:hover {
-    background: var(--tint);
-  }
-
-  li.current {
-    background: var(--tint-strong);
-  }
-
   button {
     display: grid;
     width: 100%;
@@ -66,6 +45,7 @@
   }
 
   .title {
+    margin-right: var(--menu-room, 0);
     font-size: 13.5px;
   }
 
@@ -86,23 +66,5 @@
 
   .attention {
     color: var(--warning);
-  }
-
-  .menu {
-    position: absolute;
-    top: 3px;
-    right: 3px;
-    display: flex;
-    opacity: 0;
-  }
-
-  li:is(:hover, :focus-within, :has(:global([aria-expanded='true']))) {
-    .menu {
-      opacity: 1;
-    }
-
-    .title {
-      margin-right: 22px;
-    }
   }
 </style>

@@ -1,60 +1,74 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
-  import type { ChatListing } from '../api/bindings';
-  import { request } from '../api/client';
+  import { tick } from 'svelte';
   import type { Chats } from '../chat/chats.svelte';
+  import { getCommands } from '../commands/commands.svelte';
   import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
-  import Field from '../shared/Field.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import { LibraryBig, MessageSquare, Settings, SquarePen, WifiOff } from '../shared/icons';
+  import IconButton from '../shared/IconButton.svelte';
+  import {
+    Archive,
+    ArrowLeft,
+    FolderPlus,
+    LibraryBig,
+    Search,
+    Settings,
+    SquarePen,
+    Trash,
+    WifiOff,
+  } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import { navigation } from '../shared/navigation.svelte';
   import NavItem from '../shared/NavItem.svelte';
   import SidePanel from '../shared/SidePanel.svelte';
-  import ChatRow from './ChatRow.svelte';
+  import type { Asking } from './actions';
+  import ChatList from './ChatList.svelte';
+  import type { Lists, View } from './lists.svelte';
+  import SidebarDialog from './SidebarDialog.svelte';
 
-  const PAGE_SIZE = 100;
-  const CLOCK_MS = 60_000;
+  const TITLES = { chats: 'Chats', archive: 'Archive', trash: 'Trash' };
 
-  const { chats, offline }: { chats: Chats; offline: boolean } = $props();
-  let shown = $state(PAGE_SIZE);
-  let now = $state.raw(new Date());
-  let renaming = $state<{ chat: string; title: string } | null>(null);
-  let deleting = $state.raw<ChatListing | null>(null);
+  const { chats, lists, offline }: { chats: Chats; lists: Lists; offline: boolean } = $props();
+  const commands = getCommands();
+  let asking = $state.raw<Asking | null>(null);
+  let heading = $state<HTMLElement>();
 
-  onMount(() => {
-    const clock = setInterval(() => (now = new Date()), CLOCK_MS);
-    return () => clearInterval(clock);
-  });
+  const ask = (question: Asking) => (asking = question);
+
+  /** The button that was pressed goes away, so the heading takes the focus. */
+  async function show(view: View) {
+    await lists.show(view);
+    await tick();
+    heading?.focus();
+  }
+
+  function startNew() {
+    if (lists.view !== 'chats') void lists.show('chats');
+    chats.startNew();
+  }
 </script>
 
 <SidePanel label="Chats">
-  <NavItem icon={SquarePen} label="New chat" shortcut="N" onclick={() => chats.startNew()} />
+  <NavItem icon={SquarePen} label="New chat" shortcut="N" onclick={startNew} />
+  <NavItem icon={Search} label="Search" shortcut="K" onclick={() => commands.run('search')} />
 
-  <div class="history">
-    <Loaded resource={chats.list} what="chats">
-      {#snippet children(list: ChatListing[])}
-        {#if list.length === 0}
-          <EmptyState icon={MessageSquare} title="No chats yet" detail="They are kept here, on this computer." />
-        {:else}
-          <ul class="rows">
-            {#each list.slice(0, shown) as chat (chat.id)}
-              <ChatRow
-                {chat}
-                {now}
-                current={chat.id === chats.current?.id}
-                onopen={() => chats.open(chat.id)}
-                onrename={() => (renaming = { chat: chat.id, title: chat.title })}
-                ondelete={() => (deleting = chat)}
-              />
-            {/each}
-          </ul>
-          {#if list.length > shown}
-            <Button small variant="quiet" onclick={() => (shown += PAGE_SIZE)}>Show older chats</Button>
-          {/if}
-        {/if}
-      {/snippet}
+  <div class="bar">
+    {#if lists.view !== 'chats'}<IconButton icon={ArrowLeft} label="All chats" onclick={() => show('chats')} />{/if}
+    <h2 tabindex="-1" bind:this={heading}>{TITLES[lists.view]}</h2>
+    {#if lists.view === 'chats'}
+      <IconButton
+        icon={FolderPlus}
+        label="New folder"
+        onclick={() => ask({ to: 'edit folder', folder: { id: '', name: '', instructions: '' } })}
+      />
+      <IconButton icon={Archive} label="Archive" onclick={() => show('archive')} />
+      <IconButton icon={Trash} label="Trash" onclick={() => show('trash')} />
+    {:else if lists.view === 'trash' && lists.contents.value?.sections[0]?.total}
+      <Button small variant="quiet" onclick={() => ask({ to: 'empty trash' })}>Empty trash</Button>
+    {/if}
+  </div>
+
+  <div class={['history', { failed: lists.contents.problem }]}>
+    <Loaded resource={lists.contents} what="chats">
+      {#key lists.view}<ChatList {chats} {lists} {ask} />{/key}
     </Loaded>
   </div>
 
@@ -63,43 +77,38 @@
   <NavItem icon={Settings} label="Settings" shortcut="," onclick={() => navigation.openSettings()} />
 </SidePanel>
 
-{#if renaming}
-  {const change = $derived(renaming)}
-  <FormDialog
-    title="Rename chat"
-    action="Rename"
-    onsubmit={() => request('rename_chat', { ...change })}
-    onclose={() => (renaming = null)}
-  >
-    <Field label="Title" bind:value={renaming.title} />
-  </FormDialog>
-{/if}
-
-{#if deleting}
-  {const { id, title } = $derived(deleting)}
-  <FormDialog
-    title="Delete this chat?"
-    description="“{title}” and all of its messages will be gone for good."
-    action="Delete"
-    destructive
-    onsubmit={() => chats.delete(id)}
-    onclose={() => (deleting = null)}
-  />
-{/if}
+{#if asking}<SidebarDialog {asking} {lists} onclose={() => (asking = null)} />{/if}
 
 <style>
+  .bar {
+    display: flex;
+    flex: none;
+    align-items: center;
+    height: 36px;
+    margin-top: 4px;
+    padding-top: 4px;
+    border-top: 1px solid var(--line);
+    white-space: nowrap;
+  }
+
+  h2 {
+    flex: 1;
+    font-size: var(--text-sm);
+  }
+
+  h2:first-child {
+    margin-left: 10px;
+  }
+
   .history {
     container-type: inline-size;
     flex: 1;
     min-height: 0;
-    margin: 4px -8px;
-    padding: 2px 8px;
-    overflow-y: auto;
+    margin: 0 -8px 4px;
+    padding-inline: 8px;
   }
 
-  .rows {
-    display: flex;
-    flex-direction: column;
-    gap: 2px;
+  .failed {
+    overflow-y: auto;
   }
 </style>

@@ -73,6 +73,18 @@ export class App extends Locator {
     return this.card(card);
   }
 
+  /** Opens the palette, and types into it. */
+  async search(text: string): Promise<void> {
+    await this.driver.press(Key.control, 'k');
+    await this.dialog.role('combobox').fill(text);
+  }
+
+  /** Runs a command from the palette. */
+  async command(label: string): Promise<void> {
+    await this.search(label);
+    await this.role('option', label).click();
+  }
+
   async openSettings(page: string): Promise<void> {
     const pages = this.role('navigation', 'Settings');
     if ((await pages.texts()).length === 0) await this.sidebar.button('Settings').click();
@@ -106,6 +118,8 @@ export class App extends Locator {
 
   /** Takes the keyboard from the window, as another program in front would. */
   async leave(): Promise<void> {
+    // With the focus on no window, the one under the pointer has the keyboard.
+    await this.display.xdotool('mousemove', '1399', '999');
     await this.display.xdotool('windowfocus', await this.display.xdotool('search', '--maxdepth', '0', '--name', ''));
     await expect.poll(() => this.driver.execute('return document.hasFocus()')).toBe(false);
   }

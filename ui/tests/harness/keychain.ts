@@ -43,7 +43,7 @@ export class Keychain {
 }
 
 /** The stock configuration would start the desktop's portals and password prompts on demand. */
-async function startBus(machine: Machine) {
+export async function startBus(machine: Machine): Promise<void> {
   const configuration = join(machine.root, 'bus.conf');
   writeFileSync(
     configuration,

@@ -173,9 +173,6 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
       await shoot(name);
       await app.driver.press(Key.escape);
     }
-    await app.choose('Delete', 'Plan a week of walks');
-    await shoot('delete-dialog');
-    await app.button('Cancel').click();
 
     await app.openSettings('Permissions');
     await app.role('group', 'Create file').appears();

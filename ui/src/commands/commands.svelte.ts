@@ -1,0 +1,130 @@
+import { createContext } from 'svelte';
+import { request } from '../api/client';
+import type { Chats } from '../chat/chats.svelte';
+import { openFind } from '../chat/reveal.svelte';
+import { importing } from '../history/importing.svelte';
+import { PAGES } from '../settings/pages';
+import {
+  Compass,
+  DatabaseBackup,
+  Download,
+  FileSearch,
+  Keyboard,
+  LibraryBig,
+  Monitor,
+  Search,
+  Settings,
+  SquarePen,
+  Upload,
+  ZoomIn,
+  ZoomOut,
+  type Icon,
+} from '../shared/icons';
+import { navigation } from '../shared/navigation.svelte';
+import { IS_MAC } from '../shared/platform';
+import { announce, attempt } from '../shared/toast.svelte';
+import { zoomedIn, zoomedOut } from './zoom';
+
+export interface Command {
+  /** Also that of its item in the native menus, if it has one. */
+  id: string;
+  label: string;
+  icon: Icon;
+  /** Together with Ctrl or Cmd. */
+  key?: string;
+  /** It changes no screen, so it works over a dialog too. */
+  anywhere?: boolean;
+  run: () => unknown;
+}
+
+/** What the palette, the shortcuts and the native menus can do. */
+export class Commands {
+  dialog = $state<'search' | 'shortcuts' | 'export' | null>(null);
+  readonly #chats: Chats;
+  readonly #isReady: () => boolean;
+  #zoom: number;
+
+  readonly all: Command[] = [
+    { id: 'new_chat', label: 'New chat', icon: SquarePen, key: 'N', run: () => this.#startNew() },
+    { id: 'search', label: 'Search all chats', icon: Search, key: 'K', run: () => (this.dialog = 'search') },
+    { id: 'find', label: 'Find in this chat', icon: FileSearch, key: 'F', run: () => this.#find() },
+    { id: 'library', label: 'Library', icon: LibraryBig, run: () => navigation.openLibrary() },
+    { id: 'settings', label: 'Settings', icon: Settings, key: ',', run: () => navigation.openSettings() },
+    { id: 'import', label: 'Import chats…', icon: Upload, run: () => importing.start(false) },
+    { id: 'export', label: 'Export chats…', icon: Download, run: () => (this.dialog = 'export') },
+    { id: 'back_up', label: 'Back up now', icon: DatabaseBackup, run: backUp },
+    { id: 'shortcuts', label: 'Keyboard shortcuts', icon: Keyboard, key: '/', run: () => (this.dialog = 'shortcuts') },
+    { id: 'tour', label: 'Take the tour', icon: Compass, run: async () => this.openChat(await request('start_tour')) },
+    { id: 'zoom_in', label: 'Zoom in', icon: ZoomIn, key: '=', anywhere: true, run: () => this.#zoomTo(zoomedIn) },
+    { id: 'zoom_out', label: 'Zoom out', icon: ZoomOut, key: '-', anywhere: true, run: () => this.#zoomTo(zoomedOut) },
+    {
+      id: 'zoom_reset',
+      label: 'Zoom to actual size',
+      icon: Monitor,
+      key: '0',
+      anywhere: true,
+      run: () => this.#zoomTo(() => 1),
+    },
+    ...PAGES.map(({ id, label, icon }) => ({
+      id: `settings_${id}`,
+      label: `Settings: ${label}`,
+      icon,
+      run: () => navigation.openSettings(id),
+    })),
+  ];
+
+  constructor(chats: Chats, zoom: number, isReady: () => boolean) {
+    this.#chats = chats;
+    this.#zoom = zoom;
+    this.#isReady = isReady;
+  }
+
+  run(id: string): void {
+    const command = this.all.find((command) => command.id === id);
+    if (command) attempt(async () => await command.run());
+  }
+
+  /** For a key or a menu, which can come at any time, and must not lead away from what is typed in a dialog. */
+  runIfFree(id: string): void {
+    const isFree = this.#isReady() && !document.querySelector('[role="dialog"]');
+    if (id === 'search' && this.dialog === 'search') this.dialog = null;
+    else if (isFree || this.all.some((command) => command.id === id && command.anywhere)) this.run(id);
+  }
+
+  readonly onkeydown = (event: KeyboardEvent): void => {
+    // AltGr, which types a character, may arrive as Ctrl+Alt.
+    if (event.defaultPrevented || event.altKey || !(IS_MAC ? event.metaKey : event.ctrlKey)) return;
+    const pressed = event.key === '+' ? '=' : event.key.toUpperCase();
+    const command = this.all.find(({ key }) => key === pressed);
+    if (!command) return;
+    event.preventDefault();
+    this.runIfFree(command.id);
+  };
+
+  openChat(chat: string): void {
+    navigation.closeSettings();
+    this.#chats.open(chat);
+  }
+
+  #startNew() {
+    navigation.closeSettings();
+    this.#chats.startNew();
+  }
+
+  /** Where no chat is on show, all of them are searched. */
+  #find() {
+    if (this.#chats.current && !navigation.settingsPage && !navigation.libraryPlace) openFind();
+    else this.dialog = 'search';
+  }
+
+  #zoomTo(next: (zoom: number) => number) {
+    this.#zoom = next(this.#zoom);
+    return request('set_zoom', { zoom: this.#zoom });
+  }
+}
+
+async function backUp() {
+  announce({ title: 'Backed up.', detail: await request('back_up') });
+}
+
+export const [getCommands, setCommands] = createContext<Commands>();

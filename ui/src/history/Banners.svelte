@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { Chats } from '../chat/chats.svelte';
+  import Button from '../shared/Button.svelte';
+  import Notice from '../shared/Notice.svelte';
+  import { attempt } from '../shared/toast.svelte';
+  import { file } from '../sidebar/filing';
+  import { importing } from './importing.svelte';
+
+  interface Props {
+    chats: Chats;
+    /** Another app's history, which is waiting to be imported. */
+    offer: string | null;
+    /** The name of the folder that a new chat would start in. */
+    folder?: string;
+  }
+
+  const { chats, offer, folder }: Props = $props();
+  let declined = $state(false);
+</script>
+
+{#if chats.listing?.trashed}
+  {const chat = $derived(chats.listing)}
+  <aside aria-label="Trashed chat">
+    <Notice tone="warning" title="This chat is in the trash.">
+      {#snippet actions()}
+        <Button small onclick={() => attempt(() => file(chat, { trashed: false }))}>Restore</Button>
+      {/snippet}
+    </Notice>
+  </aside>
+{:else if !chats.current && folder}
+  <aside aria-label="Folder">
+    <Notice tone="info" title="This chat will be in “{folder}”." ondismiss={() => chats.startNew()} />
+  </aside>
+{:else if !chats.current && offer && !declined}
+  <aside aria-label="Earlier chats">
+    <Notice
+      tone="info"
+      title="Bring in your chats from the Streamlit app?"
+      detail="Errand only reads {offer}"
+      ondismiss={() => (declined = true)}
+    >
+      {#snippet actions()}<Button small onclick={() => importing.start(true)}>Import</Button>{/snippet}
+    </Notice>
+  </aside>
+{/if}
+
+<style>
+  aside {
+    padding: 8px var(--gutter) 0;
+  }
+</style>

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { ImportReport } from '../api/bindings';
+  import { count } from '../shared/format';
+  import Notice from '../shared/Notice.svelte';
+
+  const { report }: { report: ImportReport } = $props();
+  const { source, chats, messages, known_chats, skipped, skipped_count } = $derived(report);
+</script>
+
+<div class="stack" role="group" aria-label="Import report">
+  <Notice
+    tone={chats > 0 ? 'success' : 'info'}
+    title={chats > 0
+      ? `Imported ${count(chats, 'chat')} with ${count(messages, 'message')}.`
+      : 'Nothing new to import.'}
+    detail="From {source}.{known_chats > 0 ? ` Here already: ${count(known_chats, 'chat')}.` : ''}"
+  />
+  {#if skipped_count > 0}
+    <div>
+      <p class="hint">
+        Skipped {count(skipped_count, 'item')}{skipped_count > skipped.length
+          ? `, of which the first ${skipped.length} are`
+          : ''}:
+      </p>
+      <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+      <ul class="skipped" aria-label="Skipped" tabindex="0">
+        {#each skipped as { what, why }, index (index)}<li><bdi>{what}</bdi> <span class="hint">{why}</span></li>{/each}
+      </ul>
+    </div>
+  {/if}
+</div>
+
+<style>
+  .skipped {
+    max-height: 160px;
+    margin-top: 4px;
+    overflow-y: auto;
+    font-size: var(--text-sm);
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import { Folder, FolderOpen } from '../shared/icons';
+  import type { Action } from './actions';
+  import MenuRow from './MenuRow.svelte';
+
+  interface Props {
+    name: string;
+    total: number;
+    isOpen: boolean;
+    actions: Action[];
+    ontoggle: () => void;
+  }
+
+  const { name, total, isOpen, actions, ontoggle }: Props = $props();
+  const Glyph = $derived(isOpen ? FolderOpen : Folder);
+</script>
+
+<MenuRow name="folder {name}" {actions}>
+  <button type="button" aria-expanded={isOpen} title={name} onclick={ontoggle}>
+    <Glyph size={15} />
+    <span class="truncate" dir="auto">{name}</span>
+    <span class="total">{total || 'Empty'}</span>
+  </button>
+</MenuRow>
+
+<style>
+  button {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    width: 100%;
+    padding: 6px calc(10px + var(--menu-room, 0px)) 6px 10px;
+    border-radius: inherit;
+    font-size: 13.5px;
+  }
+
+  .total {
+    margin-left: auto;
+    color: var(--muted);
+    font-size: var(--text-xs);
+  }
+</style>

@@ -1,0 +1,111 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { App } from '../harness/app';
+import { DAMAGE, damageHistory, historyFile, runSql, seedChats, streamlitHistory } from '../harness/history';
+import { Keychain } from '../harness/keychain';
+import { Machine } from '../harness/machine';
+import { KEY, ScriptedModel } from '../harness/model';
+import { directWindow } from '../harness/scene';
+
+test('someone from the Streamlit app takes the tour, and brings their chats and keys', async () => {
+  const machine = new Machine();
+  const keychain = await Keychain.start(machine);
+  const theirs = await streamlitHistory(machine);
+  const before = readFileSync(theirs);
+  const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${theirs}` });
+
+  await app.button('Take the tour').click();
+  await app.role('heading', /made-up sample/).appears();
+  const seen = new Set<string>();
+  const readOn = async () => {
+    const names = await app.conversation
+      .css('section')
+      .evaluate<string[]>('return elements.map((card) => card.ariaLabel)');
+    names.forEach((name) => seen.add(name));
+    await app.conversation.evaluate(`let box = elements[0];
+      while (box && getComputedStyle(box).overflowY !== 'auto') box = box.parentElement;
+      box.scrollTop = box.scrollTop > 0 ? box.scrollTop - 400 : box.scrollHeight`);
+    return seen.size;
+  };
+  await expect.poll(readOn).toBe(9);
+
+  await app.button('New chat').click();
+  await app.role('complementary', 'Earlier chats').button('Import').click();
+  const report = app.role('group', 'Import report');
+  await report.shows(/Imported 2 chats with 6 messages[^]*Row 3 It has neither/);
+  await app.button('Import…').click();
+  await app.answerNatively('agree', theirs);
+  await report.shows(/Nothing new[^]*Here already: 2 chats/);
+  expect(readFileSync(theirs)).toEqual(before);
+
+  const dotenv = join(machine.home, 'old.env');
+  writeFileSync(dotenv, `NVIDIA_API_KEY=${KEY}\n`);
+  await app.button('Import…').click();
+  await app.answerNatively('agree', dotenv);
+  await app.role('alert').shows('not a history that Errand knows');
+
+  const exported = join(machine.home, 'all.json');
+  await app.button('Export…').click();
+  await app.dialog.button('Export').click();
+  await app.answerNatively('agree', exported);
+  await app.text(exported).appears();
+  expect(JSON.parse(readFileSync(exported, 'utf8'))).toHaveProperty('chats.length', 3);
+
+  await app.openSettings('Keys');
+  await app.button('Import keys…').click();
+  await app.answerNatively('agree', dotenv);
+  await app.role('region', 'Import keys').shows('NVIDIA_API_KEY Now in the keychain');
+  expect(await keychain.read('NVIDIA_API_KEY')).toBe(KEY);
+
+  await app.closeSettings();
+  await app.chat('Old question').shows('4 messages');
+  await app.role('complementary', 'Earlier chats').disappears();
+});
+
+test('a backup is made and restored, a damaged history is kept, and a newer one is left alone', async () => {
+  const machine = new Machine();
+  await ScriptedModel.serve(machine);
+  await seedChats(machine, [{ title: 'Before', messages: ['Hello'] }]);
+  const folder = join(machine.home, 'safe');
+  mkdirSync(folder);
+  let app = await App.open(machine);
+  await app.openSettings('History');
+  await app.button('Change…').click();
+  await app.answerNatively('agree', folder);
+  await app.role('group', 'Folder').shows(folder);
+  await app.button('Back up now').click();
+  await app.role('region', 'Backups').shows('Made by you');
+  expect(readdirSync(folder)).toContainEqual(expect.stringMatching(/-manual\.db$/));
+
+  await seedChats(machine, [{ title: 'After', messages: ['Hello'] }]);
+  await app.closeSettings();
+  await app.chat('After').click();
+  await app.openSettings('History');
+  await app.css('[role=group]:nth-child(2)').button('Restore…').click();
+  await app.answerNatively('agree');
+  await app.role('heading', 'What needs doing?').appears();
+  await app.chat('Before').appears();
+  await app.chat('After').disappears();
+  await app.quit();
+
+  for (const [choice, outcome, kept] of [
+    ['Restore…', 'Before', 1],
+    ['Start afresh…', 'No chats yet', 2],
+  ] as const) {
+    damageHistory(machine);
+    app = await App.open(machine);
+    await app.role('main').shows('the damaged file is kept');
+    await app.button(choice).click();
+    await app.answerNatively('agree');
+    await app.sidebar.shows(outcome);
+    expect(machine.filesContaining(DAMAGE)).toHaveLength(kept);
+    await app.quit();
+  }
+
+  await runSql(machine, historyFile(machine), 'PRAGMA user_version = 999');
+  const newer = readFileSync(historyFile(machine));
+  app = await App.open(machine);
+  await app.sidebar.shows('newer version of Errand');
+  expect(readFileSync(historyFile(machine))).toEqual(newer);
+});
