@@ -1,7 +1,7 @@
 import { createContext } from 'svelte';
 import { request } from '../api/client';
 import type { Chats } from '../chat/chats.svelte';
-import { openFind } from '../chat/reveal.svelte';
+import { openFind, revealMessage } from '../chat/reveal.svelte';
 import { importing } from '../history/importing.svelte';
 import { PAGES } from '../settings/pages';
 import {
@@ -54,7 +54,7 @@ export class Commands {
     { id: 'export', label: 'Export chats…', icon: Download, run: () => (this.dialog = 'export') },
     { id: 'back_up', label: 'Back up now', icon: DatabaseBackup, run: backUp },
     { id: 'shortcuts', label: 'Keyboard shortcuts', icon: Keyboard, key: '/', run: () => (this.dialog = 'shortcuts') },
-    { id: 'tour', label: 'Take the tour', icon: Compass, run: async () => this.openChat(await request('start_tour')) },
+    { id: 'tour', label: 'Take the tour', icon: Compass, run: () => this.#startTour() },
     { id: 'zoom_in', label: 'Zoom in', icon: ZoomIn, key: '=', anywhere: true, run: () => this.#zoomTo(zoomedIn) },
     { id: 'zoom_out', label: 'Zoom out', icon: ZoomOut, key: '-', anywhere: true, run: () => this.#zoomTo(zoomedOut) },
     {
@@ -109,6 +109,14 @@ export class Commands {
   #startNew() {
     navigation.closeSettings();
     this.#chats.startNew();
+  }
+
+  /** Other chats open at their end, but this one is read from its start. */
+  async #startTour() {
+    const chat = await request('start_tour');
+    const [first] = (await request('open_chat_page', { chat, end: 1, count: 1 })).messages;
+    this.openChat(chat);
+    if (first) revealMessage(chat, first.id, '');
   }
 
   /** Where no chat is on show, all of them are searched. */

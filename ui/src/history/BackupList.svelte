@@ -37,7 +37,7 @@
         <Button small disabled={task.busy} onclick={() => change('choose_backup_folder')}>Change…</Button>
       </Row>
       {#each backups as backup (backup.path)}
-        <Row title={backupTime(backup)} detail="{REASONS[backup.reason] ?? backup.reason} · {fileSize(backup.bytes)}">
+        <Row title={REASONS[backup.reason] ?? backup.reason} detail="{backupTime(backup)} · {fileSize(backup.bytes)}">
           <Button small disabled={task.busy} onclick={() => task.run(() => restore(backup))}>Restore…</Button>
         </Row>
       {:else}

@@ -104,7 +104,10 @@ export class App extends Locator {
   /** Answers a native dialog, which is out of WebDriver's reach. One that asks where to save takes a path. */
   async answerNatively(answer: keyof typeof NATIVE_KEYS, path?: string): Promise<void> {
     const dialog = await this.display.find('^Errand: ');
+    const opens = (await this.display.xdotool('getwindowname', dialog)) !== 'Errand: save as';
     await this.display.xdotool('windowfocus', '--sync', dialog);
+    // A dialog that opens a file shows no field for its path until it is asked to.
+    if (path && opens) await this.pressNatively('alt+Home', 'ctrl+l');
     if (path) await this.display.xdotool('key', 'ctrl+a', 'type', path);
     await this.display.xdotool('key', ...NATIVE_KEYS[answer]);
     await this.display.gone('^Errand: ');
@@ -114,6 +117,15 @@ export class App extends Locator {
   /** Presses keys as the desktop does, so that the native menus get them before the page. */
   async pressNatively(...keys: string[]): Promise<void> {
     await this.display.xdotool('key', '--delay', '150', ...keys);
+  }
+
+  /** Picks an item of the native File menu, counted from 1. */
+  async pickFromFileMenu(position: number): Promise<void> {
+    const windows = async () => (await this.display.xdotool('search', '--onlyvisible', '--name', '')).split('\n');
+    const before = await windows();
+    await this.display.xdotool('mousemove', '--window', this.window, '20', '12', 'click', '1');
+    await expect.poll(windows).not.toEqual(before);
+    await this.pressNatively(...Array<string>(position).fill('Down'), 'Return');
   }
 
   /** Takes the keyboard from the window, as another program in front would. */

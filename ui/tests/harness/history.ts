@@ -21,10 +21,10 @@ export async function seedChats(machine: Machine, seeds: Seed[]): Promise<void> 
       title,
       created_at: at,
       updated_at: at,
-      leaf: messages.length,
+      leaf: at * 1000 + messages.length - 1,
       messages: messages.map((text, position) => ({
-        id: position + 1,
-        parent: position || null,
+        id: at * 1000 + position,
+        parent: position > 0 ? at * 1000 + position - 1 : null,
         role: position % 2 ? 'assistant' : 'user',
         status: 'done',
         parts: [{ type: 'text', text }],

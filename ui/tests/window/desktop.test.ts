@@ -11,7 +11,10 @@ test('menus and shortcuts work, a second launch opens nothing, and size and zoom
   await app.resize(1000, 600);
   const width = (window: App) => () => window.driver.execute('return innerWidth');
 
-  await app.pressNatively('F10', 'Left', 'Return');
+  await app.pickFromFileMenu(4);
+  await app.role('navigation', 'Settings').appears();
+  await app.closeSettings();
+  await app.pressNatively('ctrl+slash');
   await app.dialog.shows(/Keyboard shortcuts[^]*Ctrl\+K/);
   await app.driver.press(Key.control, ',');
   await app.button('Close').click();

@@ -8,29 +8,31 @@ import { Machine } from '../harness/machine';
 import { KEY, ScriptedModel } from '../harness/model';
 import { directWindow } from '../harness/scene';
 
-test('someone from the Streamlit app takes the tour, and brings their chats and keys', async () => {
+test('the tour opens at its start, and shows every kind of card with no network', async () => {
+  const app = await directWindow(new Machine());
+  await app.button('Take the tour').click();
+  await app.role('heading', /made-up sample/).appears();
+  await app.conversation.shows('Everything in this chat is made up');
+  const seen = new Set<string>();
+  async function readOn() {
+    const script = 'return elements.map((card) => card.ariaLabel.split(":")[0])';
+    for (const kind of await app.conversation.css('section.card-surface').evaluate<string[]>(script)) seen.add(kind);
+    await app.conversation.evaluate('elements[0].scrollTop += 400');
+    return seen.size;
+  }
+  await expect.poll(readOn).toBe(9);
+  await app.conversation.role('cell', 'Coffee and cake').appears();
+  await app.call('Run code').appears();
+  await app.role('alert').disappears();
+});
+
+test('someone from the Streamlit app brings their chats and keys', async () => {
   const machine = new Machine();
   const keychain = await Keychain.start(machine);
   const theirs = await streamlitHistory(machine);
   const before = readFileSync(theirs);
   const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${theirs}` });
 
-  await app.button('Take the tour').click();
-  await app.role('heading', /made-up sample/).appears();
-  const seen = new Set<string>();
-  const readOn = async () => {
-    const names = await app.conversation
-      .css('section')
-      .evaluate<string[]>('return elements.map((card) => card.ariaLabel)');
-    names.forEach((name) => seen.add(name));
-    await app.conversation.evaluate(`let box = elements[0];
-      while (box && getComputedStyle(box).overflowY !== 'auto') box = box.parentElement;
-      box.scrollTop = box.scrollTop > 0 ? box.scrollTop - 400 : box.scrollHeight`);
-    return seen.size;
-  };
-  await expect.poll(readOn).toBe(9);
-
-  await app.button('New chat').click();
   await app.role('complementary', 'Earlier chats').button('Import').click();
   const report = app.role('group', 'Import report');
   await report.shows(/Imported 2 chats with 6 messages[^]*Row 3 It has neither/);
@@ -82,7 +84,10 @@ test('a backup is made and restored, a damaged history is kept, and a newer one 
   await app.closeSettings();
   await app.chat('After').click();
   await app.openSettings('History');
-  await app.css('[role=group]:nth-child(2)').button('Restore…').click();
+  await app
+    .role('group', /^Made by you/)
+    .button('Restore…')
+    .click();
   await app.answerNatively('agree');
   await app.role('heading', 'What needs doing?').appears();
   await app.chat('Before').appears();

@@ -39,7 +39,7 @@ test('chats are pinned, filed, archived, exported, trashed and deleted for good'
   for (const [format, sign] of [
     ['JSON', '"errand-history"'],
     ['Markdown', '# Apples'],
-    ['Web page', '<html'],
+    ['Web page', '<h1>Apples'],
   ] as const) {
     const path = join(machine.home, format.replace(' ', ''));
     await app.choose('Export', 'Apples');
