@@ -25,7 +25,7 @@
   const { chats, status, onrefresh }: Props = $props();
   const task = new Task();
   let composer = $state<{ focus: () => void }>();
-  let transcript = $state<ReturnType<typeof Transcript>>();
+  let transcript = $state<{ follow: () => void; showMatch: (message: number | null, query: string) => void }>();
   let findBar = $state<{ focus: () => void }>();
   let finding = $state(false);
 

@@ -49,12 +49,12 @@
     onshow(current, query);
   }
 
-  /** Starts from a match that is on show if there is one, so that typing seldom changes the branch. */
+  /** Typing goes only to a match that is drawn: another may be in another branch, which half a word must not switch to. */
   async function search() {
     await found.load();
     if (found.loading) return;
     const shown = conversation.shown.map(({ id }) => id);
-    show(messages.findLast((id) => shown.includes(id)) ?? messages.at(-1));
+    show(messages.findLast((id) => shown.includes(id)));
   }
 
   const step = (by: number) => show(messages.at(index < 0 ? -1 : (index + by) % messages.length));
@@ -84,6 +84,7 @@
       {#if messages.length > 0}
         {index < 0 ? total : `${index + 1} of ${total}`}
         {messages.length === 1 ? 'message' : 'messages'}
+        {#if index < 0}· press Enter{/if}
       {:else if query}No matches{/if}
     </span>
     <IconButton icon={ChevronUp} label="Previous match" disabled={messages.length === 0} onclick={() => step(-1)} />

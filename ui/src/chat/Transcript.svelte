@@ -8,6 +8,7 @@
   import Loading from '../shared/Loading.svelte';
   import Notice from '../shared/Notice.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import type { Scroller } from '../shared/scroller';
   import { attempt } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
   import { highlightMatches, matchRanges } from './highlight-matches';
@@ -27,7 +28,7 @@
   }
 
   const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
-  let scroller = $state<ReturnType<typeof FollowingScroller>>();
+  let scroller = $state<Scroller>();
   let list = $state<HTMLElement>();
   let editing = $state<number>();
   let found = $state.raw<{ message: number | null; query: string }>();
@@ -117,7 +118,11 @@
   onnear={turnPage}
   onjump={follow}
 >
-  <div bind:this={list} class="list column stack" {@attach (root) => highlightMatches(root, found?.query ?? '')}>
+  <div
+    bind:this={list}
+    class="list column stack"
+    {@attach (root: HTMLElement) => highlightMatches(root, found?.query ?? '')}
+  >
     {#if conversation.hasEarlier}
       <div class="more">
         <Button small variant="quiet" onclick={() => conversation.extend('start')}>Show earlier messages</Button>

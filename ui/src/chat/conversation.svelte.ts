@@ -86,8 +86,10 @@ export class Conversation {
       const span = fitted(wanted, last.start + last.messages.length);
       const end = Math.min(span.to ?? Infinity, last.start);
       const earlier = span.from < end ? await this.#page(end, end - span.from) : undefined;
-      if (this.#backlog !== backlog) return await this.#loading;
-      if (this.#wanted !== wanted) return await this.load();
+      if (this.#backlog !== backlog || this.#wanted !== wanted) {
+        await (this.#backlog === backlog ? this.load() : this.#loading);
+        return;
+      }
       this.#adopt(last, earlier, span);
     } catch (error) {
       if (this.#backlog !== backlog) return this.#loading;

@@ -29,6 +29,7 @@ test.each(['light', 'dark'] as const)('reading and branching, %s', async (theme)
   await app.chat('Long').click();
   await app.button('Find in chat').click();
   await app.field('Find in this chat').fill('walrus');
+  await app.button('Next match').click();
   await app.conversation.shows('A walrus');
   await shoot('reading-find');
 });

@@ -55,6 +55,8 @@ test('a message far back in a long chat can be edited, and the long branch is st
   await app.chat('Long').click();
   await app.button('Find in chat').click();
   await app.field('Find in this chat').fill('Question 40');
+  await app.role('search').shows(/^1 message/);
+  await app.button('Previous match').click();
   const marked = app.conversation.css('[aria-current]');
   await marked.shows('Question 40');
   await marked.button('Edit and resend').click();

@@ -65,7 +65,7 @@ test('files are picked, pasted or refused, reach the model, and stay with the ch
   expect(await lastHeard(model)).toMatch(/What is this\?.*data:image\/png;base64,/);
 
   await app.button('New chat').click();
-  await app.sidebar.css('li button:not([aria-haspopup])').click();
+  await app.chat('notes.txt').click();
   const widths = () => app.conversation.css('img').evaluate('return elements.map((image) => image.naturalWidth)');
   await expect.poll(widths).toEqual([128, 40]);
   await app.button('Open 128x128.png').click();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
 import { homeFile, pick } from '../harness/attachments';
@@ -77,4 +78,33 @@ test('a message typed during a reply waits its turn, and after Stop waits for th
   await app.answered('Four');
   await queue.disappears();
   expect(await model.heard('user')).toEqual(['Start', 'Next', 'Again', 'Last']);
+});
+
+test('a draft stays in the window while the history refuses every write, and can be sent afterwards', async () => {
+  const { machine, model, app } = await readyWindow();
+  const sql = (script: string) =>
+    machine.output('python3', [
+      '-c',
+      'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])',
+      join(machine.errandHome, 'history.db'),
+      script,
+    ]);
+  const tables = ['drafts', 'messages'];
+  await model.script({ text: 'Hello' }, { text: 'Stored' });
+  await app.send('First');
+  await app.answered('Hello');
+  const refusal = "BEGIN SELECT RAISE(ABORT, 'disk is full'); END;";
+  await sql(tables.map((table) => `CREATE TRIGGER full_${table} BEFORE INSERT ON ${table} ${refusal}`).join(''));
+
+  await app.send('Precious words');
+  await app.text(/^This draft is not saved/).appears();
+  await app.role('alert').appears();
+  await app.composer.shows(/^Precious words$/);
+
+  await sql(tables.map((table) => `DROP TRIGGER full_${table};`).join(''));
+  await app.button('Save again').click();
+  await app.button('Save again').disappears();
+  await app.role('alert').button('Retry').click();
+  await app.answered('Stored');
+  expect(await app.composer.texts()).toEqual(['']);
 });

@@ -178,6 +178,8 @@ test('a long chat is drawn a few pages at a time, and find reaches every page an
   await find.field('Find in this chat').fill('"zebra');
   await find.shows('No matches');
   await find.field('Find in this chat').fill('CAFE');
+  await find.shows('3 messages');
+  await app.driver.press(Key.enter);
   await find.shows('3 of 3');
   await marked.shows('Answer 150 at the Café');
   await expect.poll(markIsInView).toBe(true);
