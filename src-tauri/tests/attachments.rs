@@ -1,8 +1,8 @@
 //! Files sent with a message.
 
-use std::io::{Cursor, Write};
-
 use errand_testkit::{Home, Reply, ScriptedModel};
+
+use crate::driver::{utf16, zipped};
 
 const PICTURE: &[u8] = b"\x89PNG\r\n\x1a\nnot much of one";
 
@@ -27,17 +27,6 @@ fn pdf(page: &str, trailer: &str) -> Vec<u8> {
         file.len()
     )
     .into()
-}
-
-fn zipped(name: &str, text: &str) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-    archive.write_all(text.as_bytes()).unwrap();
-    archive.finish().unwrap().into_inner()
-}
-
-fn utf16(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 #[test]

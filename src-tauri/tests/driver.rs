@@ -168,6 +168,35 @@ pub(crate) fn approvals(question: &Question) -> &[errand_agent::ApprovalRequest]
     }
 }
 
+/// A chat in Errand's own JSON, whose messages are these texts in turn, a second apart from the second `start`.
+pub(crate) fn exported_chat(id: &str, start: i64, texts: &[&str]) -> Value {
+    let message = |(second, text): (i64, &&str)| {
+        let role = if (second - start) % 2 == 0 { "user" } else { "assistant" };
+        let parent = (second > start).then_some((second - 1) * 1_000_000);
+        json!({ "id": second * 1_000_000, "parent": parent, "role": role, "status": "done", "parts": [{ "type": "text", "text": text }], "created_at": second * 1_000 })
+    };
+    json!({ "id": id, "title": id, "created_at": start * 1_000, "updated_at": start * 1_000, "leaf": null, "messages": Vec::from_iter((start..).zip(texts).map(message)) })
+}
+
+/// Imports a file with these contents, and returns the report.
+pub(crate) fn import(home: &Home, contents: impl AsRef<[u8]>) -> Value {
+    home.write(home.user_path("source"), contents);
+    home.json(&["history", "import", "source"])
+}
+
+pub(crate) fn zipped(name: &str, text: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [("other.txt", "Other."), (name, text)] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub(crate) fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 pub(crate) fn accept(values: Value) -> InputAnswer {
     InputAnswer::Accept { values: values.as_object().unwrap().clone() }
 }

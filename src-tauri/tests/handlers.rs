@@ -27,7 +27,7 @@ fn acts(reply: &Message) -> Vec<&HandlerAct> {
         .parts
         .iter()
         .filter_map(|part| {
-            if let Part::Script(ScriptEvent::Handler(act)) = part { Some(act) } else { None }
+            if let Part::Script(ScriptEvent::Handler(act)) = part { Some(&**act) } else { None }
         })
         .collect()
 }
@@ -147,6 +147,8 @@ async fn a_guard_holds_with_no_return_through_a_raised_signal_and_when_its_file_
         let (_model, home, _driver) = with_handlers([], handlers).await;
         home.call("create_file", new_file("a", "x")).fails_with(": No.");
         std::fs::remove_file(home.path("scripts/guard.js")).unwrap();
+        home.call("create_file", new_file("a", "x")).fails_with("is gone");
+        std::fs::remove_dir_all(home.path("scripts")).unwrap();
         home.call("create_file", new_file("a", "x")).fails_with("is gone");
         home.run(&["scripts", "remove", "guard"]).success();
         home.call("create_file", new_file("a", "x")).success();

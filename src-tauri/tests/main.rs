@@ -4,7 +4,9 @@
 
 mod approval;
 mod attachments;
+mod backups;
 mod bad_days;
+mod branches;
 mod children;
 mod command_line;
 mod context;
@@ -26,9 +28,11 @@ mod protocol;
 mod providers;
 mod remote;
 mod sandbox;
+mod search;
 mod servers;
 mod services;
 mod sign_in;
+mod transfer;
 mod traps;
 mod turns;
 mod undo;

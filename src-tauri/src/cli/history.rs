@@ -6,6 +6,7 @@ use clap::{Subcommand, ValueEnum};
 use errand_agent::{Attachment, Message, Part, Progress, Role, Status};
 use errand_app::{App, Chat, Event, ExportFormat, ImportReport};
 use errand_platform::text::clip;
+use errand_platform::text::counted;
 use errand_problem::{Code, Problem, Result};
 
 use crate::Exit;
@@ -141,7 +142,7 @@ async fn import(app: &App, file: PathBuf) -> Result<ImportReport> {
         tokio::select! {
             report = &mut import => return report,
             Some(event) = events.recv() => if let Event::Importing { chats, fraction } = event {
-                output::progress(&Progress { done: (fraction * 100.0).round(), total: Some(100.0), message: Some(format!("({chats} chats)")) });
+                output::progress(&Progress { done: (fraction * 100.0).round(), total: Some(100.0), message: Some(format!("({})", counted(chats, "chat"))) });
             }
         }
     }
@@ -154,7 +155,10 @@ fn report(report: &ImportReport) -> String {
         .map(|skipped| format!("\nSkipped: {}. {}", skipped.what, skipped.why))
         .collect();
     format!(
-        "Imported from {source}: {messages} messages in {chats} chats. Here already: {known_chats} chats. Skipped: {skipped_count}.{skips}"
+        "Imported from {source}: {} in {}. Here already: {}. Skipped: {skipped_count}.{skips}",
+        counted(messages, "message"),
+        counted(chats, "chat"),
+        counted(known_chats, "chat")
     )
 }
 

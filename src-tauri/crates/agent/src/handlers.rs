@@ -106,7 +106,7 @@ impl Reaction {
 
 fn acts_in<'a>(message: &'a Message, origin: &'a str) -> impl Iterator<Item = &'a HandlerAct> {
     message.parts.iter().filter_map(move |part| match part {
-        Part::Script(ScriptEvent::Handler(act)) if act.origin == origin => Some(act),
+        Part::Script(ScriptEvent::Handler(act)) if act.origin == origin => Some(&**act),
         _ => None,
     })
 }
@@ -123,7 +123,7 @@ impl Turn {
                 // It may have been rewritten to keep a secret out of the history.
                 *before = Value::Null;
             }
-            self.reply.push(Part::Script(ScriptEvent::Handler(act)));
+            self.reply.push(Part::Script(ScriptEvent::Handler(Box::new(act))));
         }
         reaction
     }

@@ -36,7 +36,7 @@ pub enum ScriptEvent {
         call: String,
         name: String,
     },
-    Handler(HandlerAct),
+    Handler(Box<HandlerAct>),
     /// A flow's `notify` step.
     Notification {
         call: String,

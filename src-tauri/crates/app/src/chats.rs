@@ -168,14 +168,13 @@ impl App {
         }
         let undo = self.undo_store();
         let deleted = self.with_store(move |store| {
+            let mut calls = Vec::new();
             for chat in chats {
                 let messages = store.tree(&chat)?.messages;
                 store.delete_chat(store.lock(&chat)?)?;
-                messages
-                    .iter()
-                    .flat_map(Message::calls)
-                    .try_for_each(|call| undo.forget(&call.id))?;
+                calls.extend(messages.iter().flat_map(Message::calls).map(|call| call.id.clone()));
             }
+            store.calls_gone(&calls)?.iter().try_for_each(|call| undo.forget(call))?;
             store.scrub()
         });
         let deleted = deleted.await;

@@ -5,6 +5,8 @@ use errand_toolbox::Service;
 use futures::future::join_all;
 use serde::Serialize;
 
+use errand_platform::text::counted;
+
 use crate::{App, KeyCheck, ServerState};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -63,7 +65,9 @@ impl App {
             ),
             Check::new(
                 "History",
-                self.list_chats().await.map(|chats| format!("{} chats", chats.len())),
+                self.with_store(|store| store.check().and_then(|()| store.chats()))
+                    .await
+                    .map(|chats| counted(chats.len(), "chat")),
             ),
             Check::new(
                 "Built-in tools",

@@ -190,6 +190,7 @@ impl App {
             .chain(linkable)
             .chain(beside_database)
             .chain([self.database()?])
+            .chain(self.backup_files().into_iter().map(|backup| backup.path))
             .chain(self.0.options.env_file.clone())
             .collect();
         let granted = self

@@ -19,17 +19,20 @@ pub use import::{ImportReport, Skipped};
 impl App {
     /// The Streamlit app's database, if `DATABASE_URL` names one. It is left untouched, and Errand uses its own.
     pub fn history_to_import(&self) -> Option<PathBuf> {
-        let named = || {
-            self.0
-                .paths
-                .database(self.env().ok()?)
-                .ok()
-                .filter(|_| self.0.env.get("DATABASE_URL").is_some())
+        let find = || {
+            self.0.env.get("DATABASE_URL")?;
+            let named = self.0.paths.database(self.env().ok()?).ok()?;
+            // That app takes a relative path from its own folder, where its .env lies.
+            let relative = named.strip_prefix(&self.0.paths.data).unwrap_or(&named);
+            let beside_env =
+                self.0.options.env_file.as_ref().map(|file| file.with_file_name(relative));
+            let here = std::path::absolute(relative).ok();
+            [Some(named), beside_env, here]
+                .into_iter()
+                .flatten()
+                .find(|path| import::is_streamlit(path))
         };
-        self.0
-            .history_to_import
-            .get_or_init(|| named().filter(|path| import::is_streamlit(path)))
-            .clone()
+        self.0.history_to_import.get_or_init(find).clone()
     }
 
     pub(crate) async fn with_store<T: Send + 'static>(
@@ -46,6 +49,10 @@ impl App {
             return Ok(store.clone());
         }
         let (path, backups) = (self.database()?, self.backup_folder());
+        // SQLite would take it for a new database, and hide that there is something to restore.
+        if path.metadata().is_ok_and(|file| file.len() == 0) && !self.backup_files().is_empty() {
+            return Err(Store::damaged(&path, "the file is empty"));
+        }
         let store = blocking(move || {
             path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;
             Store::open_with_backups(&path, &backups)
@@ -54,12 +61,12 @@ impl App {
     }
 
     pub(crate) fn database(&self) -> Result<PathBuf> {
-        match self.history_to_import() {
-            Some(theirs) if theirs == self.0.paths.data.join("history.db") => {
-                Ok(theirs.with_file_name("errand-history.db"))
-            }
-            Some(_) => Ok(self.0.paths.data.join("history.db")),
-            None => self.0.paths.database(self.env()?),
-        }
+        let (named, usual) =
+            (self.0.paths.database(self.env()?)?, self.0.paths.data.join("history.db"));
+        Ok(match self.history_to_import() {
+            Some(theirs) if theirs == usual => usual.with_file_name("errand-history.db"),
+            Some(theirs) if theirs == named => usual,
+            _ => named,
+        })
     }
 }

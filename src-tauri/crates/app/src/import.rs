@@ -209,7 +209,7 @@ impl App {
                 None if is_literal(&text) => {
                     // It may be a real secret after all, so it is not quoted.
                     notes.push(format!(
-                        "What {place} holds looks like a placeholder, and was left as it is."
+                        "What {place} holds looks like a placeholder. Put the real value in its place."
                     ));
                     text
                 }

@@ -93,6 +93,12 @@ pub fn page(text: &str, offset: usize, length: usize) -> Result<(&str, Option<us
     Ok(byte(rest, length).map_or((rest, None), |end| (&rest[..end], Some(offset + length))))
 }
 
+/// "1 chat", "2 chats".
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

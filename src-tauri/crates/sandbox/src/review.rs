@@ -106,9 +106,7 @@ impl Sandbox {
             cost,
             would_ask,
             diff: earlier.map(|earlier| {
-                TextDiff::from_lines(&earlier.to_text(), &script.to_text())
-                    .unified_diff()
-                    .to_string()
+                TextDiff::from_lines(earlier.to_text(), script.to_text()).unified_diff().to_string()
             }),
             script,
         }

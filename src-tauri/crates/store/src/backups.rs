@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use errand_problem::{Code, Problem, Result};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::error::Fault;
 use crate::{Store, locks, open};
@@ -18,12 +18,20 @@ impl Store {
             .map_err(|fault| fault.explain(&self.path))
     }
 
+    /// Reads all of the history, to find damage that nothing has met yet.
+    pub fn check(&self) -> Result<()> {
+        let is_sound = read_only(&self.path)
+            .and_then(|db| is_sound(&db))
+            .map_err(|fault| fault.explain(&self.path))?;
+        is_sound.then_some(()).ok_or_else(|| Self::damaged(&self.path, "the file is damaged"))
+    }
+
     /// Fails if this file is damaged, or is not a history that this version can open.
     pub fn check_backup(backup: &Path) -> Result<()> {
         let check = || {
             let db = read_only(backup)?;
-            let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-            if verdict != "ok" || open::version(&db, backup, open::STEPS.len())? == 0 {
+
+            if !is_sound(&db)? || open::version(&db, backup, open::STEPS.len())? == 0 {
                 return Err(Problem::new(
                     Code::Storage,
                     format!("The backup {} is damaged.", backup.display()),
@@ -89,13 +97,20 @@ pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<P
         .map_err(failure)?;
     if let Err(error) = db.execute("VACUUM INTO ?", [partial.to_string_lossy()]) {
         fs::remove_file(&partial).map_err(failure)?;
-        return Err(error.into());
+        return Err(match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => error.into(),
+            _ => failure(std::io::Error::other(error)).into(),
+        });
     }
     Ok(file
         .sync_all()
         .and_then(|()| fs::rename(&partial, &path))
         .map(|()| path)
         .map_err(failure)?)
+}
+
+fn is_sound(db: &Connection) -> Result<bool, Fault> {
+    Ok(db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? == "ok")
 }
 
 fn read_only(path: &Path) -> Result<Connection, Fault> {

@@ -5,6 +5,8 @@ use std::path::Path;
 use errand_problem::{Code, Problem};
 use rusqlite::ErrorCode;
 
+use crate::Store;
+
 pub(crate) enum Fault {
     Sqlite(rusqlite::Error),
     Io(std::io::Error),
@@ -31,11 +33,10 @@ impl From<Problem> for Fault {
 
 impl Fault {
     pub(crate) fn explain(self, path: &Path) -> Problem {
-        let path = path.display();
         let error = match self {
             Self::Explained(problem) => return problem,
             Self::Io(error) => {
-                return Problem::io(format_args!("use the history in {path}"), &error);
+                return Problem::io(format_args!("use the history in {}", path.display()), &error);
             }
             Self::Sqlite(error) => error,
         };
@@ -44,12 +45,25 @@ impl Fault {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
                 (Code::Busy, "Close other programs that have the file open, and try again.")
             }
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => (
-                Code::Damaged,
-                "Restore a backup or start afresh, in the window or with `errand history restore`. The file is kept.",
-            ),
+            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => {
+                return Store::damaged(path, error);
+            }
             _ => (Code::Storage, "Check the disk, and the permissions of the file and its folder."),
         };
-        Problem::new(code, format!("Could not use the history in {path}: {error}."), fix)
+        Problem::new(
+            code,
+            format!("Could not use the history in {}: {error}.", path.display()),
+            fix,
+        )
+    }
+}
+
+impl Store {
+    pub fn damaged(path: &Path, how: impl std::fmt::Display) -> Problem {
+        Problem::new(
+            Code::Damaged,
+            format!("Could not use the history in {}: {how}.", path.display()),
+            "Restore a backup or start afresh, in the window or with `errand history restore`. The file is kept.",
+        )
     }
 }

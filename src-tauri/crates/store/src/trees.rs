@@ -1,6 +1,6 @@
 //! Whole chats, with all of their branches, going out and coming in.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use errand_agent::{Message, MessageId, Status};
 use errand_problem::Result;
@@ -31,12 +31,14 @@ pub struct Tree {
     /// Each comes after its parent.
     pub messages: Vec<Message>,
     /// What another app knows each message by. Otherwise that is its id.
-    #[serde(skip)]
-    pub origins: HashMap<MessageId, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub origins: BTreeMap<MessageId, String>,
 }
 
 impl Store {
     pub fn tree(&self, chat: &str) -> Result<Tree> {
+        const ORIGINS: &str =
+            "SELECT id, origin FROM messages WHERE chat_id = ? AND origin != CAST(id AS TEXT)";
         let (summary, options) = (self.chat(chat)?, self.chat_options(chat)?);
         self.read(|db| {
             let mut ids =
@@ -47,23 +49,28 @@ impl Store {
                 .collect::<Result<_, _>>()?;
             let leaf =
                 db.query_row("SELECT leaf_id FROM chats WHERE id = ?", [chat], |row| row.get(0))?;
+            let origins = db
+                .prepare_cached(ORIGINS)?
+                .query_map([chat], |row| row.try_into())?
+                .collect::<Result<_, _>>()?;
             let crate::ChatSummary { id, title, created_at, updated_at, filing, .. } = summary;
-            Ok(Tree {
-                id,
-                title,
-                created_at,
-                updated_at,
-                filing,
-                options,
-                leaf,
-                messages,
-                origins: HashMap::new(),
-            })
+            Ok(Tree { id, title, created_at, updated_at, filing, options, leaf, messages, origins })
+        })
+    }
+
+    /// Those of these tool calls that no chat has. A fork shares its calls with its original.
+    pub fn calls_gone(&self, calls: &[String]) -> Result<Vec<String>> {
+        const GONE: &str = r#"SELECT value FROM json_each(?) EXCEPT SELECT data ->> 'id' FROM parts WHERE instr(data, '"tool_call"')"#;
+        self.read(|db| {
+            Ok(db
+                .prepare(GONE)?
+                .query_map([Json(calls)], |row| row.get(0))?
+                .collect::<Result<_, _>>()?)
         })
     }
 
     /// Adds a chat, or to one that is there already the messages that it lacks. Returns how many were added.
-    /// Each gets the free id nearest to its time, so that row order stays time order.
+    /// Each gets the free id nearest to its own, which is a time, so that row order stays time order.
     pub fn add_tree(&self, tree: Tree) -> Result<usize> {
         const ADD: &str = "INSERT OR IGNORE INTO chats (id, title, created_at, updated_at, options, folder_id, pinned, archived)
             VALUES (?, ?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?)";
@@ -106,14 +113,8 @@ impl Store {
             }
             let (known, mut ours, mut added) = (known(db, &chat)?, HashMap::new(), 0);
             for mut message in messages {
-                let (theirs, origin) = (message.id, origins.remove(&message.id));
-                // An id of ours is a time already.
-                let time = if origin.is_some() {
-                    message.created_at.saturating_mul(1_000)
-                } else {
-                    theirs
-                };
-                let origin = origin.unwrap_or_else(|| theirs.to_string());
+                let theirs = message.id;
+                let origin = origins.remove(&theirs).unwrap_or_else(|| theirs.to_string());
                 if let Some(id) = known.get(&origin) {
                     ours.insert(theirs, *id);
                     continue;
@@ -121,7 +122,7 @@ impl Store {
                 message.parent = message.parent.and_then(|parent| ours.get(&parent).copied());
                 message.id = free_id(
                     db,
-                    time.clamp(1, now).max(message.parent.map_or(1, |parent| parent + 1)),
+                    theirs.clamp(1, now).max(message.parent.map_or(1, |parent| parent + 1)),
                 )?;
                 message.settle(if message.status == Status::Running {
                     Status::Interrupted

@@ -21,8 +21,11 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word> {
         let (start, first) = characters
             .find(|(_, character)| character.is_alphanumeric() || stands_alone(*character))?;
         let goes_on = |next: char| match stands_alone(first) {
-            true => matches!(next, '\u{3099}' | '\u{309a}' | 'ﾞ' | 'ﾟ'),
-            false => !stands_alone(next) && (next.is_alphanumeric() || is_combining_mark(next)),
+            true => matches!(next, '\u{3099}' | '\u{309a}' | 'ﾞ' | 'ﾟ' | '\u{1160}'..='\u{11ff}'),
+            false => {
+                !stands_alone(next)
+                    && (next.is_alphanumeric() || is_combining_mark(next) || is_invisible(next))
+            }
         };
         while characters.next_if(|(_, next)| goes_on(*next)).is_some() {}
         let place = start..characters.peek().map_or(text.len(), |(end, _)| *end);
@@ -43,7 +46,13 @@ fn stands_alone(character: char) -> bool {
     matches!(character,
         '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2600}'..='\u{27bf}' | '々' | '\u{3040}'..='\u{30ff}'
         | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}'
-        | '\u{1f300}'..='\u{1faff}' | '\u{20000}'..='\u{323af}')
+        | '\u{1100}'..='\u{115f}' | '\u{231a}'..='\u{23ff}' | '\u{2b00}'..='\u{2bff}'
+        | '\u{1f1e6}'..='\u{1faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// The soft hyphen and the joiners.
+fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}')
 }
 
 fn fold(word: &str) -> String {
@@ -65,6 +74,10 @@ fn fold(word: &str) -> String {
             'đ' | 'ð' => folded.push('d'),
             'ı' => folded.push('i'),
             'ς' => folded.push('σ'),
+            // Arabic and Persian keyboards differ in these.
+            'ي' | 'ى' => folded.push('ی'),
+            'ك' => folded.push('ک'),
+            _ if is_invisible(character) => {}
             _ if character.is_ascii() && !character.is_ascii_alphanumeric() => {}
             _ => folded.push(character),
         }

@@ -41,12 +41,7 @@ pub struct Backup {
 impl App {
     /// It works while the history is damaged.
     pub async fn list_backups(&self) -> Result<Backups> {
-        let (folder, usual) = (self.backup_folder(), self.0.paths.data.join("backups"));
-        let mut backups =
-            [backups_in(&folder), if folder == usual { Vec::new() } else { backups_in(&usual) }]
-                .concat();
-        backups.sort_by_key(|backup| -backup.at);
-        Ok(Backups { folder, backups })
+        Ok(Backups { folder: self.backup_folder(), backups: self.backup_files() })
     }
 
     /// The newest backup that passes a check.
@@ -144,6 +139,16 @@ impl App {
         .into_iter()
         .for_each(|event| self.0.events.emit(event));
         Ok(aside)
+    }
+
+    /// Those in the chosen folder and in the usual one, the newest first.
+    pub(crate) fn backup_files(&self) -> Vec<Backup> {
+        let mut folders = vec![self.backup_folder(), self.0.paths.data.join("backups")];
+        folders.dedup();
+        let mut backups: Vec<Backup> =
+            folders.iter().flat_map(|folder| backups_in(folder)).collect();
+        backups.sort_by_key(|backup| -backup.at);
+        backups
     }
 
     /// With damaged settings it is the usual one.

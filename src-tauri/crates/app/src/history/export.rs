@@ -7,7 +7,7 @@ use errand_agent::{Content, Message, Part, Role, ScriptEvent};
 use errand_platform::pattern;
 use errand_problem::{Problem, Result};
 use errand_store::Store;
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 use serde_json::json;
 use ts_rs::TS;
@@ -94,7 +94,9 @@ fn write(
     let mut folders = store.folders()?;
     folders.retain(|folder| only.is_none() || chats[0].filing.folder.as_ref() == Some(&folder.id));
     let mut output = BufWriter::new(output);
-    let failure = |error| Problem::io("write the export", &error);
+    let failure = |error: std::io::Error| {
+        error.downcast().unwrap_or_else(|error| Problem::io("write the export", &error))
+    };
     let mut put = |text: &str| output.write_all(text.as_bytes()).map_err(failure);
     let (opening, between, closing) = match format {
         ExportFormat::Json => (
@@ -147,7 +149,7 @@ fn blocks(title: &str, messages: &[Message], embeds_images: bool) -> Vec<String>
         for part in &message.parts {
             match part {
                 Part::Text { text } if message.role == Role::User => blocks.push(literal(text)),
-                Part::Text { text } => blocks.push(without_html(text)),
+                Part::Text { text } => blocks.push(closed(inert(text))),
                 Part::Attachment(file) => blocks.push(match &file.image {
                     Some(data) => image(&file.name, &file.mime_type, data),
                     None => {
@@ -183,28 +185,61 @@ fn blocks(title: &str, messages: &[Message], embeds_images: bool) -> Vec<String>
 
 fn literal(text: &str) -> String {
     let escaped = pattern!(r"[\\`*_\[\]<>#|~&$]|(?m:^[-+=])").replace_all(text.trim(), r"\$0");
-    escaped.lines().collect::<Vec<_>>().join("  \n")
+    let line = |line: &str| {
+        let text = line.trim_start();
+        let indent = line[..line.len() - text.len()].replace('\t', "    ").replace(' ', "\u{a0}");
+        indent + &pattern!(r"^(\d+)([.)])").replace(text, r"$1\$2")
+    };
+    escaped.lines().map(line).collect::<Vec<_>>().join("  \n")
 }
 
-fn fenced(text: &str) -> String {
+pub(super) fn fenced(text: &str) -> String {
     let fence = "`".repeat(
         text.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1,
     );
     format!("{fence}\n{}\n{fence}", text.trim_end())
 }
 
-/// Markdown viewers would run the HTML in it. Code stays as it is.
-fn without_html(markdown: &str) -> String {
+fn may_link_to(url: &str) -> bool {
+    pattern!(r"(?i)^(?:https?|mailto):").is_match(url)
+}
+
+/// Markdown viewers would run its HTML, and its links of other schemes. Code stays as it is.
+fn inert(markdown: &str) -> String {
     let (mut text, mut done) = (String::new(), 0);
-    for (_, range) in Parser::new(markdown)
-        .into_offset_iter()
-        .filter(|(event, _)| matches!(event, Event::Html(_) | Event::InlineHtml(_)))
-    {
-        text += &markdown[done..range.start];
-        text += &markdown[range.clone()].replace('<', "&lt;");
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        let source = &markdown[range.clone()];
+        let safe = match event {
+            _ if range.start < done => continue,
+            Event::Html(_) | Event::InlineHtml(_) => source.replace('<', "&lt;"),
+            Event::Start(Tag::Link { link_type, dest_url, .. })
+                if link_type != LinkType::Email && !may_link_to(&dest_url) =>
+            {
+                literal(
+                    source
+                        .strip_prefix('[')
+                        .and_then(|rest| rest.rsplit_once("]("))
+                        .map_or(source, |(label, _)| label),
+                )
+            }
+            _ => continue,
+        };
+        text.extend([&markdown[done..range.start], &safe]);
         done = range.end;
     }
     text + &markdown[done..]
+}
+
+/// A fence left open would swallow the messages after it.
+fn closed(markdown: String) -> String {
+    match Parser::new(&format!("{markdown}\n\nnext")).into_offset_iter().last() {
+        Some((Event::End(TagEnd::CodeBlock), range)) => {
+            let fence =
+                pattern!("`+|~+").find(&markdown[range.start..]).map_or("", |fence| fence.as_str());
+            format!("{}\n{fence}", markdown.trim_end())
+        }
+        _ => markdown,
+    }
 }
 
 /// The page loads nothing: a remote image becomes a link, and a link of another scheme its text.
@@ -224,7 +259,7 @@ fn html(markdown: &str) -> String {
             Tag::Image { link_type, dest_url, title, id }
             | Tag::Link { link_type, dest_url, title, id },
         ) => {
-            let is_allowed = pattern!(r"(?i)^(?:https?|mailto):").is_match(&dest_url);
+            let is_allowed = may_link_to(&dest_url);
             endings.push(is_allowed.then_some(TagEnd::Link));
             is_allowed.then_some(Event::Start(Tag::Link { link_type, dest_url, title, id }))
         }

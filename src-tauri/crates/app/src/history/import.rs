@@ -5,11 +5,13 @@ mod claude;
 mod json;
 mod streamlit;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use errand_agent::{Message, MessageId, Part, Role, Status};
+use errand_platform::text::counted;
 use errand_platform::{pattern, redact};
 use errand_problem::{Problem, Result};
 use errand_store::{Folder, Store, Tree};
@@ -84,15 +86,21 @@ impl App {
     ) -> Result<ImportReport> {
         let events = self.0.events.clone();
         let import = move |store: &Store| {
-            let mut importer =
-                Importer { store, events, report: ImportReport::default(), percent: None };
+            let mut importer = Importer {
+                store,
+                events,
+                report: ImportReport::default(),
+                percent: None,
+                unnamed_folders: HashSet::new(),
+            };
             match read(&mut importer) {
                 Ok(()) => Ok(importer.report),
                 Err(problem) if importer.report.chats == 0 => Err(problem),
                 Err(problem) => Err(Problem {
                     message: format!(
-                        "{} The {} chats before that were imported.",
-                        problem.message, importer.report.chats
+                        "{} Imported before that: {}.",
+                        problem.message,
+                        counted(importer.report.chats, "chat")
                     ),
                     ..problem
                 }),
@@ -110,6 +118,8 @@ struct Importer<'a> {
     report: ImportReport,
     /// As it was last announced.
     percent: Option<u8>,
+    /// Those that chats have named before the file described them.
+    unnamed_folders: HashSet<String>,
 }
 
 impl Importer<'_> {
@@ -148,13 +158,22 @@ impl Importer<'_> {
     }
 
     fn add(&mut self, mut tree: Tree) -> Result<()> {
-        let Some(first) = tree.messages.first() else {
-            self.skip(format!("The chat “{}”", tree.title), "It has no messages.");
+        let asked = tree.messages.iter().find(|message| message.role == Role::User);
+        let Some(first) = asked.or(tree.messages.first()) else {
+            self.skip(chat_named(&tree.title), "It has no messages.");
             return Ok(());
         };
         tree.title = Some(one_line(&redact(&tree.title), MAX_TITLE_CHARS))
             .filter(|title| !title.is_empty())
             .unwrap_or_else(|| first_title(first));
+        if let Some(id) = &tree.filing.folder
+            && !self.has_folder(id)?
+        {
+            let mut folder = Folder::default();
+            (folder.id, folder.name) = (id.clone(), "Imported".to_owned());
+            self.store.put_folder(&folder)?;
+            self.unnamed_folders.insert(folder.id);
+        }
         match self.store.add_tree(tree)? {
             0 => self.report.known_chats += 1,
             added => {
@@ -167,10 +186,27 @@ impl Importer<'_> {
 
     /// One that is here already stays as the user has it.
     fn add_folder(&mut self, folder: &Folder) -> Result<()> {
-        if self.store.folders()?.iter().any(|known| known.id == folder.id) {
+        if !self.unnamed_folders.remove(&folder.id) && self.has_folder(&folder.id)? {
             Ok(())
         } else {
             self.store.put_folder(folder)
+        }
+    }
+
+    fn has_folder(&self, id: &str) -> Result<bool> {
+        Ok(self.store.folders()?.iter().any(|known| known.id == id))
+    }
+
+    fn skip_parts(&mut self, count: usize, title: &str) {
+        if count > 0 {
+            let what = format!("{}: {}", chat_named(title), counted(count, "part"));
+            self.skip(
+                what,
+                format!(
+                    "Pictures, files, reasoning and the steps of {}'s own tools are left out.",
+                    self.report.source
+                ),
+            );
         }
     }
 
@@ -208,7 +244,7 @@ fn within_limit(size: u64) -> Result<u64> {
 fn unknown() -> Problem {
     Problem::invalid(
         "The file is not a history that Errand knows.",
-        "Give Errand's JSON export, ChatGPT's or Claude's export, or the Streamlit app's database.",
+        "Give Errand's JSON export, ChatGPT's or Claude's export, or the Streamlit app's database. A backup is restored instead.",
     )
 }
 
@@ -237,8 +273,10 @@ impl Foreign {
             return parent;
         }
         let tree = &mut self.0;
-        let (id, created_at) =
-            (tree.messages.len() as MessageId + 1, at.unwrap_or(tree.updated_at));
+        let (is_first, created_at) = (tree.messages.is_empty(), at.unwrap_or(tree.updated_at));
+        let time = created_at.clamp(0, MessageId::MAX / 2_000) * 1_000;
+        let id = (time + tree.messages.len() as MessageId..)
+            .find(|id| !tree.origins.contains_key(id))?;
         tree.messages.push(Message {
             id,
             parent,
@@ -248,10 +286,23 @@ impl Foreign {
             ..Message::new(role, parts)
         });
         tree.origins.insert(id, origin.to_owned());
-        tree.created_at = if id == 1 { created_at } else { tree.created_at.min(created_at) };
+        tree.created_at = if is_first { created_at } else { tree.created_at.min(created_at) };
         tree.updated_at = tree.updated_at.max(created_at);
         Some(id)
     }
+}
+
+fn chat_named(title: &str) -> String {
+    if title.is_empty() {
+        "A chat with no title".to_owned()
+    } else {
+        format!("The chat “{title}”")
+    }
+}
+
+/// In place of a message of pictures or files alone, so that its reply still has a question.
+fn left_out_note() -> Part {
+    Part::Text { text: "[A picture or file that was not imported]".to_owned() }
 }
 
 /// None for a text with nothing in it.

@@ -64,10 +64,11 @@ impl Saved {
 }
 
 impl App {
-    /// With no folder of scripts, the database is not opened.
+    /// No database is made just to look for them.
     pub(super) async fn saved_scripts(&self) -> Result<Vec<Saved>> {
         let paths = self.script_files()?;
-        let mut standings = if !self.scripts_folder().exists() {
+        let mut standings = if paths.is_empty() && !self.database().is_ok_and(|path| path.exists())
+        {
             Default::default()
         } else {
             self.with_store(Store::standings).await?

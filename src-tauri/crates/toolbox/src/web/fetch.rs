@@ -149,7 +149,7 @@ async fn resolve(url: &Url, web: &Web, may_be_private: bool) -> Result<Vec<Socke
         "{} is a private or local address, and the user has not typed or approved it.",
         url.authority()
     );
-    Err(Problem::new(Code::Declined, message, "Type the address in a message to allow it."))
+    Err(Problem::invalid(message, "Type the address in a message to allow it."))
 }
 
 /// The title and the text.

@@ -7,7 +7,8 @@ use errand_platform::redact;
 use errand_problem::Result;
 use serde_json::Value;
 
-use super::{Foreign, Importer, text_part};
+use super::{Foreign, Importer, left_out_note, text_part};
+use crate::history::export::fenced;
 
 pub(super) fn read(importer: &mut Importer, chat: &Value) -> Result<()> {
     importer.report.source = "Claude";
@@ -33,12 +34,21 @@ pub(super) fn read(importer: &mut Importer, chat: &Value) -> Result<()> {
             ))
         };
         let mut parts: Vec<Part> = attachments.map(attachment).collect();
-        left_out += list(&message["files"]).len().saturating_sub(parts.len());
-        let (texts, others): (Vec<_>, Vec<_>) =
-            list(&message["content"]).iter().partition(|block| block["type"] == "text");
-        left_out += others.len();
-        let texts = if texts.is_empty() { vec![message] } else { texts };
-        parts.extend(texts.into_iter().filter_map(|block| text_part(text(&block["text"]))));
+        let files = list(&message["files"]).len().saturating_sub(parts.len());
+        let blocks = list(&message["content"]);
+        for block in if blocks.is_empty() { std::slice::from_ref(message) } else { blocks } {
+            match (block["type"].as_str(), block["input"]["content"].as_str()) {
+                (None | Some("text"), _) => parts.extend(text_part(text(&block["text"]))),
+                (_, Some(artifact)) if block["name"] == "artifacts" => {
+                    parts.extend(text_part(&fenced(artifact)))
+                }
+                _ => left_out += 1,
+            }
+        }
+        left_out += files;
+        if parts.is_empty() && files > 0 {
+            parts.push(left_out_note());
+        }
 
         let parent = message["parent_message_uuid"]
             .as_str()
@@ -50,12 +60,7 @@ pub(super) fn read(importer: &mut Importer, chat: &Value) -> Result<()> {
         ids.insert(origin, previous);
     }
     foreign.0.leaf = ids.get(text(&chat["current_leaf_message_uuid"])).copied().flatten();
-    if left_out > 0 {
-        importer.skip(
-            format!("{left_out} parts of the chat “{title}”"),
-            "They are pictures, files, reasoning or the steps of Claude's own tools.",
-        );
-    }
+    importer.skip_parts(left_out, title);
     importer.add(foreign.0)
 }
 

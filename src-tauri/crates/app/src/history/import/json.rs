@@ -1,17 +1,19 @@
 //! Reads a JSON export one chat at a time, so that its size doesn't matter.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
-use errand_platform::{redact_json, text};
+use errand_platform::{pattern, redact_json, text};
 use errand_problem::{Problem, Result};
 use errand_store::{Folder, Tree};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Importer, chatgpt, claude, unknown};
+use super::{Importer, chat_named, chatgpt, claude, unknown};
 use crate::history::export::{FORMAT, VERSION};
 
 /// UTF-16 has to be converted whole.
@@ -43,8 +45,28 @@ pub(super) fn read(importer: &mut Importer, source: impl Read, size: u64) -> Res
             "Export it again.",
         )),
         (None, Ok(())) if !importer.report.source.is_empty() => Ok(()),
+        (None, Ok(())) if importer.report.skipped_count == 0 => {
+            Err(Problem::invalid("The file holds no chats.", "Export it again."))
+        }
         _ => Err(unknown()),
     }
+}
+
+/// JavaScript writes half of an emoji where it cut a text. That becomes U+FFFD.
+fn parse<E: Error>(json: &RawValue) -> Result<Value, E> {
+    let escapes = pattern!(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?<half>\\ud[89a-f]\w\w)");
+    let mend =
+        |escape: &regex::Captures| escape.name("half").map_or(&escape[0], |_| r"\ufffd").to_owned();
+    serde_json::from_str(json.get())
+        .or_else(|_| serde_json::from_str(&escapes.replace_all(json.get(), mend)))
+        .map_err(E::custom)
+}
+
+fn has_parents_first(tree: &Tree) -> bool {
+    let mut seen = HashSet::new();
+    tree.messages.iter().all(|message| {
+        message.parent.is_none_or(|parent| seen.contains(&parent)) && seen.insert(message.id)
+    })
 }
 
 struct Counted<'a, R>(R, &'a Cell<u64>);
@@ -66,8 +88,7 @@ struct Reader<'a, 'b> {
 impl Reader<'_, '_> {
     fn chat(&mut self, mut chat: Value) -> Result<()> {
         let importer = &mut *self.importer;
-        let what =
-            format!("The chat {}", chat.get("title").or(chat.get("name")).unwrap_or(&Value::Null));
+        let what = chat_named(chat["title"].as_str().or(chat["name"].as_str()).unwrap_or_default());
         if chat["mapping"].is_object() {
             chatgpt::read(importer, &chat)?;
         } else if chat["chat_messages"].is_array() {
@@ -76,7 +97,18 @@ impl Reader<'_, '_> {
             importer.report.source = "Errand";
             redact_json(&mut chat);
             match Tree::deserialize(chat) {
-                Ok(tree) => importer.add(tree)?,
+                Ok(mut tree) => {
+                    if !has_parents_first(&tree) {
+                        tree.messages.sort_by_key(|message| message.id);
+                    }
+                    match has_parents_first(&tree) {
+                        true => importer.add(tree)?,
+                        false => importer.skip(
+                            what,
+                            "A message in it names a parent that is missing, or repeats an id.",
+                        ),
+                    }
+                }
                 Err(error) => importer.skip(what, format!("It can't be read: {error}.")),
             }
         } else {
@@ -86,31 +118,29 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// The fields that come before the chats in our own export.
-    fn field(&mut self, name: &str, value: &Value) -> Result<()> {
-        match name {
-            "format" if value == FORMAT => self.importer.report.source = "Errand",
-            "version"
-                if self.importer.report.source == "Errand"
-                    && value.as_u64().is_none_or(|version| version > VERSION) =>
-            {
-                return Err(Problem::invalid(
-                    "The file was written by a newer version of Errand.",
-                    "Update Errand to import it.",
-                ));
-            }
-            "folders" if self.importer.report.source == "Errand" => {
-                let folders = Vec::<Folder>::deserialize(value).map_err(|error| {
-                    Problem::invalid(
-                        format!("The file's folders can't be read: {error}."),
-                        "Export it again.",
-                    )
-                })?;
-                folders.iter().try_for_each(|folder| self.importer.add_folder(folder))?;
-            }
-            _ => {}
+    /// The other fields of our own export. They are read before its chats and again after, as a tool may have sorted them.
+    fn header(&mut self, fields: &Map<String, Value>) -> Result<()> {
+        if fields.get("format").is_none_or(|format| format != FORMAT) {
+            return Ok(());
         }
-        Ok(())
+        self.importer.report.source = "Errand";
+        let version = fields
+            .get("version")
+            .and_then(|version| version.as_f64().or_else(|| version.as_str()?.parse().ok()));
+        if version.is_some_and(|version| version > VERSION as f64) {
+            return Err(Problem::invalid(
+                "The file was written by a newer version of Errand.",
+                "Update Errand to import it.",
+            ));
+        }
+        let folders =
+            fields.get("folders").map(Vec::<Folder>::deserialize).transpose().map_err(|error| {
+                Problem::invalid(
+                    format!("The file's folders can't be read: {error}."),
+                    "Export it again.",
+                )
+            })?;
+        folders.iter().flatten().try_for_each(|folder| self.importer.add_folder(folder))
     }
 
     fn or_stop<E: Error>(&mut self, outcome: Result<()>) -> Result<(), E> {
@@ -134,8 +164,8 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut chats: A) -> Result<(), A::Error> {
-        while let Some(chat) = chats.next_element()? {
-            let added = self.chat(chat);
+        while let Some(chat) = chats.next_element::<Box<RawValue>>()? {
+            let added = self.chat(parse(&chat)?);
             self.or_stop(added)?;
         }
         Ok(())
@@ -147,15 +177,14 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
         while let Some(name) = fields.next_key::<String>()? {
             if name == "chats" || name == "conversations" {
                 is_wrapper = true;
+                let noted = self.header(&rest);
+                self.or_stop(noted)?;
                 fields.next_value_seed(&mut *self)?;
             } else {
-                let value = fields.next_value()?;
-                let noted = self.field(&name, &value);
-                self.or_stop(noted)?;
-                rest.insert(name, value);
+                rest.insert(name, parse(&fields.next_value::<Box<RawValue>>()?)?);
             }
         }
-        let added = if is_wrapper { Ok(()) } else { self.chat(rest.into()) };
+        let added = if is_wrapper { self.header(&rest) } else { self.chat(rest.into()) };
         self.or_stop(added)
     }
 }

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 
 use super::{Foreign, Importer, digest, text_part, unknown};
 
-const ROWS: &str = "SELECT id, session_id, human_message, ai_message, CAST(unixepoch(timestamp, 'subsec') * 1000 AS INTEGER)
-    FROM chat_history ORDER BY session_id, id";
+const ROWS: &str = "SELECT id, session_id, human_message, ai_message, CAST(unixepoch(timestamp, 'auto', 'subsec') * 1000 AS INTEGER)
+    FROM chat_history ORDER BY max(id) OVER (PARTITION BY session_id), session_id, id";
 /// The header's bytes that name the program that a database belongs to.
 const OWNER: std::ops::Range<usize> = 68..72;
 
@@ -48,7 +48,7 @@ pub(super) fn read(importer: &mut Importer, path: &Path) -> Result<()> {
         }
         let (_, foreign) =
             chat.get_or_insert_with(|| (session.clone(), Foreign::new("streamlit", &session, "")));
-        let before = parent;
+        let (before, time): (_, Option<i64>) = (parent, row.get(4).map_err(damaged)?);
         for (role, text) in [(Role::User, asked), (Role::Assistant, answer)] {
             let text = without_keys(&text);
             // Another copy of the app counts its rows from 1 too.
@@ -58,12 +58,14 @@ pub(super) fn read(importer: &mut Importer, path: &Path) -> Result<()> {
                 parent,
                 role,
                 text_part(&text).into_iter().collect(),
-                row.get(4).map_err(damaged)?,
+                time,
                 None,
             );
         }
         if parent == before {
             importer.skip(format!("Row {id}"), "It has neither a message nor a reply.");
+        } else if time.is_none() {
+            importer.skip(format!("The time of row {id}"), "It is missing, or is not a time.");
         }
         done += 1;
         importer.progress(done, total.into());

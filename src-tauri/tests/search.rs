@@ -1,0 +1,133 @@
+//! Finding things in the history.
+
+use errand_app::{Filing, Place};
+use errand_testkit::{FakeWeb, Home, Reply, ScriptedModel};
+use serde_json::json;
+
+use crate::driver::{Driver, exported_chat, import};
+
+#[tokio::test]
+async fn any_script_is_found_whatever_its_case_and_accents_and_nothing_typed_is_an_operator() {
+    let home = Home::default();
+    let texts = [
+        "Le CAFÉ de São Paulo, Straße 5, Tromsø",
+        "東京のラーメン屋へ行く",
+        "กินข้าวที่กรุงเทพ",
+        "salt AND \"pepper\" well-known 2*3",
+        "Привет, мир 🍜 서울에서",
+        "مَرْحَبًا بكم",
+        "می\u{200c}خواهم علي co\u{ad}operate \u{1112}\u{1161}\u{11ab} ⭐ 🇯🇵",
+    ];
+    import(&home, exported_chat("Words", 100, &texts).to_string());
+    let app = Driver::new(&home).app;
+    for (query, marked) in [
+        ("cafe sao", &["CAFÉ", "São"][..]),
+        ("CAFE\u{301} strasse troms", &["CAFÉ", "Straße", "Tromsø"]),
+        ("東京", &["東京"]),
+        ("屋", &["屋"]),
+        ("ﾗｰﾒﾝ", &["ラーメン"]),
+        ("ข้าว", &["ข้าว"]),
+        ("서울", &["서울"]),
+        ("🍜 ПРИВЕТ", &["Привет", "🍜"]),
+        ("مرحبا", &["مَرْحَبًا"]),
+        ("AND", &["AND"]),
+        (
+            "میخواهم علی cooperate 한 ⭐ 🇯🇵",
+            &["می\u{200c}خواهم", "علي", "co\u{ad}operate", "\u{1112}\u{1161}\u{11ab}", "⭐", "🇯🇵"],
+        ),
+        ("\"pepper", &["pepper"]),
+        ("-well-known 2*3", &["well-known", "2*3"]),
+        ("京東", &[]),
+        ("salt OR sugar", &[]),
+        ("NOT words:salt", &[]),
+        ("* \" - (", &[]),
+        ("pep ", &[]),
+    ] {
+        let hits = app.search(query.into(), None, None, 10).await.unwrap();
+        assert_eq!(
+            Vec::from_iter(hits.iter().flat_map(|hit| hit.snippet.iter().skip(1).step_by(2))),
+            marked,
+            "{query}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn results_come_newest_first_in_pages_with_imports_in_their_place() {
+    let home = Home::default();
+    home.run(&["ask", "the tide today"]);
+    let long = format!("{} tide {}", "before ".repeat(100), "after ".repeat(100));
+    import(
+        &home,
+        json!([
+            exported_chat("Later", 200, &["tide two", &long]),
+            exported_chat("Tides", 100, &["tide one"])
+        ])
+        .to_string(),
+    );
+    let app = Driver::new(&home).app;
+    let first = app.search("tide".into(), None, None, 3).await.unwrap();
+    assert_eq!(
+        Vec::from_iter(first.iter().map(|hit| (&*hit.title, hit.message.is_some())))[..3],
+        [("the tide today", false), ("Tides", false), ("the tide today", true)]
+    );
+    let rest = app.search("tide".into(), None, first.last().unwrap().message, 10).await.unwrap();
+    assert_eq!(
+        Vec::from_iter(rest.iter().map(|hit| hit.snippet.concat())),
+        ["tide two", "tide one"]
+    );
+    assert!(
+        matches!(&first[4].snippet[..], [before, _, after] if before.starts_with("…before") && before.len() < 50 && after.ends_with('…')),
+        "{first:#?}"
+    );
+    assert_eq!(app.search("tide".into(), Some("Later".into()), None, 10).await.unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn tool_results_and_places_are_found_until_the_trash_is_emptied_and_then_no_trace_is_left() {
+    let script = [
+        Reply::call(
+            "find_locations",
+            json!({ "query": "coffee", "location": "Kreuzberg, Berlin" }),
+        ),
+        Reply::text("A zygote."),
+    ];
+    let (web, model) = (FakeWeb::default(), ScriptedModel::start(script));
+    let home = web.serving(Home::with_model(&model));
+    import(&home, exported_chat("Kept", 100, &["It stays."]).to_string());
+    home.write(home.user_path("note.txt"), "xylophone");
+    home.run(&["ask", "Quokka?", "--attach", "note.txt"]).success();
+    std::fs::remove_file(home.user_path("note.txt")).unwrap();
+    let chat = home.last_chat();
+    let (id, place) = (
+        chat["id"].as_str().unwrap(),
+        chat["messages"][1]["parts"][0]["result"]["structured"]["places"][0]["name"]
+            .as_str()
+            .unwrap(),
+    );
+    let is_found = || {
+        [place, "xylophone", "zygote", "quokka"]
+            .map(|word| !home.json(&["history", "search", word])[0].is_null())
+    };
+    assert_eq!(is_found(), [true; 4]);
+
+    let app = Driver::new(&home).app;
+    let mut filing = Filing::default();
+    for is_trashed in [true, false, true] {
+        filing.trashed = is_trashed;
+        app.file_chat(id.into(), filing.clone()).await.unwrap();
+        assert_eq!(
+            (is_found(), app.list_chats_in(Place::Trash, 0, 10).await.unwrap().total),
+            ([!is_trashed; 4], is_trashed.into())
+        );
+    }
+    app.empty_trash().await.unwrap();
+    for word in ["ylophone", "ygote", "uokka"] {
+        assert!(
+            home.files_containing(word).is_empty(),
+            "{word} is in {:?}",
+            home.files_containing(word)
+        );
+    }
+    assert_eq!(home.json(&["history", "search", "stays"])[0]["chat"], "Kept");
+}
