@@ -42,7 +42,14 @@
     if (!newChatFolder) navigation.newChatFolder = null;
   });
 
-  onMount(() => onEvent((event) => (event.type === 'menu' ? commands.runIfFree(event.item) : chats.receive(event))));
+  onMount(() =>
+    onEvent((event) => {
+      if (event.type === 'menu') commands.runIfFree(event.item);
+      else chats.receive(event);
+      // A chat that is written in is neither in the archive nor in the trash.
+      if (event.type === 'started' && lists.view !== 'chats') void lists.show('chats');
+    }),
+  );
 </script>
 
 <svelte:window onkeydown={commands.onkeydown} onfocus={preferences.load} />

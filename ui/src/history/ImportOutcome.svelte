@@ -24,7 +24,9 @@
       </p>
       <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
       <ul class="skipped" aria-label="Skipped" tabindex="0">
-        {#each skipped as { what, why }, index (index)}<li><bdi>{what}</bdi> <span class="hint">{why}</span></li>{/each}
+        {#each skipped as { what, why }, index (index)}<li>
+            <bdi>{what}</bdi>: <span class="hint">{why}</span>
+          </li>{/each}
       </ul>
     </div>
   {/if}

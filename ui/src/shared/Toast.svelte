@@ -48,7 +48,7 @@
 <style>
   .toasts {
     position: fixed;
-    top: 12px;
+    top: calc(var(--bar-height) + 16px);
     right: 12px;
     z-index: 40;
     display: grid;

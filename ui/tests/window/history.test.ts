@@ -35,7 +35,7 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
 
   await app.role('complementary', 'Earlier chats').button('Import').click();
   const report = app.role('group', 'Import report');
-  await report.shows(/Imported 2 chats with 6 messages[^]*Row 3 It has neither/);
+  await report.shows(/Imported 2 chats with 6 messages[^]*Row 3: It has neither/);
   await app.button('Import…').click();
   await app.answerNatively('agree', theirs);
   await report.shows(/Nothing new[^]*Here already: 2 chats/);
@@ -52,7 +52,7 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   await app.dialog.button('Export').click();
   await app.answerNatively('agree', exported);
   await app.text(exported).appears();
-  expect(JSON.parse(readFileSync(exported, 'utf8'))).toHaveProperty('chats.length', 3);
+  expect(JSON.parse(readFileSync(exported, 'utf8'))).toHaveProperty('chats.length', 2);
 
   await app.openSettings('Keys');
   await app.button('Import keys…').click();
@@ -63,6 +63,19 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   await app.closeSettings();
   await app.chat('Old question').shows('4 messages');
   await app.role('complementary', 'Earlier chats').disappears();
+
+  await runSql(
+    machine,
+    theirs,
+    `WITH RECURSIVE more(id) AS (SELECT 5 UNION SELECT id + 1 FROM more WHERE id < 504)
+     INSERT INTO chat_history SELECT id, id, 'Question', 'Answer', '2024-03-02 10:00:00' FROM more`,
+  );
+  await app.driver.execute(`new MutationObserver(() => (window.sawProgress ||= !!document.querySelector('progress')))
+    .observe(document.body, { childList: true, subtree: true })`);
+  await app.command('Import chats…');
+  await app.answerNatively('agree', theirs);
+  await report.shows('Imported 500 chats');
+  expect(await app.driver.execute('return window.sawProgress')).toBe(true);
 });
 
 test('a backup is made and restored, a damaged history is kept, and a newer one is left alone', async () => {
