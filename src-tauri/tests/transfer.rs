@@ -48,7 +48,7 @@ fn random_chat(random: &mut Rng, number: i64) -> Value {
             1 => json!({ "type": "attachment", "name": text(random), "mime_type": "image/png", "text": "", "image": "AAAA" }),
             2 => json!({ "type": "summary", "text": text(random), "until": [1, 0] }),
             3 => json!({
-                "type": "tool_call", "id": "abcdefghi", "model_id": null, "parent": null, "round": 0, "name": "t", "title": "T", "server": null,
+                "type": "tool_call", "id": "call-1", "model_id": null, "parent": null, "round": 0, "name": "t", "title": "T", "server": null,
                 "arguments": { "a": text(random) }, "state": "done", "preview": null, "duration_ms": 1,
                 "result": { "content": [{ "type": "text", "text": text(random) }], "structured": { "card": "places", "lat": random.f64() * 90.0 }, "is_error": false },
             }),
@@ -69,8 +69,8 @@ fn random_chat(random: &mut Rng, number: i64) -> Value {
     })
 }
 
-#[test]
-fn any_history_comes_back_from_its_export_unchanged() {
+#[tokio::test]
+async fn any_history_comes_back_from_its_export_unchanged() {
     for seed in 0..8 {
         let mut random = Rng::with_seed(seed);
         let chats = Vec::from_iter((0..20).map(|number| random_chat(&mut random, number)));
@@ -83,6 +83,7 @@ fn any_history_comes_back_from_its_export_unchanged() {
             (&import(&first, history.to_string())["known_chats"], export(&first)),
             (&json!(20), history)
         );
+        Driver::new(&first).app.delete_chat("chat 0".into()).await.unwrap();
     }
 }
 

@@ -100,8 +100,11 @@ impl UndoStore {
     }
 
     pub fn forget(&self, call: &str) -> Result<()> {
-        remove(&self.file(call, "json")?)?;
-        remove(&self.file(call, "old")?)
+        // An imported call may have an id that can't name a file, and so has none.
+        ["json", "old"]
+            .into_iter()
+            .flat_map(|kind| self.file(call, kind))
+            .try_for_each(|file| remove(&file))
     }
 
     pub(super) fn save(&self, call: &str, change: &Change) -> Result<()> {
