@@ -54,6 +54,7 @@ test('with no key, each lookup has its card, which is the same after a restart w
 
   const cards = await app.conversation.css('section:not([aria-label^="Places"])').texts();
 
+  const size = await app.driver.execute<[number, number]>('return [innerWidth, innerHeight]');
   await app.resize(720, 520);
   const places = await app.ask('coffee near Kreuzberg', 'Places');
   // The card is taller than the window, and its map is drawn only if the chat has stopped at its top.
@@ -76,6 +77,7 @@ test('with no key, each lookup has its card, which is the same after a restart w
   await app.quit();
   await web.stop();
   const reopened = await App.open(machine);
+  await reopened.resize(...size);
   await reopened.chat('What is 17%').click();
   await expect.poll(() => reopened.conversation.css('section:not([aria-label^="Places"])').texts()).toEqual(cards);
   // The cache holds only the tiles that were seen, and the window's size decides the zoom.
