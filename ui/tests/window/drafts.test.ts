@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
 import { homeFile, pick } from '../harness/attachments';
+import { runSql } from '../harness/history';
 import { readyWindow } from '../harness/scene';
 import { Key } from '../harness/webdriver';
 
@@ -82,13 +83,7 @@ test('a message typed during a reply waits its turn, and after Stop waits for th
 
 test('a draft stays in the window while the history refuses every write, and can be sent afterwards', async () => {
   const { machine, model, app } = await readyWindow();
-  const sql = (script: string) =>
-    machine.output('python3', [
-      '-c',
-      'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])',
-      join(machine.errandHome, 'history.db'),
-      script,
-    ]);
+  const sql = (script: string) => runSql(machine, join(machine.errandHome, 'history.db'), script);
   const tables = ['drafts', 'messages'];
   await model.script({ text: 'Hello' }, { text: 'Stored' });
   await app.send('First');
