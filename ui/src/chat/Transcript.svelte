@@ -142,7 +142,11 @@
           onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
         />
       {/snippet}
-      <div class="row" data-message={message.id} aria-current={found?.message === message.id || undefined}>
+      <div
+        class="row"
+        data-message={message.id}
+        aria-current={(found?.message === message.id && found.query !== '') || undefined}
+      >
         {#if editing === message.id}
           <MessageEditor
             {message}

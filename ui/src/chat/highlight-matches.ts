@@ -1,4 +1,6 @@
 const NAME = 'match';
+/** A letter of a script that puts spaces between its words. */
+const IN_WORD = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}\d]/u;
 
 function fold(text: string): string {
   return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
@@ -16,8 +18,13 @@ export function matchesIn(text: string, query: string): [start: number, end: num
     offset += character.length;
   }
   const matches: [number, number][] = [];
-  for (const word of new Set(fold(query).match(/[\p{L}\p{N}]+/gu))) {
+  const words = [...(fold(query).match(/[\p{L}\p{N}]+/gu) ?? [])];
+  const splitsWord = (at: number) => IN_WORD.test(folded.charAt(at - 1)) && IN_WORD.test(folded.charAt(at));
+  for (const word of new Set(words)) {
+    // As in the index, only the last word may be unfinished.
+    const mayGoOn = word === words.at(-1) && word.length > 1;
     for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {
+      if (splitsWord(at) || (!mayGoOn && splitsWord(at + word.length))) continue;
       matches.push([origins[at] ?? 0, origins[at + word.length] ?? text.length]);
     }
   }

@@ -10,6 +10,11 @@ test.each([
   expect(matchesIn(text, query).map((match) => text.slice(...match))).toEqual(expected);
 });
 
+test('only whole words are highlighted, and the start of a word for the last', () => {
+  const text = 'A day at a Sunday daycare';
+  expect(matchesIn(text, 'a day').map((match) => text.slice(...match))).toEqual(['A', 'day', 'a', 'day']);
+});
+
 test('a span stays within its limit and its branch', () => {
   expect(fitted(null, 500)).toEqual({ from: 470, to: null });
   expect(fitted({ from: 300, to: 390 }, 4)).toEqual({ from: 0, to: null });
