@@ -31,12 +31,9 @@ async fn refuses_an_illegal_tool_name_and_a_call_without_its_result() {
     let model = ScriptedModel::with_key(None);
     let tool = json!({ "type": "function", "function": { "name": "my.tool", "parameters": { "type": "object", "properties": {} } } });
     let call = json!({ "role": "assistant", "tool_calls": [{ "id": "a", "function": { "name": "tool", "arguments": "{}" } }] });
+    let user = json!({ "role": "user", "content": "Hi" });
     assert_eq!(status(&model, None, json!({ "tools": [tool] })).await, 400);
-    assert_eq!(
-        status(&model, None, json!({ "messages": [call, { "role": "user", "content": "Hi" }] }))
-            .await,
-        400
-    );
+    assert_eq!(status(&model, None, json!({ "messages": [user, call, user] })).await, 400);
     assert_eq!(
         model.take_violations(),
         ["illegal tool name \"my.tool\"", "a tool call has no result"]
