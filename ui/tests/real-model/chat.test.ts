@@ -44,7 +44,7 @@ test('two streamed turns through the window', async () => {
   await app.driver.execute(
     `window.drawn = new Set();
     const note = () => drawn.add(document.querySelector('article[aria-busy=true]')?.innerText.trim() ?? '');
-    new MutationObserver(note).observe(document.body, { subtree: true, childList: true });`,
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });`,
   );
 
   for (const [turn, question] of QUESTIONS.entries()) {

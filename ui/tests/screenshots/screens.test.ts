@@ -67,7 +67,11 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
       writeFileSync(join(machine.errandHome, file), 'not what it should be\n'.repeat(100));
     }
     const { app, shoot } = await studio(machine, theme);
-    await app.sidebar.role('alert').appears();
+    await app.text('No good backup was found').appears();
+    await shoot('damaged-history');
+    await app.button('Start afresh…').click();
+    await app.answerNatively('agree');
+    await app.sidebar.appears();
     await shoot('damaged');
     await app.openSettings('Servers');
     await app.role('alert').appears();
