@@ -55,7 +55,8 @@ test('two streamed turns through the window', async () => {
     expect(await app.role('alert').texts()).toEqual([]);
     expect(await app.driver.execute('return [...drawn].filter(Boolean).length')).toBeGreaterThan(1);
   }
-  await app.chat('Describe the sea').shows('4 messages');
+  // The model chooses the title.
+  await app.sidebar.shows('4 messages');
 });
 
 test('a real overflow teaches the context size, and the message is made to fit', async () => {
