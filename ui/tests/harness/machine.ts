@@ -24,7 +24,7 @@ interface RunOptions {
 
 export const UI_DIR = resolve(import.meta.dirname, '../..');
 
-export function program(name: 'errand' | 'errand-desktop' | 'errand-testkit'): string {
+export function program(name: 'errand' | 'errand-desktop' | 'errand-testkit' | 'examples/empty_window'): string {
   return resolve(UI_DIR, process.env.ERRAND_BIN_DIR ?? '../target/debug', name);
 }
 
@@ -133,7 +133,8 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-function readProcess(pid: number, file: string): string[] {
+/** A file of `/proc`, split at its zero bytes. */
+export function readProcess(pid: number, file: string): string[] {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8').split('\0');
   } catch (error) {
@@ -143,7 +144,7 @@ function readProcess(pid: number, file: string): string[] {
   }
 }
 
-function kill(pid: number) {
+export function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL');
   } catch (error) {

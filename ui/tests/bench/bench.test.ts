@@ -1,0 +1,17 @@
+// The rows of `scripts/bench`, in the order of its table. docs/performance.md gives each one's method.
+import { debSize, idleMemory, launch } from './lightness';
+import { launchAndOpen, search } from './long-history';
+import { streaming } from './streaming';
+import { row } from './table';
+import { peakMemory, savedTool, timePerRound, timeToFirstRequest } from './tool-rounds';
+
+row('round', 'Time added per tool round', timePerRound);
+row('start', '`errand ask`, start to first model request', timeToFirstRequest);
+row('peak-memory', 'Peak memory of that run', peakMemory);
+row('launch', 'Launch to a usable composer', launch);
+row('idle-memory', 'Idle memory', idleMemory);
+row('history', 'With 10,000 chats and a million messages', launchAndOpen);
+row('search', 'Search, first page, 95th percentile', search);
+row('streaming', 'Streaming 20,000 tokens into a chat of 5,000 messages, 95th-percentile frame', streaming);
+row('saved-tool', 'A saved tool that does nothing', savedTool);
+row('deb', 'The deb', debSize);
