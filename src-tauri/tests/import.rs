@@ -97,3 +97,48 @@ fn a_preview_or_a_bad_file_changes_nothing() {
     assert_eq!(home.json(&["servers", "import", "list", "--preview"])[0]["outcome"], "new");
     assert!(!home.path("mcp.json").exists());
 }
+
+#[test]
+fn a_password_beside_a_variable_is_not_copied() {
+    let home = Home::default().with("HOST", "localhost:1");
+    let report = import(&home, r#"{ "s": { "url": "http://me:a-copied-word@${HOST}/mcp" } }"#);
+    assert!(!format!("{report:?}").contains("a-copied-word"), "{report:?}");
+    assert_eq!(servers(&home)["s"]["url"], "http://me:${S_URL}@${HOST}/mcp");
+}
+
+#[test]
+fn settings_that_errand_lacks_are_reported() {
+    let list = r#"{ "s": { "httpUrl": "http://localhost:1", "startup_timeout_sec": 9, "oauth": { "clientId": "a", "redirectUri": "b" } } }"#;
+    let report = import(&Home::default(), list).success();
+    assert!(report.contains("no such setting: startup_timeout_sec, redirectUri."), "{report}");
+}
+
+#[test]
+fn a_name_in_two_apps_is_new_once() {
+    let home = Home::default();
+    home.write(home.user_path(".cursor/mcp.json"), r#"{ "s": { "command": "a" } }"#);
+    home.write(home.user_path(".codex/config.toml"), "[mcp_servers.s]\ncommand = 'b'");
+    let report = home.json(&["servers", "import", "--preview"]);
+    assert_eq!([&report[0]["outcome"], &report[1]["outcome"]], ["new", "skipped"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn piped_text_is_previewed_and_waits_for_consent_at_a_terminal() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    for (answer, is_added) in [("n\n", false), ("y\n", true)] {
+        let home = Home::default();
+        let line =
+            format!("echo run --fast | {:?} servers import -", errand_testkit::program("errand"));
+        let mut terminal = Command::new("script");
+        terminal.args(["-qec", &line, "/dev/null"]).env_clear().envs(&home.env);
+        let mut terminal = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        terminal.stdin.as_ref().unwrap().write_all(answer.as_bytes()).unwrap();
+        let _open = terminal.stdin.take();
+        let shown = Run::from(terminal.wait_with_output().unwrap()).success();
+        assert!(shown.split_once("Add the new ones?").unwrap().0.contains("run --fast"), "{shown}");
+        assert_eq!(home.path("mcp.json").exists(), is_added);
+    }
+}

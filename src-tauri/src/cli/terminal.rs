@@ -1,6 +1,8 @@
 //! Reading from the person at the terminal.
 
-use std::io::{self, IsTerminal, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::sync::OnceLock;
 
 use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
@@ -12,6 +14,8 @@ use tokio::task::JoinHandle;
 use crate::output;
 
 const MAX_INPUT_BYTES: u64 = 16 << 20;
+
+static KEYBOARD: OnceLock<File> = OnceLock::new();
 
 pub(crate) struct TerminalHost;
 
@@ -38,7 +42,24 @@ impl Host for TerminalHost {
 }
 
 pub(crate) fn is_interactive() -> bool {
-    io::stdin().is_terminal()
+    KEYBOARD.get().is_some() || io::stdin().is_terminal()
+}
+
+/// After piped input, takes answers from the terminal, if a person is watching one.
+pub(crate) fn turn_to_keyboard() {
+    if io::stderr().is_terminal()
+        && let Ok(keyboard) = File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" })
+    {
+        KEYBOARD.get_or_init(|| keyboard);
+    }
+}
+
+fn next_line() -> Option<io::Result<String>> {
+    match KEYBOARD.get() {
+        // A terminal gives one line to each read, so the buffer takes nothing from the next answer.
+        Some(keyboard) => BufReader::new(keyboard).lines().next(),
+        None => io::stdin().lines().next(),
+    }
 }
 
 /// The next line, or none at the end of input. If this future is dropped, the line goes to the next caller.
@@ -48,9 +69,7 @@ pub(crate) async fn read_line(prompt: &str) -> Result<Option<String>> {
         output::prompt(prompt);
     }
     let mut reading = READING.lock().await;
-    let line = reading
-        .get_or_insert_with(|| tokio::task::spawn_blocking(|| io::stdin().lines().next()))
-        .await;
+    let line = reading.get_or_insert_with(|| tokio::task::spawn_blocking(next_line)).await;
     *reading = None;
     line.map_err(Problem::internal)?
         .transpose()

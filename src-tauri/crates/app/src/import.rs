@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use errand_mcp::Transport;
 use errand_mcp::config::{
-    AppList, Foreign, Placeholder, SecretReference, app_lists, is_literal, read_foreign,
-    read_pasted, variable_name,
+    AppList, Foreign, Placeholder, SecretReference, app_lists, is_literal, map_written_secrets,
+    read_foreign, read_pasted, variable_name,
 };
 use errand_platform::{Secret, redact};
 use errand_problem::{Code, Problem, Result};
@@ -238,15 +238,18 @@ impl App {
             Ok(()) => *transport = stored,
             Err(problem) if problem.code == Code::Keychain => {
                 transport.map_secrets(|key, value| {
-                    if !is_literal(value) {
-                        return value.to_owned();
-                    }
-                    let variable = variable_name(&format!("{name} {key}"));
-                    notes.push(format!(
-                        "{} Set {variable} to the value of {key} in the original.",
-                        problem.message
-                    ));
-                    format!("${{{variable}}}")
+                    let mut count = 0;
+                    map_written_secrets(value, |secret| {
+                        count += 1;
+                        let number = if count > 1 { count.to_string() } else { String::new() };
+                        let variable = variable_name(&format!("{name} {key} {number}"));
+                        let what = if secret == value { "the value of" } else { "the secret in" };
+                        notes.push(format!(
+                            "{} Set {variable} to {what} {key} in the original.",
+                            problem.message
+                        ));
+                        format!("${{{variable}}}")
+                    })
                 })
             }
             Err(problem) => return Err(problem),

@@ -1,7 +1,7 @@
 //! Adding, changing and watching MCP servers.
 
 use errand_agent::ToolSpec;
-use errand_mcp::config::{HIDDEN, SecretReference, ServerFile, is_literal};
+use errand_mcp::config::{HIDDEN, SecretReference, ServerFile, map_written_secrets};
 use errand_mcp::{LogLine, ResolvedCommand, ServerState, ServerStatus, Transport};
 use errand_platform::Secret;
 use errand_problem::{Problem, Result};
@@ -77,7 +77,7 @@ impl App {
         let old_transport =
             old.as_ref().and_then(|old| old.config.clone()).map(|config| config.transport);
         restore_hidden(&mut transport, old_transport.clone())?;
-        if secrets_in(transport.clone()).iter().any(|(_, value)| is_literal(value)) {
+        if secrets_in(transport.clone()).iter().any(|(_, value)| holds_a_secret(value)) {
             self.check_can_keep(keep).await?;
         }
         self.confirm_server(name, &transport, old_transport.as_ref()).await?;
@@ -201,12 +201,11 @@ impl App {
     ) -> Result<()> {
         let mut secrets = Vec::new();
         transport.map_secrets(|name, value| {
-            if !is_literal(value) {
-                return value.to_owned();
-            }
-            let reference = SecretReference::new(server, name);
-            secrets.push((reference.entry(), Secret::new(value)));
-            reference.to_string()
+            map_written_secrets(value, |secret| {
+                let reference = SecretReference::new(server, name);
+                secrets.push((reference.entry(), Secret::new(secret)));
+                reference.to_string()
+            })
         });
         for (entry, secret) in secrets {
             self.keep_secret(&entry, secret, keep).await?;
@@ -306,13 +305,17 @@ fn secrets_in(mut transport: Transport) -> Vec<(String, String)> {
     secrets
 }
 
+fn holds_a_secret(value: &str) -> bool {
+    map_written_secrets(value, |secret| format!("{secret}{HIDDEN}")) != value
+}
+
 fn references(transport: Transport) -> Vec<SecretReference> {
     secrets_in(transport).iter().flat_map(|(_, value)| SecretReference::all_in(value)).collect()
 }
 
 pub(crate) fn hide_secrets(mut transport: Transport) -> Transport {
     transport.map_secrets(|_, value| {
-        if is_literal(value) || SecretReference::all_in(value).next().is_some() {
+        if holds_a_secret(value) || SecretReference::all_in(value).next().is_some() {
             HIDDEN
         } else {
             value

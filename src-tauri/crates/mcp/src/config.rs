@@ -21,7 +21,7 @@ pub use apps::{AppList, app_lists};
 pub use file::{Entry, ServerFile};
 pub use import::{Foreign, read_foreign, read_pasted, variable_name};
 pub use placeholders::Placeholder;
-pub use secrets::{HIDDEN, is_literal};
+pub use secrets::{HIDDEN, is_literal, map_written_secrets};
 pub use variables::SecretReference;
 pub(crate) use variables::resolve;
 

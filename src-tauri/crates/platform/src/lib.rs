@@ -22,7 +22,7 @@ use errand_problem::{Problem, Result};
 /// A regular expression that is a constant, compiled once. The calling crate needs `regex`.
 #[macro_export]
 macro_rules! pattern {
-    ($text:expr) => {{
+    ($text:expr $(,)?) => {{
         #[allow(clippy::unwrap_used, reason = "the pattern is a constant")]
         static PATTERN: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| regex::Regex::new($text).unwrap());

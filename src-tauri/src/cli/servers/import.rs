@@ -1,5 +1,6 @@
 //! `errand servers import`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use errand_app::{
@@ -20,8 +21,9 @@ pub(super) async fn run(
     let mut report = Vec::new();
     match file {
         Some(path) if path.as_os_str() == "-" => {
-            report = import(app, ServerSource::Text { text: terminal::read_all().await? }, preview)
-                .await?
+            let text = terminal::read_all().await?;
+            terminal::turn_to_keyboard();
+            report = import(app, ServerSource::Text { text }, preview).await?
         }
         Some(path) => report = import(app, ServerSource::File { path }, preview).await?,
         None => {
@@ -41,6 +43,7 @@ pub(super) async fn run(
             "Name the file to import.",
         ));
     }
+    skip_repeated_names(&mut report);
     output.list(&report, "", row)?;
     Ok(if report.iter().any(|server| server.outcome == ImportOutcome::Failed) {
         Exit::Failure
@@ -49,17 +52,26 @@ pub(super) async fn run(
     })
 }
 
-/// At a terminal it shows the preview first, and asks for what is missing.
+/// Each app's list is previewed by itself, but only the first of a name would be added.
+fn skip_repeated_names(report: &mut [ImportedServer]) {
+    let mut names = HashSet::new();
+    for server in report.iter_mut().filter(|server| server.outcome == ImportOutcome::New) {
+        if !names.insert(server.name.clone()) {
+            server.outcome = ImportOutcome::Skipped;
+            server.detail = "An app above has a server of that name.".to_owned();
+        }
+    }
+}
+
+/// It shows the preview first. At a terminal it then asks for consent, and for what is missing.
 async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<ImportedServer>> {
     let found = app.preview_servers(source.clone()).await?;
     if preview || found.iter().all(|server| server.outcome != ImportOutcome::New) {
         return Ok(found);
     }
-    if terminal::is_interactive() {
-        found.iter().for_each(|server| note(&row(server).join("  ")));
-        if !terminal::agrees("Add the new ones?").await? {
-            return Ok(found);
-        }
+    found.iter().for_each(|server| note(&row(server).join("  ")));
+    if terminal::is_interactive() && !terminal::agrees("Add the new ones?").await? {
+        return Ok(found);
     }
     let mut choices = Vec::new();
     for (index, server) in found.into_iter().enumerate() {

@@ -4,11 +4,11 @@
 
 use std::path::Path;
 
-use errand_platform::{Env, Paths, files};
+use errand_platform::{Env, Paths, files, pattern};
 use errand_problem::{Code, Problem, Result};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde_json::{Map, Value, json};
 
 use super::entry::{self, Fields};
@@ -28,6 +28,13 @@ const SYNONYMS: [(&str, &str); 8] = [
     ("disabled_tools", "excludeTools"),
     ("tool_timeout_sec", "timeoutSeconds"),
 ];
+
+/// The keys that are read, or that have a note of their own, beside those of `SYNONYMS`.
+const UNDERSTOOD: &str = "name type command args env envFile env_vars cwd url headers env_http_headers \
+    bearer_token_env_var oauth enabled disabled timeout timeoutSeconds includeTools excludeTools retry \
+    reconnectAttempts repeatCalls autoApprove alwaysAllow trust";
+const UNDERSTOOD_IN_OAUTH: &str =
+    "enabled clientId clientSecret clientMetadataUrl scopes callbackPort";
 
 /// Gemini CLI counts its `timeout` in milliseconds and the others in seconds, and nobody waits an hour.
 const LONGEST_TIMEOUT_IN_SECONDS: f64 = 3_600.0;
@@ -201,7 +208,7 @@ fn translate(name: &str, entry: &Value, project: &str, inputs: &Value) -> Foreig
             *env = variables.into_iter().chain(std::mem::take(env)).collect();
         }
         for (_, text) in config.transport.texts_mut() {
-            *text = with_our_variables(text, project, inputs, &mut notes)?;
+            *text = with_our_variables(text, project, inputs, &mut notes);
         }
         Ok(config)
     });
@@ -255,7 +262,19 @@ fn in_our_form(theirs: &Map<String, Value>, notes: &mut Vec<String>) -> Value {
     {
         notes.push("Its automatic approvals were not imported.".to_owned());
     }
+    let left_out: Vec<_> = unknown_keys(&ours, UNDERSTOOD)
+        .chain(unknown_keys(&ours["oauth"], UNDERSTOOD_IN_OAUTH))
+        .collect();
+    if !left_out.is_empty() {
+        notes.push(format!("Left out, as Errand has no such setting: {}.", left_out.join(", ")));
+    }
     ours
+}
+
+fn unknown_keys<'a>(entry: &'a Value, understood: &'a str) -> impl Iterator<Item = &'a str> {
+    let known = understood.split_whitespace().chain(SYNONYMS.map(|(theirs, _)| theirs));
+    let keys = entry.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+    keys.filter(move |key| !known.clone().any(|known| entry::same_key(key, known)))
 }
 
 fn with_our_variables(
@@ -263,12 +282,11 @@ fn with_our_variables(
     project: &str,
     inputs: &Value,
     notes: &mut Vec<String>,
-) -> Result<String> {
+) -> String {
     // A bare `$NAME` counts only as a whole value or after a scheme: elsewhere it may be a shell's, or part of a password.
-    let pattern = Regex::new(
+    let pattern = pattern!(
         r"\$\{(?<kind>input|file):(?<id>[^}]+)\}|^(?<scheme>Bearer )?\$(?<bare>[A-Z_][A-Z0-9_]*)$",
-    )
-    .map_err(Problem::internal)?;
+    );
     let text = text
         .replace("${workspaceFolder}", project)
         .replace("${pathSeparator}", std::path::MAIN_SEPARATOR_STR);
@@ -299,7 +317,7 @@ fn with_our_variables(
         ));
         format!("${{{variable}}}")
     });
-    Ok(ours.into_owned())
+    ours.into_owned()
 }
 
 /// `api-key` becomes `API_KEY`.

@@ -1,9 +1,11 @@
 //! Finding the secrets in a server's settings, wherever READMEs put them.
 
+use std::ops::Range;
+
 use errand_platform::pattern;
 
 use super::Transport;
-use super::variables::has_reference;
+use super::variables::{has_reference, without_references};
 
 impl Transport {
     /// Calls `change` with the name and value of each variable, header, option and URL parameter that
@@ -62,6 +64,31 @@ pub fn is_literal(value: &str) -> bool {
     !has_reference(value)
 }
 
+/// Replaces what is secret and written out in a value that [`Transport::map_secrets`] found: all of it, or,
+/// beside a reference, the password or token alone.
+pub fn map_written_secrets(value: &str, mut change: impl FnMut(&str) -> String) -> String {
+    if is_literal(value) {
+        return change(value);
+    }
+    let (masked, mut changed) = (without_references(value), value.to_owned());
+    for place in secrets_inside(&masked).into_iter().rev() {
+        if !masked[place.clone()].contains('\0') {
+            changed.replace_range(place.clone(), &change(&value[place]));
+        }
+    }
+    changed
+}
+
+/// Where the passwords and tokens stand in a URL, header or connection string.
+pub(super) fn secrets_inside(value: &str) -> Vec<Range<usize>> {
+    pattern!(
+        r#"(?i)Bearer ([^\s"]+)|://[^:/@]*:([^@/]+)@|[?&]\w*(?:key|token|secret|password)=([^&]+)|(?:password|pwd)=([^;]+)"#
+    )
+    .captures_iter(value)
+    .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()))
+    .collect()
+}
+
 /// Stands for a secret that is not to be shown.
 pub const HIDDEN: &str = "••••••••";
 
@@ -113,7 +140,8 @@ pub(super) fn is_secret(name: &str, value: &str) -> bool {
 }
 
 fn has_password(url: &str) -> bool {
-    url.split_once("://")
+    without_references(url)
+        .split_once("://")
         .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'))
         .is_some_and(|(user, _)| user.contains(':'))
 }
@@ -175,6 +203,22 @@ mod tests {
             masked["env"],
             json!({ "AUTHOR": "a", "KEY_FILE": "a.pem", "MAX_TOKENS": "9", "apiKey": "*" })
         );
+    }
+
+    #[test]
+    fn a_secret_beside_a_reference_is_found_by_itself() {
+        for (value, expected) in [
+            (
+                "https://me:pw@${HOST}/mcp?team=a&api_key=k",
+                "https://me:*@${HOST}/mcp?team=a&api_key=*",
+            ),
+            ("postgres://${USER:-me}:pw@db/app", "postgres://${USER:-me}:*@db/app"),
+            ("Server=${HOST};Password=pw", "Server=${HOST};Password=*"),
+            ("https://me:${keychain:a/b}@${HOST}", "https://me:${keychain:a/b}@${HOST}"),
+            ("Bearer ${TOKEN}", "Bearer ${TOKEN}"),
+        ] {
+            assert_eq!(map_written_secrets(value, |_| "*".to_owned()), expected);
+        }
     }
 
     #[test]

@@ -1,12 +1,15 @@
 //! `${…}` references in a server's settings.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use errand_platform::{Secret, pattern};
+use errand_platform::Secret;
 use errand_problem::{Code, Problem, Result};
-use regex::Regex;
+use regex::{Captures, Regex};
+
+use super::secrets::secrets_inside;
 
 use crate::{Services, Transport};
 
@@ -47,6 +50,11 @@ pub(super) fn has_reference(text: &str) -> bool {
     REFERENCE.is_match(text)
 }
 
+/// `text` with a NUL for each byte of its references, so that the rest keeps its place.
+pub(super) fn without_references(text: &str) -> Cow<'_, str> {
+    REFERENCE.replace_all(text, |found: &Captures| "\0".repeat(found[0].len()))
+}
+
 /// `transport` with its references filled in. Its secrets are known to redaction from then on.
 pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Result<Transport> {
     let mut resolved = transport.clone();
@@ -64,11 +72,9 @@ pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Resul
     }
     resolved.map_secrets(|_, value| {
         // A server may quote a token without its scheme, or a password without its URL.
-        let inside =
-            pattern!(r#"(?i)Bearer ([^\s"]+)|://[^:/@]*:([^@]+)@|(?:password|pwd)=([^;]+)"#)
-                .captures_iter(value);
-        inside
-            .map(|found| found.extract::<1>().1[0])
+        secrets_inside(value)
+            .into_iter()
+            .map(|place| &value[place])
             .chain([value])
             .for_each(|secret| drop(Secret::new(secret)));
         value.to_owned()
