@@ -148,7 +148,7 @@ impl Query {
         Some(Self { phrases, is_open })
     }
 
-    /// Words hold no punctuation, so they need no escaping.
+    /// Words hold no ASCII signs, so they need no escaping.
     fn for_index(&self) -> String {
         let phrases: Vec<String> =
             self.phrases.iter().map(|phrase| format!("\"{}\"", phrase.join(" "))).collect();

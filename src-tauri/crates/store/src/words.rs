@@ -1,5 +1,6 @@
 //! Splits text into the words that are indexed and searched for. Case and accents are dropped, and scripts
 //! that put no spaces between words go by character, since no stock tokenizer finds two Japanese characters.
+//! Each sign is a word too, so that `C++` is not just `c`.
 
 use std::ops::Range;
 
@@ -18,8 +19,15 @@ pub(crate) struct Word {
 pub(crate) fn words(text: &str) -> impl Iterator<Item = Word> {
     let mut characters = text.char_indices().peekable();
     std::iter::from_fn(move || {
-        let (start, first) = characters
-            .find(|(_, character)| character.is_alphanumeric() || stands_alone(*character))?;
+        let (start, first) = characters.find(|(_, character)| {
+            character.is_alphanumeric() || stands_alone(*character) || is_sign(*character)
+        })?;
+        if is_sign(first) {
+            return Some(Word {
+                folded: fold_sign(first).into(),
+                place: start..start + first.len_utf8(),
+            });
+        }
         let goes_on = |next: char| match stands_alone(first) {
             true => matches!(next, '\u{3099}' | '\u{309a}' | 'ﾞ' | 'ﾟ' | '\u{1160}'..='\u{11ff}'),
             false => {
@@ -48,6 +56,25 @@ fn stands_alone(character: char) -> bool {
         | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}'
         | '\u{1100}'..='\u{115f}' | '\u{231a}'..='\u{23ff}' | '\u{2b00}'..='\u{2bff}'
         | '\u{1f1e6}'..='\u{1faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Punctuation, currency, arrows and operators.
+fn is_sign(character: char) -> bool {
+    !character.is_alphanumeric()
+        && matches!(character,
+            '!'..='~' | '¡'..='¬' | '®'..='÷' | '\u{2010}'..='\u{2027}' | '\u{2030}'..='\u{205e}' | '\u{20a0}'..='\u{20c0}'
+            | '\u{2190}'..='\u{22ff}' | '\u{3001}'..='\u{3020}' | '\u{ff01}'..='\u{ff65}')
+}
+
+/// The index drops ASCII signs, so they go in as their full-width twins. Typeset quotes and dashes count as typed ones.
+fn fold_sign(sign: char) -> char {
+    match sign {
+        '‘' | '’' => '＇',
+        '“' | '”' | '„' => '＂',
+        '\u{2010}'..='\u{2015}' | '−' => '－',
+        '!'..='~' => char::from_u32(u32::from(sign) + 0xfee0).unwrap_or(sign),
+        _ => sign,
+    }
 }
 
 /// The soft hyphen and the joiners.
