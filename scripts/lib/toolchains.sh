@@ -41,6 +41,12 @@ ensure_rust_linters() {
   rustup component add rustfmt clippy
 }
 
+# `cargo clippy` would check every dependency again before the build compiles it, which costs five minutes.
+build_for_tests() {
+  export RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
+  cargo build --locked --workspace --all-targets
+}
+
 is_recent_node() {
   local version
   have node && have npm && version=$(node --version) || return 1
@@ -74,10 +80,13 @@ ui_npm() {
   (cd "$ROOT/ui" && npm "$@")
 }
 
+# ensure_npm_packages [FOLDER]: the interface's, by default.
+# shellcheck disable=SC2120
 ensure_npm_packages() {
+  local folder=${1:-$ROOT/ui}
   # npm writes this file last, so it also vouches for an installation made by hand.
-  local installed=$ROOT/ui/node_modules/.package-lock.json
-  [[ -f $installed && ! $ROOT/ui/package-lock.json -nt $installed ]] && return
-  say "Installing the interface's npm packages."
-  ui_npm ci --include=dev --no-audit --no-fund
+  local installed=$folder/node_modules/.package-lock.json
+  [[ -f $installed && ! $folder/package-lock.json -nt $installed ]] && return
+  say "Installing the npm packages of ${folder#"$ROOT"/}."
+  (cd "$folder" && npm ci --include=dev --no-audit --no-fund)
 }

@@ -7,6 +7,7 @@ mod chat;
 mod doctor;
 mod history;
 mod keys;
+mod manual;
 mod mcp;
 mod output;
 mod printer;
@@ -44,10 +45,25 @@ struct Cli {
     /// The folder that the file tools work in
     #[arg(long, global = true, value_name = "DIR")]
     workspace: Option<PathBuf>,
+    /// Open the window without GPU drawing, if it comes up blank
+    #[arg(long)]
+    safe_graphics: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    App(AppCommand),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    ManPages { folder: PathBuf },
+}
+
+/// The commands that need the user's files.
+#[derive(Subcommand)]
+enum AppCommand {
     /// Send one message and print the reply
     Ask(ask::Ask),
     /// Chat in the terminal
@@ -103,11 +119,16 @@ async fn run(cli: Cli) -> Result<Exit> {
     let mut options = Options::default();
     (options.env_file, options.workspace) = (cli.env_file, cli.workspace);
     let command = match cli.command {
-        None => return window::open(options.env_file),
-        Some(Command::Mcp(mcp)) if mcp.managed => return mcp::serve_parent().await,
-        Some(command) => command,
+        None => return window::open(options.env_file, cli.safe_graphics),
+        Some(Command::App(AppCommand::Mcp(mcp))) if mcp.managed => {
+            return mcp::serve_parent().await;
+        }
+        Some(Command::Completions { shell }) => return manual::print_completions(shell),
+        Some(Command::ManPages { folder }) => return manual::write_pages(&folder),
+        Some(Command::App(command)) => command,
     };
-    if let Command::Ask(ask::Ask { turn, .. }) | Command::Chat(chat::Chat { turn }) = &command {
+    if let AppCommand::Ask(ask::Ask { turn, .. }) | AppCommand::Chat(chat::Chat { turn }) = &command
+    {
         (options.model, options.max_rounds, options.direct) =
             (turn.model.clone(), turn.max_rounds, turn.direct);
         options.provider.clone_from(&turn.provider);
@@ -118,7 +139,10 @@ async fn run(cli: Cli) -> Result<Exit> {
     if let Some(theirs) = app.history_to_import().filter(|_| {
         matches!(
             command,
-            Command::History(_) | Command::Ask(_) | Command::Chat(_) | Command::Doctor(_)
+            AppCommand::History(_)
+                | AppCommand::Ask(_)
+                | AppCommand::Chat(_)
+                | AppCommand::Doctor(_)
         )
     }) {
         output::note(&format!(
@@ -126,16 +150,16 @@ async fn run(cli: Cli) -> Result<Exit> {
         ));
     }
     let outcome = match command {
-        Command::Ask(ask) => ask.run(&app, output).await,
-        Command::Chat(chat) => chat.run(&app, output).await,
-        Command::Tools(tools) => tools.run(&app, output).await,
-        Command::Servers(servers) => servers.run(&app, output).await,
-        Command::History(history) => history.run(&app, output).await,
-        Command::Keys(keys) => keys.run(&app, output).await,
-        Command::Undo(undo) => undo.run(&app, output).await,
-        Command::Doctor(doctor) => doctor.run(&app, output).await,
-        Command::Scripts(scripts) => scripts.run(&app, output).await,
-        Command::Mcp(mcp) => mcp.run(&app).await,
+        AppCommand::Ask(ask) => ask.run(&app, output).await,
+        AppCommand::Chat(chat) => chat.run(&app, output).await,
+        AppCommand::Tools(tools) => tools.run(&app, output).await,
+        AppCommand::Servers(servers) => servers.run(&app, output).await,
+        AppCommand::History(history) => history.run(&app, output).await,
+        AppCommand::Keys(keys) => keys.run(&app, output).await,
+        AppCommand::Undo(undo) => undo.run(&app, output).await,
+        AppCommand::Doctor(doctor) => doctor.run(&app, output).await,
+        AppCommand::Scripts(scripts) => scripts.run(&app, output).await,
+        AppCommand::Mcp(mcp) => mcp.run(&app).await,
     };
     if outcome.as_ref().is_err_and(|problem| problem.code == Code::Damaged)
         && let Ok(Some(backup)) = app.newest_good_backup().await

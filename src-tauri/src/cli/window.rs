@@ -8,7 +8,7 @@ use errand_problem::{Code, Problem, Result};
 use crate::Exit;
 
 /// Becomes `errand-desktop`, which is installed beside this program.
-pub(crate) fn open(env_file: Option<PathBuf>) -> Result<Exit> {
+pub(crate) fn open(env_file: Option<PathBuf>, safe_graphics: bool) -> Result<Exit> {
     let own = std::env::current_exe()
         .map_err(|error| Problem::io("find Errand's own program", &error))?;
     let program = own.with_file_name(format!("errand-desktop{}", std::env::consts::EXE_SUFFIX));
@@ -16,6 +16,7 @@ pub(crate) fn open(env_file: Option<PathBuf>) -> Result<Exit> {
     if let Some(file) = env_file {
         command.arg("--env-file").arg(file);
     }
+    command.args(safe_graphics.then_some("--safe-graphics"));
     let status: std::io::Result<std::process::ExitStatus> = cfg_select! {
         unix => Err(std::os::unix::process::CommandExt::exec(&mut command)),
         _ => command.status(),

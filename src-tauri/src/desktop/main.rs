@@ -4,13 +4,14 @@
 
 mod attention;
 mod commands;
+mod graphics;
 mod host;
 mod instance;
 mod maps;
 mod menu;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -32,10 +33,25 @@ struct Flags {
     /// Read variables from this file too
     #[arg(long, value_name = "FILE")]
     env_file: Option<PathBuf>,
+    /// Draw without the GPU, if the window comes up blank
+    #[arg(long)]
+    safe_graphics: bool,
 }
 
 fn main() -> ExitCode {
-    match run(Flags::parse()) {
+    let flags = Flags::parse();
+    let has_nvidia = Path::new("/sys/module/nvidia").exists();
+    let is_set = |name: &str| std::env::var_os(name).is_some();
+    for variable in graphics::workarounds(flags.safe_graphics, has_nvidia, is_set) {
+        #[expect(
+            unsafe_code,
+            reason = "no other thread has started, and WebKit has no other switch"
+        )]
+        unsafe {
+            std::env::set_var(variable, "1")
+        };
+    }
+    match run(flags) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("errand: {error}");

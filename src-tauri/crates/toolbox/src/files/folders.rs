@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions, Permissions};
+use cap_std::fs::{Dir, Permissions};
+use cap_tempfile::TempFile;
 use errand_platform::text::{self, Format};
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
@@ -227,14 +228,19 @@ impl Place {
         permissions: Option<Permissions>,
         replace: bool,
     ) -> Result<()> {
-        let draft = self.relative.with_file_name(format!(".errand-{:x}.tmp", fastrand::u64(..)));
+        let name = format!(".errand-{:x}.tmp", fastrand::u64(..));
+        let draft = self.relative.with_file_name(&name);
         let write = || -> io::Result<()> {
-            self.root.create_dir_all(self.relative.parent().unwrap_or(Path::new(".")))?;
-            let mut file =
-                self.root.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
-            permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+            let folder = Path::new(".").join(self.relative.parent().unwrap_or(Path::new("")));
+            self.root.create_dir_all(&folder)?;
+            let folder = self.root.open_dir(folder)?;
+            // On Linux it has no name until it is whole, so a kill leaves no torso behind.
+            let mut file = TempFile::new(&folder)?;
+            permissions
+                .map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
             file.write_all(bytes)?;
-            file.sync_all()?;
+            file.as_file().sync_all()?;
+            file.replace(&name)?;
             match (!replace).then(|| self.root.hard_link(&draft, &self.root, &self.relative)) {
                 Some(Ok(())) => self.root.remove_file(&draft),
                 Some(Err(error)) if error.kind() == ErrorKind::AlreadyExists => Err(error),
