@@ -1,49 +1,42 @@
+import { matchesIn } from '../search/matches';
+
 const NAME = 'match';
-/** A letter of a script that puts spaces between its words. */
-const IN_WORD = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Arabic}\p{sc=Hebrew}\d]/u;
 
-function fold(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-}
+/** A match may run through these, as it does through the colours of code. */
+const INLINE = 'a, code, em, s, span, strong';
 
-/** Where the query's words are in a text, whatever their case and accents. */
-export function matchesIn(text: string, query: string): [start: number, end: number][] {
-  let folded = '';
-  const origins: number[] = [];
-  let offset = 0;
-  for (const character of text) {
-    const plain = character < '\x80' ? character.toLowerCase() : fold(character);
-    folded += plain;
-    while (origins.length < folded.length) origins.push(offset);
-    offset += character.length;
-  }
-  const matches: [number, number][] = [];
-  const words = [...(fold(query).match(/[\p{L}\p{N}]+/gu) ?? [])];
-  const splitsWord = (at: number) => IN_WORD.test(folded.charAt(at - 1)) && IN_WORD.test(folded.charAt(at));
-  for (const word of new Set(words)) {
-    // As in the index, only the last word may be unfinished.
-    const mayGoOn = word === words.at(-1) && word.length > 1;
-    for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {
-      if (splitsWord(at) || (!mayGoOn && splitsWord(at + word.length))) continue;
-      matches.push([origins[at] ?? 0, origins[at + word.length] ?? text.length]);
-    }
-  }
-  return matches.sort(([a], [b]) => a - b);
-}
+/** Text nodes that are read as one text, each with its place in that. */
+type Run = { node: Text; from: number }[];
 
 export function matchRanges(root: Element, query: string): Range[] {
-  const ranges: Range[] = [];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (node.parentElement?.closest('footer, .katex-mathml, [aria-hidden="true"]')) continue;
-    for (const [start, end] of matchesIn(node.nodeValue ?? '', query)) {
+  return runsIn(root).flatMap((run) =>
+    matchesIn(run.map(({ node }) => node.data).join(''), query).flatMap(([start, end]) => {
+      const [first, last] = [run.findLast(({ from }) => from <= start), run.findLast(({ from }) => from < end)];
+      if (!first || !last) return [];
       const range = new Range();
-      range.setStart(node, start);
-      range.setEnd(node, end);
-      ranges.push(range);
+      range.setStart(first.node, start - first.from);
+      range.setEnd(last.node, end - last.from);
+      return range;
+    }),
+  );
+}
+
+function runsIn(root: Element): Run[] {
+  const runs: Run[] = [];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  let block: Element | null | undefined;
+  let from = 0;
+  for (let node = walker.nextNode(); node instanceof Text; node = walker.nextNode()) {
+    if (node.parentElement?.closest('footer, .katex-mathml, [aria-hidden="true"]')) continue;
+    const own = node.parentElement?.closest(`:not(${INLINE})`);
+    if (own !== block) {
+      [block, from] = [own, 0];
+      runs.push([]);
     }
+    runs.at(-1)?.push({ node, from });
+    from += node.length;
   }
-  return ranges;
+  return runs;
 }
 
 /** Colours the matches without touching the nodes, until the returned function is called. Older WebKits can't. */

@@ -1,18 +1,36 @@
 import { expect, test } from 'vitest';
-import { matchesIn } from '../../src/chat/highlight-matches';
+import { matchRanges } from '../../src/chat/highlight-matches';
 import { around, extended, fitted } from '../../src/chat/span';
+import { matchesIn } from '../../src/search/matches';
 
 test.each([
   ['Un CAFÉ, un cafe\u0301', 'cafe', ['CAFÉ', 'cafe\u0301']],
-  ['😀 東京へ行く', '"東京*', ['東京']],
-  ['a-b', '-', []],
+  ['😀 東京へ行く、京東', '東京', ['東京']],
+  ['กินข้าวที่กรุงเทพ', 'ข้าว', ['ข้าว']],
+  ['Straße, Łódź', 'strasse lodz', ['Straße', 'Łódź']],
+  ['C++, not C or Objective-C', 'c++', ['C++']],
+  ['2*3 is 6', '*', ['*']],
+  ['ls -v, not v or -verbose', '-v', ['-v']],
+  ['pepper, "pepper"', '"pepper', ['"pepper']],
+  ['pepper', 'pep*', []],
+  ['I don’t owe €5 or 5', "don't €5", ['don’t', '€5']],
+  ['day daycare', 'day ', ['day']],
+  ['anything', ' ', []],
 ])('in %j, %j highlights %j', (text, query, expected) => {
   expect(matchesIn(text, query).map((match) => text.slice(...match))).toEqual(expected);
 });
 
-test('only whole words are highlighted, and the start of a word for the last', () => {
+test('whole words are highlighted, of which only the last may be unfinished in the query', () => {
   const text = 'A day at a Sunday daycare';
-  expect(matchesIn(text, 'a day').map((match) => text.slice(...match))).toEqual(['A', 'day', 'a', 'day']);
+  expect(matchesIn(text, 'a day').map((match) => text.slice(...match))).toEqual(['A', 'day', 'a', 'daycare']);
+});
+
+test('a match runs through the colours of code, and not from one cell to the next', () => {
+  const root = document.createElement('div');
+  root.innerHTML =
+    '<pre><code><span>print</span>(<span>"soup"</span>)</code></pre><table><tr><td>pr</td><td>int(</td></tr></table>';
+  expect(matchRanges(root, 'print(').map(String)).toEqual(['print(']);
+  expect(matchRanges(root, '("soup")').map(String)).toEqual(['("soup")']);
 });
 
 test('a span stays within its limit and its branch', () => {
