@@ -65,8 +65,8 @@
   }
 </script>
 
-<section bind:this={prompt} aria-label="Approval" tabindex="-1">
-  <h2 aria-live="polite">
+<section bind:this={prompt} class="prompt" aria-label="Approval" tabindex="-1">
+  <h2 class="prompt-title" aria-live="polite">
     <ShieldCheck />{batch ? `Allow these ${calls.length} tool calls?` : 'Allow this tool call?'}
   </h2>
 
@@ -129,20 +129,11 @@
 
 <style>
   section {
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius-lg);
-    background: var(--raised);
-    box-shadow: var(--shadow-soft);
     font-size: var(--text-sm);
   }
 
   h2 {
-    display: flex;
-    align-items: center;
-    gap: 8px;
     padding: 14px 16px 0;
-    color: var(--accent-text);
-    font-size: var(--text-md);
   }
 
   .call,
@@ -169,6 +160,5 @@
     align-items: center;
     gap: 10px;
     margin-bottom: 4px;
-    overflow-wrap: anywhere;
   }
 </style>

@@ -34,10 +34,12 @@
   }
 </script>
 
-<section aria-label="Question from {request.server}" data-read-from-start>
+<section class="prompt" aria-label="Question from {request.server}" data-read-from-start>
   <form onsubmit={accept}>
     <div class="body stack">
-      <h2 aria-live="polite"><mode.icon /><span>The server <bdi>{request.server}</bdi> {mode.asks}</span></h2>
+      <h2 class="prompt-title" aria-live="polite">
+        <mode.icon /><span>The server <bdi>{request.server}</bdi> {mode.asks}</span>
+      </h2>
       {#if request.mode === 'sign_in'}
         <p class="message"><Sentence text={request.message} /></p>
         <p class="hint">Its sign-in page opens in your browser, and the call goes on when you are back.</p>
@@ -69,19 +71,7 @@
 
 <style>
   section {
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius-lg);
-    background: var(--raised);
-    box-shadow: var(--shadow-soft);
     font-size: var(--text-md);
-    overflow-wrap: anywhere;
-  }
-
-  h2 {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    color: var(--accent-text);
   }
 
   .body {

@@ -1,4 +1,4 @@
-export interface Address {
+interface Address {
   before: string;
   host: string;
   after: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Attachment } from '../api/bindings';
-  import { fileSize } from '../cards/measures';
   import Button from '../shared/Button.svelte';
+  import { base64Size, fileSize } from '../shared/format';
   import IconButton from '../shared/IconButton.svelte';
   import { FileText, X } from '../shared/icons';
   import Modal from '../shared/Modal.svelte';
@@ -26,7 +26,7 @@
   const detail = $derived(attachment ? size(attachment) : 'Reading…');
 
   function size({ image, text, mime_type }: Attachment): string {
-    if (image !== null) return fileSize(Math.floor((image.length * 3) / 4));
+    if (image !== null) return base64Size(image);
     return fileSize(new Blob([text]).size) + (mime_type.startsWith('text/') ? '' : ' of text');
   }
 </script>
@@ -43,7 +43,7 @@
     {#if picture}
       <img src={picture} alt="" draggable="false" decoding="async" onerror={() => (undrawable = true)} />
     {:else}
-      <span class="glyph">
+      <span class="icon-tile">
         {#if attachment}<FileText size={16} />{:else}<Spinner />{/if}
       </span>
     {/if}
@@ -93,20 +93,12 @@
     border-radius: inherit;
   }
 
-  button img,
-  .glyph {
+  button img {
     flex: none;
     width: 34px;
     height: 34px;
     border-radius: var(--radius);
     object-fit: cover;
-  }
-
-  .glyph {
-    display: grid;
-    place-items: center;
-    background: var(--accent-soft);
-    color: var(--accent-text);
   }
 
   .whole {

@@ -1,5 +1,6 @@
-import type { Attachment, Problem } from '../api/bindings';
+import type { Attachment } from '../api/bindings';
 import { request } from '../api/client';
+import { Invalid } from '../shared/invalid';
 
 /** Rust has the same limit and words. Checking here too keeps a huge file out of the page's memory. */
 const MAX_FILE_MIB = 25;
@@ -7,7 +8,7 @@ const MAX_FILE_MIB = 25;
 /** Rejects with a `Problem` that names the file. */
 export async function readAttachment(file: File): Promise<Attachment> {
   if (file.size > MAX_FILE_MIB * 2 ** 20) {
-    throw refusal(
+    throw new Invalid(
       `${file.name} is too large: the limit for a file is ${MAX_FILE_MIB} MiB.`,
       'Attach a smaller one, or only the part that matters.',
     );
@@ -15,16 +16,12 @@ export async function readAttachment(file: File): Promise<Attachment> {
   return request('read_attachment', { name: file.name, data: await base64(file) });
 }
 
-function refusal(message: string, fix: string): Error & Problem {
-  return Object.assign(new Error(message), { code: 'invalid' as const, fix });
-}
-
 export function base64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(typeof reader.result === 'string' ? (reader.result.split(';base64,')[1] ?? '') : '');
     reader.onerror = () =>
-      reject(refusal(`${file.name} can't be read.`, 'Check that it is a file, and that it is still there.'));
+      reject(new Invalid(`${file.name} can't be read.`, 'Check that it is a file, and that it is still there.'));
     reader.readAsDataURL(file);
   });
 }

@@ -2,13 +2,13 @@ import type { Attachment, Problem } from '../api/bindings';
 import { toProblem } from '../api/client';
 import { readAttachment } from './files';
 
-export interface TrayItem {
+interface TrayItem {
   name: string;
   /** None while it is being read. */
   attachment?: Attachment;
 }
 
-export interface Refusal {
+interface Refusal {
   problem: Problem;
   retry?: () => void;
 }

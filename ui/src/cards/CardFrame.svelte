@@ -24,7 +24,7 @@
 
 <section class="card-surface" aria-label="{kind}: {title}">
   <header>
-    <span class="glyph"><Glyph size={17} /></span>
+    <span class="icon-tile"><Glyph size={17} /></span>
     <div class="words">
       <h2><bdi>{title}</bdi></h2>
       {#if subtitle}<p class="hint"><bdi>{subtitle}</bdi></p>{/if}
@@ -50,17 +50,6 @@
     align-items: center;
     gap: 12px;
     padding: 11px 16px;
-  }
-
-  .glyph {
-    display: grid;
-    flex: none;
-    place-items: center;
-    width: 34px;
-    height: 34px;
-    border-radius: 10px;
-    background: var(--accent-soft);
-    color: var(--accent-text);
   }
 
   .words {

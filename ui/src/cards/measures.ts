@@ -4,7 +4,7 @@ const KM_PER_MILE = 1.609344;
 const FEET_PER_MILE = 5280;
 
 /** A measure in the reader's units, and then in the others. */
-export type Both = [first: string, second: string];
+type Both = [first: string, second: string];
 
 function ordered(units: Units, metric: string, imperial: string): Both {
   return units === 'metric' ? [metric, imperial] : [imperial, metric];
@@ -40,11 +40,4 @@ export function distance(km: number, units: Units): Both {
     km < 0.995 ? `${tens(km * 1000)} m` : `${tenths(km)} km`,
     miles < 0.1 ? `${tens(miles * FEET_PER_MILE)} ft` : `${tenths(miles)} mi`,
   );
-}
-
-export function fileSize(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  const [amount, unit] =
-    bytes < 999_950 ? [bytes / 1e3, 'kB'] : bytes < 999_950_000 ? [bytes / 1e6, 'MB'] : [bytes / 1e9, 'GB'];
-  return `${amount.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
 }

@@ -61,11 +61,6 @@
     composer?.focus();
   }
 
-  function send() {
-    if (conversation?.runningHere) return chats.unsent.queue(conversation.id);
-    return chats.send();
-  }
-
   function backToTyping() {
     transcript?.follow();
     composer?.focus();
@@ -79,7 +74,7 @@
   }
 
   function useIdea(text: string) {
-    chats.setDraft(text);
+    chats.unsent.text = text;
     backToTyping();
   }
 
@@ -141,7 +136,7 @@
       usage={conversation?.messages.findLast(({ usage }) => usage)?.usage}
       running={conversation?.runningHere ?? false}
       sending={task.busy}
-      onsend={() => task.run(send)}
+      onsend={() => task.run(() => chats.send())}
       onstop={() => act('stop')}
     >
       {#if status.provider}<ModelPicker provider={status.provider} compact />{/if}

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { request } from '../api/client';
-  import { isComposing } from '../composer/keys';
   import IconButton from '../shared/IconButton.svelte';
   import { ChevronDown, ChevronUp, Search, X } from '../shared/icons';
+  import { isComposing } from '../shared/keyboard';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { Resource } from '../shared/resource.svelte';
+  import { keepClear } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
 
   const MOST_HITS = 1000;
@@ -69,10 +70,11 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions (Escape closes it from any of its controls) -->
-<div class="find" role="search" aria-label="This chat" {onkeydown}>
+<div class="find" role="search" aria-label="This chat" {onkeydown} {@attach keepClear}>
   <div class="bar column">
     <Search size={15} />
     <input
+      class="bare-input"
       bind:this={input}
       bind:value={text}
       aria-label="Find in this chat"
@@ -102,7 +104,7 @@
   }
 
   .find:has(input:focus) {
-    border-color: color-mix(in srgb, var(--accent-text) 65%, var(--line-strong));
+    border-color: var(--line-focused);
   }
 
   .bar {
@@ -113,14 +115,8 @@
   }
 
   input {
-    flex: 1;
-    min-width: 0;
     height: 40px;
     padding-inline: 8px;
-    border: 0;
-    outline: none;
-    background: none;
-    color: var(--text);
   }
 
   span {

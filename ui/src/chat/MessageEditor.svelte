@@ -3,8 +3,9 @@
   import type { Draft, Message } from '../api/bindings';
   import { Tray } from '../attachments/tray.svelte';
   import TrayView from '../attachments/TrayView.svelte';
-  import { isComposing, isSendKey } from '../composer/keys';
+  import MessageText from '../composer/MessageText.svelte';
   import Button from '../shared/Button.svelte';
+  import { isComposing, isSendKey } from '../shared/keyboard';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import { messageText } from './message';
@@ -44,11 +45,7 @@
 
 <div class="editor" role="group" aria-label="Editing">
   <TrayView {tray} onleave={() => input?.focus()} />
-  <div class="text">
-    <!-- An unseen copy of the text gives the box its height. -->
-    <div class="copy" aria-hidden="true">{text}&#8203;</div>
-    <textarea bind:this={input} bind:value={text} aria-label="Edited message" dir="auto" {onkeydown}></textarea>
-  </div>
+  <MessageText bind:element={input} bind:value={text} aria-label="Edited message" {onkeydown} />
   <div class="foot stack">
     <TaskProblem {task} />
     <div class="cluster">
@@ -61,37 +58,9 @@
 
 <style>
   .editor {
-    border: 1px solid color-mix(in srgb, var(--accent-text) 65%, var(--line-strong));
+    border: 1px solid var(--line-focused);
     border-radius: var(--radius-xl);
     background: var(--raised);
-  }
-
-  .text {
-    position: relative;
-  }
-
-  .copy,
-  textarea {
-    padding: 12px 16px 4px;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-
-  .copy {
-    max-height: 40vh;
-    overflow: hidden;
-    visibility: hidden;
-  }
-
-  textarea {
-    position: absolute;
-    inset: 0;
-    width: 100%;
-    height: 100%;
-    border: 0;
-    outline: none;
-    background: none;
-    resize: none;
   }
 
   .foot {

@@ -30,16 +30,8 @@ export class Chats {
     return this.#unsent.get(this.#currentId) ?? this.#unsentInNewChat;
   }
 
-  get draft(): string {
-    return this.unsent.text;
-  }
-
   get #currentId(): string | null {
     return this.current?.id ?? null;
-  }
-
-  setDraft(text: string): void {
-    this.unsent.text = text;
   }
 
   /** Tells the view whenever a chat is chosen, the open one included. Returns the function that stops that. */
@@ -64,18 +56,18 @@ export class Chats {
     void this.#listing.load();
   }
 
-  /** The draft is given up only once Rust has stored it, and whatever was typed meanwhile stays. */
+  /** Sends the draft, or during a reply queues it. */
   async send(): Promise<void> {
     const [from, unsent] = [this.#currentId, this.unsent];
-    const { text, tray } = unsent;
-    const { attachments, refusals } = tray;
-    const items = tray.items.filter(({ attachment }) => attachment);
+    if (from !== null && this.current?.runningHere) {
+      await unsent.handOver((draft) => request('queue_message', { chat: from, draft }));
+      return;
+    }
     const options = unsent.options.forDraft;
     const folder = (from === null && navigation.newChatFolder) || undefined;
-    const chat = await request('send_draft', { chat: from, draft: { text, attachments, options, folder } });
-    if (unsent.text.startsWith(text)) unsent.text = unsent.text.slice(text.length);
-    tray.remove(items);
-    tray.dismiss(refusals);
+    const chat = await unsent.handOver((draft) =>
+      request('send_draft', { chat: from, draft: { ...draft, options, folder } }),
+    );
     if (options) {
       this.#unsent.set(chat, unsent);
       this.#unsentInNewChat = new Unsent(null);

@@ -4,6 +4,7 @@
   import { request } from '../api/client';
   import AttachMenu from '../attachments/AttachMenu.svelte';
   import Button from '../shared/Button.svelte';
+  import InstructionsDialog from '../shared/InstructionsDialog.svelte';
   import Loading from '../shared/Loading.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';
@@ -11,7 +12,6 @@
   import TaskProblem from '../shared/TaskProblem.svelte';
   import type { Trigger } from './completion.svelte';
   import Composer from './Composer.svelte';
-  import InstructionsDialog from './InstructionsDialog.svelte';
   import { promptCommand } from './offers';
   import ResourceBrowser from './ResourceBrowser.svelte';
   import { fillTemplate, templateParts } from './template';
@@ -129,7 +129,14 @@
 {#if dialog === 'resources'}
   <ResourceBrowser {resources} onchoose={attach} onclose={closeDialog} />
 {:else if dialog === 'instructions'}
-  <InstructionsDialog options={unsent.options} onclose={closeDialog} />
+  <InstructionsDialog
+    title="Instructions for this chat"
+    description="The model gets these with every message here, besides your instructions for all chats."
+    placeholder="Answer in Spanish, and keep it short."
+    saved={unsent.options.value?.instructions ?? ''}
+    onsave={(instructions: string) => unsent.options.change(() => ({ instructions }))}
+    onclose={closeDialog}
+  />
 {:else if dialog}
   <ValuesDialog question={dialog} onclose={closeDialog} />
 {/if}

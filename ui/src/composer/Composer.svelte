@@ -5,11 +5,12 @@
   import { Tray } from '../attachments/tray.svelte';
   import TrayView from '../attachments/TrayView.svelte';
   import { ArrowUp, Square } from '../shared/icons';
+  import { isComposing, isSendKey } from '../shared/keyboard';
   import { attempt } from '../shared/toast.svelte';
   import { Cursor, findTrigger, type Trigger } from './completion.svelte';
   import CompletionPopup from './CompletionPopup.svelte';
   import ContextMeter from './ContextMeter.svelte';
-  import { isComposing, isSendKey } from './keys';
+  import MessageText from './MessageText.svelte';
   import { commandOffers, promptOffers, resourceOffers, usageAfter, type Offer } from './offers';
 
   interface Props {
@@ -144,28 +145,23 @@
     <CompletionPopup id={listId} {kind} {offers} active={cursor.index} {problems} onretry={() => onlist?.(kind)} />
   {/if}
   <TrayView {tray} onleave={focus} />
-  <div class="text">
-    <!-- An unseen copy of the text gives the box its height. -->
-    <div class="copy" aria-hidden="true">
-      {draft}<span class="usage">{usageAfter(draft, commands, prompts?.items ?? [])}</span>&#8203;
-    </div>
-    <textarea
-      bind:this={input}
-      bind:value={draft}
-      aria-label="Message"
-      {placeholder}
-      aria-autocomplete="list"
-      aria-controls={cursor.active && listId}
-      aria-activedescendant={cursor.active && `${listId}-${cursor.index}`}
-      oninput={readCaret}
-      onkeyup={readCaret}
-      onclick={readCaret}
-      onfocus={() => (dismissed = undefined)}
-      onblur={() => (dismissed = identity)}
-      dir="auto"
-      {onpaste}
-      {onkeydown}></textarea>
-  </div>
+  <MessageText
+    ghost={usageAfter(draft, commands, prompts?.items ?? [])}
+    bind:element={input}
+    bind:value={draft}
+    aria-label="Message"
+    {placeholder}
+    aria-autocomplete="list"
+    aria-controls={cursor.active && listId}
+    aria-activedescendant={cursor.active && `${listId}-${cursor.index}`}
+    oninput={readCaret}
+    onkeyup={readCaret}
+    onclick={readCaret}
+    onfocus={() => (dismissed = undefined)}
+    onblur={() => (dismissed = identity)}
+    {onpaste}
+    {onkeydown}
+  />
   <div class="bar">
     {@render children?.()}
     <span class="gap"></span>
@@ -197,42 +193,8 @@
     transition: border-color var(--quick);
   }
 
-  .composer:has(textarea:focus) {
-    border-color: color-mix(in srgb, var(--accent-text) 65%, var(--line-strong));
-  }
-
-  .text {
-    position: relative;
-    font-size: var(--text-reading);
-  }
-
-  .copy,
-  textarea {
-    padding: 12px 16px 4px;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-
-  .copy {
-    max-height: 32vh;
-    overflow: hidden;
-    visibility: hidden;
-  }
-
-  .usage {
-    color: var(--muted);
-    visibility: visible;
-  }
-
-  textarea {
-    position: absolute;
-    inset: 0;
-    width: 100%;
-    height: 100%;
-    border: 0;
-    outline: none;
-    background: none;
-    resize: none;
+  .composer:has(:global(textarea:focus)) {
+    border-color: var(--line-focused);
   }
 
   .bar {

@@ -20,7 +20,7 @@
   {#each starts as start, position (start)}
     {const group = $derived(offers[start]?.group)}
     <div role="group" aria-label={group}>
-      {#if group}<div class="heading truncate" aria-hidden="true">{group}</div>{/if}
+      {#if group}<div class="heading list-heading truncate" aria-hidden="true">{group}</div>{/if}
       {#each offers.slice(start, starts[position + 1]) as offer, offset (offset)}
         {const isActive = $derived(start + offset === active)}
         <button
@@ -48,9 +48,6 @@
 <style>
   .heading {
     padding: 6px 10px 2px;
-    color: var(--muted);
-    font-size: var(--text-xs);
-    font-weight: 500;
   }
 
   button {

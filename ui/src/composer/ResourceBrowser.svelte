@@ -3,13 +3,13 @@
   import Button from '../shared/Button.svelte';
   import EmptyState from '../shared/EmptyState.svelte';
   import { AtSign } from '../shared/icons';
+  import { isSendKey } from '../shared/keyboard';
   import Loaded from '../shared/Loaded.svelte';
   import Modal from '../shared/Modal.svelte';
   import { navigation } from '../shared/navigation.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import type { Resource } from '../shared/resource.svelte';
   import { Cursor } from './completion.svelte';
-  import { isSendKey } from './keys';
   import OfferList from './OfferList.svelte';
   import { MOST_OFFERS, resourceOffers } from './offers';
 

@@ -38,9 +38,10 @@
       sideOffset={6}
       collisionPadding={8}
     >
-      <div class="search">
+      <div class="popup-search">
         <Search size={14} />
         <input
+          class="bare-input"
           bind:this={searchBox}
           bind:value={search}
           aria-label="Search this chat's tools"
@@ -77,29 +78,8 @@
 {/if}
 
 <style>
-  .search {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    margin: -4px -4px 0;
-    padding-inline: 14px 6px;
-    border-bottom: 1px solid var(--line);
-    color: var(--muted);
-  }
-
-  input {
-    flex: 1;
-    min-width: 0;
-    height: 38px;
-    border: 0;
-    outline: none;
-    background: none;
-    color: var(--text);
-    font-size: var(--text-sm);
-  }
-
   .sources {
-    margin: 0 -4px 4px;
+    margin: -4px -4px 4px;
     padding: 6px 14px;
     border-bottom: 1px solid var(--line);
   }

@@ -1,10 +1,11 @@
 import type { ChatOptions } from '../api/bindings';
 import { request } from '../api/client';
+import { oneAtATime } from '../shared/in-turn';
 
 /** What one chat does differently. A new chat's are kept here until its first message takes them along. */
 export class Options {
   #chat = $state<string | null>(null);
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   /** None until the chat has been opened. */
   value = $state.raw<ChatOptions>();
@@ -43,13 +44,6 @@ export class Options {
   async belongTo(chat: string, sent: ChatOptions): Promise<void> {
     this.#chat = chat;
     if (sent !== this.value) await this.change(() => ({}));
-  }
-
-  /** Options are saved whole, so each change must start from the one before. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.#queue.then(work, work);
-    this.#queue = done;
-    return done;
   }
 }
 

@@ -4,8 +4,8 @@ import { request, toProblem } from '../api/client';
 import { Tray } from '../attachments/tray.svelte';
 import { Options } from './options.svelte';
 
-/** The rest between two saves. A draft is saved whole, so one with attachments gets a longer one. */
-const REST_MS = { text: 200, attachments: 1000 };
+/** A draft is saved whole, so after a large one comes a rest, of a millisecond for this many characters. */
+const CHARACTERS_PER_MS = 20_000;
 
 const EMPTY: Draft = { text: '', attachments: [], options: null };
 
@@ -61,14 +61,15 @@ export class Unsent {
     this.tray.add(attachments);
   }
 
-  /** The draft is given up only once Rust has queued it, and whatever was typed meanwhile stays. */
-  async queue(chat: string): Promise<void> {
+  /** The draft is given up only once `store` has succeeded, and whatever was typed meanwhile stays. */
+  async handOver<T>(store: (draft: Draft) => Promise<T>): Promise<T> {
     const draft = this.#draft;
     const { items, refusals } = this.tray;
-    await request('queue_message', { chat, draft });
+    const outcome = await store(draft);
     if (this.text.startsWith(draft.text)) this.text = this.text.slice(draft.text.length);
     this.tray.remove(items.filter(({ attachment }) => attachment));
     this.tray.dismiss(refusals);
+    return outcome;
   }
 
   readonly save = async (): Promise<void> => {
@@ -79,7 +80,7 @@ export class Unsent {
         const [{ chat }, draft] = [this.options, this.#draft];
         await request('save_draft', { chat, draft });
         this.#stored = { chat, draft };
-        await new Promise((wake) => setTimeout(wake, REST_MS[draft.attachments.length ? 'attachments' : 'text']));
+        await restAfter(draft);
       }
       this.saveProblem = null;
     } catch (error) {
@@ -101,4 +102,10 @@ export class Unsent {
       stored.draft.attachments.some((attachment, index) => attachment !== attachments[index])
     );
   }
+}
+
+/** A small draft gets none, so that its last key is stored even if the program ends next. */
+async function restAfter({ text, attachments }: Draft): Promise<void> {
+  const size = attachments.reduce((sum, file) => sum + file.text.length + (file.image?.length ?? 0), text.length);
+  if (size > CHARACTERS_PER_MS) await new Promise((wake) => setTimeout(wake, size / CHARACTERS_PER_MS));
 }

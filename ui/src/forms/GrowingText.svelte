@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { HTMLTextareaAttributes } from 'svelte/elements';
+  import { isSendKey } from '../shared/keyboard';
 
   interface Props extends HTMLTextareaAttributes {
     value: string;
@@ -15,7 +16,7 @@
   }
 
   function onkeydown(event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    if (!isSendKey(event)) return;
     if (code && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     event.currentTarget.form?.requestSubmit();

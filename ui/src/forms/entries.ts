@@ -52,7 +52,7 @@ export function isChosen(entry: Entry, position: number): boolean {
   return entry.split(',').includes(String(position));
 }
 
-export function readJson(text: string): Reading {
+function readJson(text: string): Reading {
   try {
     return { value: JSON.parse(text) as JsonValue };
   } catch {

@@ -8,7 +8,7 @@ export interface Option {
   title: string;
 }
 
-export type Control =
+type Control =
   | { kind: 'text'; format: string }
   | { kind: 'number'; type: 'number' | 'integer' }
   | { kind: 'boolean' }

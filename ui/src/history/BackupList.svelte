@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Backups } from '../api/bindings';
   import { request } from '../api/client';
-  import { fileSize } from '../cards/measures';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
   import Button from '../shared/Button.svelte';
   import EmptyState from '../shared/EmptyState.svelte';
+  import { fileSize } from '../shared/format';
   import { DatabaseBackup } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';

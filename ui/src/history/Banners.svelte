@@ -2,7 +2,7 @@
   import type { Chats } from '../chat/chats.svelte';
   import Button from '../shared/Button.svelte';
   import Notice from '../shared/Notice.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import { attempt, keepClear } from '../shared/toast.svelte';
   import { file } from '../sidebar/filing';
   import { importing } from './importing.svelte';
 
@@ -20,7 +20,7 @@
 
 {#if chats.listing?.trashed}
   {const chat = $derived(chats.listing)}
-  <aside aria-label="Trashed chat">
+  <aside aria-label="Trashed chat" {@attach keepClear}>
     <Notice tone="warning" title="This chat is in the trash.">
       {#snippet actions()}
         <Button small onclick={() => attempt(() => file(chat, { trashed: false }))}>Restore</Button>
@@ -28,11 +28,11 @@
     </Notice>
   </aside>
 {:else if !chats.current && folder}
-  <aside aria-label="Folder">
+  <aside aria-label="Folder" {@attach keepClear}>
     <Notice tone="info" title="This chat will be in “{folder}”." ondismiss={() => chats.startNew()} />
   </aside>
 {:else if !chats.current && offer && !declined}
-  <aside aria-label="Earlier chats">
+  <aside aria-label="Earlier chats" {@attach keepClear}>
     <Notice
       tone="info"
       title="Bring in your chats from the Streamlit app?"

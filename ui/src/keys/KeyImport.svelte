@@ -5,6 +5,7 @@
   import Row from '../settings/Row.svelte';
   import Button from '../shared/Button.svelte';
   import { Upload } from '../shared/icons';
+  import { inView } from '../shared/in-view';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
 
@@ -12,7 +13,6 @@
   let report = $state.raw<ImportedKey[] | null>(null);
 
   const importKeys = () => task.run(async () => (report = await request('import_keys')));
-  const show = (element: HTMLElement) => element.scrollIntoView({ block: 'nearest' });
 </script>
 
 <Card label="Import keys">
@@ -20,9 +20,9 @@
     <Button small icon={Upload} busy={task.busy} onclick={importKeys}>Import keys…</Button>
   </Row>
   {#if task.problem}
-    <div {@attach show}><TaskProblem {task} /></div>
+    <div {@attach inView}><TaskProblem {task} /></div>
   {:else if report}
-    <div role="status" {@attach show}>
+    <div role="status" {@attach inView}>
       {#each report as { name, why_not }, index (index)}
         <p><code>{name}</code> <span class="hint">{why_not ?? 'Now in the keychain.'}</span></p>
       {:else}

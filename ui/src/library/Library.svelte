@@ -34,12 +34,12 @@
 
 <SidePanel label="Library">
   <NavItem icon={ArrowLeft} label="Back to chats" onclick={() => navigation.closeSettings()} />
-  <p>Library</p>
+  <p class="list-heading">Library</p>
   {#each PAGES as { page, label, icon } (page)}
     <NavItem {icon} {label} current={page === section} onclick={() => navigation.openLibrary({ page })} />
   {/each}
   <div class="drafts">
-    {#if drafts.all.length > 0}<p>Not kept yet</p>{/if}
+    {#if drafts.all.length > 0}<p class="list-heading">Not kept yet</p>{/if}
     {#each drafts.all as { id, title } (id)}
       <NavItem
         icon={Pencil}
@@ -67,9 +67,6 @@
 <style>
   p {
     margin: 14px 10px 4px;
-    color: var(--muted);
-    font-size: var(--text-xs);
-    font-weight: 500;
   }
 
   .drafts {

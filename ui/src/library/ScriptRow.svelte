@@ -16,7 +16,7 @@
 </script>
 
 <div class="row" role="group" aria-label={name}>
-  <span class={['glyph', { idle: !view.is_enabled || view.problem }]}><Glyph size={16} /></span>
+  <span class={['icon-tile', { idle: !view.is_enabled || view.problem }]}><Glyph size={16} /></span>
   <div class="words">
     <div class="cluster">
       <button type="button" class="truncate" onclick={open}>{name}</button>
@@ -45,17 +45,6 @@
     display: flex;
     align-items: center;
     gap: 8px;
-  }
-
-  .glyph {
-    display: grid;
-    flex: none;
-    place-items: center;
-    width: 32px;
-    height: 32px;
-    border-radius: 10px;
-    background: var(--accent-soft);
-    color: var(--accent-text);
   }
 
   .idle {

@@ -33,10 +33,6 @@ export function dateAndTime(timestamp: number): string {
   return date.toLocaleString(undefined, { year, month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 }
 
-export function valueText(value: JsonValue): string {
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
-}
-
 /** The schema of a script that names no input. */
 export function schemaOf(script: Script): JsonValue {
   return script.input_schema ?? { type: 'object', properties: {} };

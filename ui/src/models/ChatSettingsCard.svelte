@@ -4,8 +4,10 @@
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
   import Button from '../shared/Button.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
+  import { oneAtATime } from '../shared/in-turn';
+  import InstructionsDialog from '../shared/InstructionsDialog.svelte';
   import Loaded from '../shared/Loaded.svelte';
+  import NumberInput from '../shared/NumberInput.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';
   import Switch from '../shared/Switch.svelte';
   import { Task } from '../shared/task.svelte';
@@ -15,22 +17,16 @@
 
   const settings = keepFresh(new Resource(() => request('chat_settings')), 'settings_changed');
   const task = new Task();
-  /** The instructions while they are being edited. */
-  let draft = $state<string>();
-  let latest: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
+  let editing = $state(false);
 
-  /** They are saved whole, so each change starts from what the one before it left. */
   function save(change: Partial<ChatSettings>): Promise<unknown> {
-    const write = async () =>
-      request('set_chat_settings', { settings: { ...(await request('chat_settings')), ...change } });
-    return (latest = latest.then(write, write));
+    return inTurn(async () =>
+      request('set_chat_settings', { settings: { ...(await request('chat_settings')), ...change } }),
+    );
   }
 
   const set = (change: Partial<ChatSettings>) => void task.run(() => save(change));
-
-  function setLimit(input: HTMLInputElement) {
-    if (input.reportValidity()) set({ recent_messages: input.valueAsNumber });
-  }
 </script>
 
 <Loaded resource={settings} what="chat settings">
@@ -38,9 +34,9 @@
     <Card label="Chats">
       <div>
         <Row title="Custom instructions" detail="The model gets these in every chat.">
-          <Button small onclick={() => (draft = instructions)}>{instructions ? 'Edit' : 'Add'} instructions</Button>
+          <Button small onclick={() => (editing = true)}>{instructions ? 'Edit' : 'Add'} instructions</Button>
         </Row>
-        {#if instructions}<p class="instructions" dir="auto">{instructions}</p>{/if}
+        {#if instructions}<p class="instructions clamp-lines" dir="auto">{instructions}</p>{/if}
       </div>
       <Row
         title="Limit context to recent messages"
@@ -49,15 +45,12 @@
           : 'The model gets only this many of the latest messages, and no summary.'}
       >
         {#if recent_messages !== null}
-          <input
-            class="input"
-            type="number"
-            min="1"
-            max="10000"
-            required
-            aria-label="Messages to send"
+          <NumberInput
+            label="Messages to send"
+            min={1}
+            max={10_000}
             value={recent_messages}
-            onchange={(event) => setLimit(event.currentTarget)}
+            onchange={(limit: number) => set({ recent_messages: limit })}
           />
         {/if}
         <Switch
@@ -74,44 +67,21 @@
 </Loaded>
 <TaskProblem {task} />
 
-{#if draft !== undefined}
-  <FormDialog
+{#if editing}<InstructionsDialog
     title="Instructions for all chats"
     description="A chat can add its own, from its Tools menu."
-    action="Save"
-    onsubmit={() => save({ instructions: draft ?? '' })}
-    onclose={() => (draft = undefined)}
-  >
-    <textarea
-      class="input"
-      rows="7"
-      dir="auto"
-      aria-label="Instructions"
-      placeholder="I live in Lisbon. Keep answers short."
-      bind:value={draft}></textarea>
-  </FormDialog>
-{/if}
+    placeholder="I live in Lisbon. Keep answers short."
+    saved={settings.value?.instructions ?? ''}
+    onsave={(instructions: string) => save({ instructions })}
+    onclose={() => (editing = false)}
+  />{/if}
 
 <style>
-  input {
-    width: 72px;
-  }
-
-  textarea {
-    resize: none;
-  }
-
   .instructions {
-    display: -webkit-box;
     margin-top: 8px;
     padding-left: 10px;
-    overflow: hidden;
     border-left: 2px solid var(--line-strong);
     font-size: var(--text-sm);
-    overflow-wrap: anywhere;
     white-space: pre-wrap;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
 </style>

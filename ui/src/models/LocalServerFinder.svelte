@@ -7,10 +7,10 @@
   import Button from '../shared/Button.svelte';
   import { count } from '../shared/format';
   import { Monitor } from '../shared/icons';
+  import { inView } from '../shared/in-view';
   import Notice from '../shared/Notice.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
-  import { reveal } from './reveal';
 
   interface Props {
     small?: boolean;
@@ -49,7 +49,7 @@
 </div>
 <TaskProblem task={looking} />
 {#if found}
-  <div role="status" {@attach reveal}>
+  <div role="status" {@attach inView}>
     {#if found.length > 0}
       <Card label="Local servers">
         {#each found as server (server.base_url)}

@@ -48,9 +48,3 @@
     {/snippet}
   </Loaded>
 </Page>
-
-<style>
-  h2 {
-    margin-block: 6px -4px;
-  }
-</style>

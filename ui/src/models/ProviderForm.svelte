@@ -6,10 +6,10 @@
   import { KEY_SOURCES, Keys } from '../keys/keys.svelte';
   import Button from '../shared/Button.svelte';
   import Field from '../shared/Field.svelte';
+  import { inView } from '../shared/in-view';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import KeyVerdict from './KeyVerdict.svelte';
-  import { reveal } from './reveal';
 
   const { provider }: { provider: ProviderView } = $props();
   const keys = new Keys();
@@ -68,5 +68,5 @@
     </span>
   </div>
   <TaskProblem task={checking} />
-  {#if check}<div {@attach reveal}><KeyVerdict {check} {isKeyless} /></div>{/if}
+  {#if check}<div {@attach inView}><KeyVerdict {check} {isKeyless} /></div>{/if}
 </div>

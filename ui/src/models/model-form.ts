@@ -1,4 +1,5 @@
-import type { ModelSettings, Problem } from '../api/bindings';
+import type { ModelSettings } from '../api/bindings';
+import { Invalid } from '../shared/invalid';
 
 /** A model's settings as they are typed. An empty field leaves the matter to the server. */
 export interface ModelForm {
@@ -30,28 +31,18 @@ export function toSettings(form: ModelForm): ModelSettings {
   };
 }
 
-class Unreadable extends Error implements Problem {
-  readonly code = 'invalid';
-  readonly fix: string;
-
-  constructor(message: string, fix: string) {
-    super(message);
-    this.fix = fix;
-  }
-}
-
 function readTemperature(text: string): number | null {
   if (text.trim() === '') return null;
   const value = Number(text.replace(',', '.'));
   if (Number.isFinite(value)) return value;
-  throw new Unreadable('The temperature is not a number.', 'Type one such as 0.7, or leave it empty.');
+  throw new Invalid('The temperature is not a number.', 'Type one such as 0.7, or leave it empty.');
 }
 
 function readTokens(text: string, subject: string): number | null {
   if (text.trim() === '') return null;
   const digits = text.trim().replace(/[\s,.](?=\d{3}\b)/g, '');
   if (/^\d{1,15}$/.test(digits)) return Number(digits);
-  throw new Unreadable(`${subject} is not a whole number.`, 'Type one such as 8192, or leave it empty.');
+  throw new Invalid(`${subject} is not a whole number.`, 'Type one such as 8192, or leave it empty.');
 }
 
 function readFields(text: string): ModelSettings['extra'] {
@@ -60,8 +51,8 @@ function readFields(text: string): ModelSettings['extra'] {
   try {
     fields = JSON.parse(text.trim() || '{}');
   } catch {
-    throw new Unreadable('The extra fields are not valid JSON.', fix);
+    throw new Invalid('The extra fields are not valid JSON.', fix);
   }
   if (typeof fields === 'object' && fields !== null && !Array.isArray(fields)) return fields as ModelSettings['extra'];
-  throw new Unreadable('The extra fields are not a JSON object.', fix);
+  throw new Invalid('The extra fields are not a JSON object.', fix);
 }

@@ -1,11 +1,13 @@
 <script lang="ts">
-  import { Dialog } from 'bits-ui';
   import { tick } from 'svelte';
   import { revealMessage } from '../chat/reveal.svelte';
   import { getCommands } from '../commands/commands.svelte';
   import EmptyState from '../shared/EmptyState.svelte';
   import { Search as SearchIcon } from '../shared/icons';
+  import { isComposing } from '../shared/keyboard';
   import Loading from '../shared/Loading.svelte';
+  import { navigation } from '../shared/navigation.svelte';
+  import Overlay from '../shared/Overlay.svelte';
   import { MODIFIER } from '../shared/platform';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import Hit from './Hit.svelte';
@@ -13,14 +15,15 @@
 
   const LABEL = 'Search chats and commands';
   const NEAR_END_PX = 300;
-  const IME_KEY_CODE = 229;
 
   const { onclose }: { onclose: () => void } = $props();
   const id = $props.id();
   const commands = getCommands();
   const search = new Search();
+  let input = $state<HTMLInputElement>();
   let text = $state('');
   let active = $state(0);
+  let searching: Promise<void> | undefined;
 
   const offered = $derived.by(() => {
     const words = text.toLowerCase().split(/\s+/);
@@ -30,10 +33,22 @@
   });
   const total = $derived(offered.length + search.hits.length);
 
+  // A problem's next step opens a page behind the palette.
+  const openedOver = navigation.settingsPage;
+  $effect(() => {
+    if (navigation.settingsPage !== openedOver) onclose();
+  });
+
   function type(typed: string) {
     text = typed;
     activate(0);
-    void search.find(typed);
+    searching = search.find(typed);
+  }
+
+  /** Its button is about to go, and would take the keyboard's place with it. */
+  function retry() {
+    type(text);
+    input?.focus();
   }
 
   function activate(index: number) {
@@ -53,12 +68,18 @@
     if (hit.message !== null) revealMessage(hit.chat, hit.message, search.answered);
   }
 
+  /** A quick Enter means the first hit for the whole text, and not one for its start that is still on show. */
+  async function chooseActive() {
+    const typed = text;
+    if (active === 0 && offered.length === 0) await searching;
+    if (text === typed) await choose(active);
+  }
+
   function onkeydown(event: KeyboardEvent) {
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else marks the Enter that ends WebKit's IME
-    if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (isComposing(event)) return;
     if (event.key === 'ArrowDown') activate(Math.max(Math.min(active + 1, total - 1), 0));
     else if (event.key === 'ArrowUp') activate(Math.max(active - 1, 0));
-    else if (event.key === 'Enter') void choose(active);
+    else if (event.key === 'Enter') void chooseActive();
     else return;
     event.preventDefault();
   }
@@ -81,85 +102,72 @@
   });
 </script>
 
-<Dialog.Root bind:open={() => true, onclose}>
-  <Dialog.Portal>
-    <div class="scrim"></div>
-    <Dialog.Content aria-label="Search">
-      {#snippet child({ props })}
-        <div {...props} class="palette">
-          <div class="box">
-            <SearchIcon />
-            <input
-              role="combobox"
-              aria-label={LABEL}
-              aria-expanded={total > 0}
-              aria-controls="{id}-list"
-              aria-activedescendant={active < total ? `${id}-${active}` : undefined}
-              placeholder={LABEL}
-              spellcheck="false"
-              autocomplete="off"
-              dir="auto"
-              bind:value={() => text, type}
-              {onkeydown}
-            />
-          </div>
-          <div id="{id}-list" class="list" role="listbox" aria-label="Results" hidden={total === 0} {onscroll}>
-            {#if offered.length > 0}
-              <div role="group" aria-label="Commands">
-                <p aria-hidden="true">Commands</p>
-                {#each offered as command, index (command.id)}
-                  <div {...option(index)}>
-                    <command.icon size={15} />{command.label}
-                    {#if command.key}<kbd aria-hidden="true">{MODIFIER}{command.key}</kbd>{/if}
-                  </div>
-                {/each}
+<Overlay label="Search" {onclose}>
+  {#snippet dialog(props: Record<string, unknown>)}
+    <div {...props} class="overlay palette">
+      <div class="box">
+        <SearchIcon />
+        <input
+          bind:this={input}
+          class="bare-input"
+          role="combobox"
+          aria-label={LABEL}
+          aria-expanded={total > 0}
+          aria-controls="{id}-list"
+          aria-activedescendant={active < total ? `${id}-${active}` : undefined}
+          placeholder={LABEL}
+          spellcheck="false"
+          autocomplete="off"
+          dir="auto"
+          bind:value={() => text, type}
+          {onkeydown}
+        />
+      </div>
+      <div id="{id}-list" class="list" role="listbox" aria-label="Results" hidden={total === 0} {onscroll}>
+        {#if offered.length > 0}
+          <div role="group" aria-label="Commands">
+            <p aria-hidden="true">Commands</p>
+            {#each offered as command, index (command.id)}
+              <div {...option(index)}>
+                <command.icon size={15} />{command.label}
+                {#if command.key}<kbd aria-hidden="true">{MODIFIER}{command.key}</kbd>{/if}
               </div>
-            {/if}
-            {#if search.hits.length > 0}
-              <div role="group" aria-label="Chats">
-                <p aria-hidden="true">Chats</p>
-                {#each search.hits as hit, index (hit.message ?? hit.chat)}
-                  <div {...option(offered.length + index)}><Hit {hit} /></div>
-                {/each}
-              </div>
-            {/if}
+            {/each}
           </div>
-          {#if search.problem}
-            <div class="state"><ProblemNotice problem={search.problem} onretry={() => search.find(text)} /></div>
-          {:else if total === 0}
-            <div class="state" role="status">
-              {#if search.loading && !search.answered}
-                <Loading label="Searching…" />
-              {:else}
-                <EmptyState
-                  icon={SearchIcon}
-                  title="Nothing found"
-                  detail="Try fewer words. The trash is not searched."
-                />
-              {/if}
-            </div>
+        {/if}
+        {#if search.hits.length > 0}
+          <div role="group" aria-label="Chats">
+            <p aria-hidden="true">Chats</p>
+            {#each search.hits as hit, index (hit.message ?? hit.chat)}
+              <div {...option(offered.length + index)}><Hit {hit} /></div>
+            {/each}
+          </div>
+        {/if}
+      </div>
+      {#if search.problem}
+        <div class="state"><ProblemNotice problem={search.problem} onretry={retry} /></div>
+      {:else if total === 0}
+        <div class="state" role="status">
+          {#if search.loading && !search.answered}
+            <Loading label="Searching…" />
+          {:else}
+            <EmptyState icon={SearchIcon} title="Nothing found" detail="Try fewer words. The trash is not searched." />
           {/if}
         </div>
-      {/snippet}
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+      {/if}
+    </div>
+  {/snippet}
+</Overlay>
 
 <style>
   .palette {
-    position: fixed;
     inset: 10vh 0 auto;
-    z-index: 20;
     display: flex;
     flex-direction: column;
     width: min(620px, 100vw - 32px);
     max-height: min(560px, 82vh);
     margin-inline: auto;
     overflow: hidden;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-xl);
-    background: var(--raised);
-    box-shadow: var(--shadow-popup);
   }
 
   .box {
@@ -171,13 +179,8 @@
   }
 
   input {
-    flex: 1;
-    min-width: 0;
     height: 48px;
     padding: 0;
-    border: 0;
-    outline: none;
-    background: none;
     font-size: var(--text-reading);
   }
 

@@ -1,7 +1,7 @@
 import type { OAuthClient, ServerTransport } from '../api/bindings';
 
 /** How to reach a server, as the text of its fields. */
-export interface TransportFields {
+interface TransportFields {
   /** A command, or a URL. */
   target: string;
   args: string;

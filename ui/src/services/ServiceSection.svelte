@@ -49,9 +49,3 @@
   {#each service.keys.flatMap((name) => keys.find(name) ?? []) as key (key.name)}<KeyRow {keys} {key} />{/each}
   {@render children()}
 </Card>
-
-<style>
-  h2 {
-    margin-block: 10px -4px;
-  }
-</style>

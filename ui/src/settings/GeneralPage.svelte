@@ -3,6 +3,7 @@
   import { request } from '../api/client';
   import ChatSettingsCard from '../models/ChatSettingsCard.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
+  import NumberInput from '../shared/NumberInput.svelte';
   import Switch from '../shared/Switch.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
@@ -19,11 +20,6 @@
     { title: 'Settings and server list', path: status.config_folder },
     { title: 'History and logs', path: status.data_folder },
   ]);
-
-  function setRounds(input: HTMLInputElement) {
-    const rounds = input.valueAsNumber;
-    if (input.reportValidity()) void task.run(() => request('set_max_rounds', { rounds }));
-  }
 </script>
 
 <Page title="General" description="Errand {status.version}">
@@ -43,15 +39,12 @@
       />
     </Row>
     <Row title="Tool rounds" detail="After this many, a reply asks whether to go on.">
-      <input
-        class="input"
-        type="number"
-        min="1"
-        max="10000"
-        required
-        aria-label="Tool rounds"
+      <NumberInput
+        label="Tool rounds"
+        min={1}
+        max={10_000}
         value={status.max_rounds}
-        onchange={(event) => setRounds(event.currentTarget)}
+        onchange={(rounds: number) => task.run(() => request('set_max_rounds', { rounds }))}
       />
     </Row>
   </Card>
@@ -67,13 +60,3 @@
     {/each}
   </Card>
 </Page>
-
-<style>
-  input {
-    width: 88px;
-  }
-
-  h2 {
-    margin-block: 10px -4px;
-  }
-</style>

@@ -41,6 +41,10 @@
     margin-bottom: 4px;
   }
 
+  .column > :global(h2) {
+    margin-block: 8px -4px;
+  }
+
   h1 {
     flex: 1;
     overflow-wrap: anywhere;

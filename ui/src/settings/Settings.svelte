@@ -19,7 +19,7 @@
 
 <SidePanel label="Settings">
   <NavItem icon={ArrowLeft} label="Back to chats" onclick={() => navigation.closeSettings()} />
-  <p>Settings</p>
+  <p class="list-heading">Settings</p>
   {#each PAGES as { id, label, icon } (id)}
     <NavItem {icon} {label} current={id === page} onclick={() => navigation.openSettings(id)} />
   {/each}
@@ -46,8 +46,5 @@
 <style>
   p {
     margin: 14px 10px 4px;
-    color: var(--muted);
-    font-size: var(--text-xs);
-    font-weight: 500;
   }
 </style>

@@ -1,17 +1,19 @@
 <script lang="ts">
   import { DropdownMenu } from 'bits-ui';
+  import type { Action } from './action';
   import IconButton from './IconButton.svelte';
-  import { Ellipsis, type Icon } from './icons';
+  import { Ellipsis } from './icons';
 
   interface Props {
     label: string;
-    actions: { label: string; icon: Icon; danger?: boolean; run: () => void }[];
+    actions: Action[];
+    open?: boolean;
   }
 
-  const { label, actions }: Props = $props();
+  let { label, actions, open = $bindable(false) }: Props = $props();
 </script>
 
-<DropdownMenu.Root>
+<DropdownMenu.Root bind:open>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}<IconButton {...props} icon={Ellipsis} {label} />{/snippet}
   </DropdownMenu.Trigger>

@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { Problem } from '../api/bindings';
   import Notice from './Notice.svelte';
+  import Overlay from './Overlay.svelte';
 
   interface Props {
     title: string;
@@ -24,43 +25,32 @@
   }
 </script>
 
-<Dialog.Root bind:open={() => true, onclose}>
-  <Dialog.Portal>
-    <div class="scrim"></div>
-    <!-- A stray click must not throw away what was typed. -->
-    <Dialog.Content interactOutsideBehavior={children ? 'ignore' : 'close'}>
-      {#snippet child({ props })}
-        <div {...props} class={['dialog', { wide }]}>
-          <svelte:element this={onsubmit ? 'form' : 'div'} class="frame" onsubmit={submit}>
-            <header>
-              <Dialog.Title level={2}>{title}</Dialog.Title>
-              {#if description}<Dialog.Description class="hint">{description}</Dialog.Description>{/if}
-            </header>
-            {#if children}<div class="fields stack">{@render children()}</div>{/if}
-            <footer class="stack">
-              <!-- The next step is the dialog's own button: any other would lead away from what was typed. -->
-              {#if problem}<Notice tone="danger" title={problem.message} detail={problem.fix} />{/if}
-              <div class="cluster">{@render buttons()}</div>
-            </footer>
-          </svelte:element>
-        </div>
-      {/snippet}
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+<!-- A stray click must not throw away what was typed. -->
+<Overlay ignoresOutsideClicks={children !== undefined} {onclose}>
+  {#snippet dialog(props: Record<string, unknown>)}
+    <div {...props} class={['overlay dialog', { wide }]}>
+      <svelte:element this={onsubmit ? 'form' : 'div'} class="frame" onsubmit={submit}>
+        <header>
+          <Dialog.Title level={2}>{title}</Dialog.Title>
+          {#if description}<Dialog.Description class="hint">{description}</Dialog.Description>{/if}
+        </header>
+        {#if children}<div class="fields stack">{@render children()}</div>{/if}
+        <footer class="stack">
+          <!-- The next step is the dialog's own button: any other would lead away from what was typed. -->
+          {#if problem}<Notice tone="danger" title={problem.message} detail={problem.fix} />{/if}
+          <div class="cluster">{@render buttons()}</div>
+        </footer>
+      </svelte:element>
+    </div>
+  {/snippet}
+</Overlay>
 
 <style>
   .dialog {
-    position: fixed;
     inset: 0;
-    z-index: 20;
     width: min(500px, 100vw - 32px);
     height: fit-content;
     margin: auto;
-    border: 1px solid var(--line);
-    border-radius: var(--radius-xl);
-    background: var(--raised);
-    box-shadow: var(--shadow-popup);
   }
 
   .wide {

@@ -65,18 +65,23 @@
       collisionPadding={8}
     >
       <Command.Root class="popup-body" {label} shouldFilter={false} vimBindings={false}>
-        <div class="search">
+        <div class="popup-search">
           <Search size={14} />
           <Command.Input bind:value={search} placeholder={label}>
             <!-- Left alone, it would name an inner box as its list. -->
-            {#snippet child({ props })}<input {...props} aria-controls={listId} bind:value={search} />{/snippet}
+            {#snippet child({ props })}<input
+                {...props}
+                class="bare-input"
+                aria-controls={listId}
+                bind:value={search}
+              />{/snippet}
           </Command.Input>
         </div>
         <Command.List id={listId} class="popup-list" aria-label="Choices">
           <Command.Viewport>
             {#each offered as choice, index (choice.value)}
               {#if choice.group !== offered[index - 1]?.group}
-                <div class="group truncate" aria-hidden="true">{choice.group}</div>
+                <div class="group list-heading truncate" aria-hidden="true">{choice.group}</div>
               {/if}
               <Command.Item class="popup-item" value="choice:{choice.value}" onSelect={() => choose(choice.value)}>
                 <span class="label truncate">{choice.label}</span>
@@ -95,31 +100,8 @@
 </Popover.Root>
 
 <style>
-  .search {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    margin: -4px -4px 4px;
-    padding-inline: 14px;
-    border-bottom: 1px solid var(--line);
-    color: var(--muted);
-  }
-
-  input {
-    flex: 1;
-    height: 38px;
-    border: 0;
-    outline: none;
-    background: none;
-    color: var(--text);
-    font-size: var(--text-sm);
-  }
-
   .group {
     padding: 6px 10px 2px;
-    color: var(--muted);
-    font-size: var(--text-xs);
-    font-weight: 600;
   }
 
   .label {

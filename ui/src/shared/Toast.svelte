@@ -3,7 +3,7 @@
   import { Undo } from './icons';
   import Notice from './Notice.svelte';
   import ProblemNotice from './ProblemNotice.svelte';
-  import { attempt, toast } from './toast.svelte';
+  import { attempt, barsBottom, toast } from './toast.svelte';
 
   const NEWS_MS = 12_000;
 
@@ -26,7 +26,7 @@
 
 {#snippet undoButton()}<Button small icon={Undo} onclick={undo}>Undo</Button>{/snippet}
 
-<div class="toasts" aria-live="polite" bind:this={box}>
+<div class="toasts" aria-live="polite" style:--bars="{barsBottom()}px" bind:this={box}>
   {#if toast.failed?.problem}
     <ProblemNotice
       problem={toast.failed.problem}
@@ -48,7 +48,7 @@
 <style>
   .toasts {
     position: fixed;
-    top: calc(var(--bar-height) + 16px);
+    top: max(var(--bar-height) + 16px, var(--bars) + 8px);
     right: 12px;
     z-index: 40;
     display: grid;

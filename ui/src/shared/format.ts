@@ -11,6 +11,23 @@ export function duration(milliseconds: number): string {
   return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+export function fileSize(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  const [amount, unit] =
+    bytes < 999_950 ? [bytes / 1e3, 'kB'] : bytes < 999_950_000 ? [bytes / 1e6, 'MB'] : [bytes / 1e9, 'GB'];
+  return `${amount.toLocaleString(undefined, { maximumFractionDigits: 1 })} ${unit}`;
+}
+
+export function base64Size(data: string): string {
+  const padding = data.endsWith('==') ? 2 : Number(data.endsWith('='));
+  return fileSize(Math.floor(((data.length - padding) * 3) / 4));
+}
+
+/** Text as it is, and any other value as JSON. */
+export function valueText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+}
+
 /** The time for today, the weekday for the past week, and otherwise the date. */
 export function moment(timestamp: number, now: Date, locale?: string): string {
   const date = new Date(timestamp);

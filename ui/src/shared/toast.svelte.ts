@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { Task } from './task.svelte';
 
 interface News {
@@ -18,4 +19,27 @@ export function attempt(work: () => Promise<unknown>): void {
   void task.run(work).then(() => {
     if (task.problem) toast.failed = task;
   });
+}
+
+const bars = new SvelteMap<Element, number>();
+
+/** Marks a bar at the top of the window, which toasts must not cover. */
+export function keepClear(bar: Element): () => void {
+  // A bar that comes, goes or grows moves the others.
+  const measure = () => [...bars.keys()].forEach((each) => bars.set(each, each.getBoundingClientRect().bottom));
+  const observer = new ResizeObserver(() => {
+    bars.set(bar, 0);
+    measure();
+  });
+  observer.observe(bar);
+  return () => {
+    observer.disconnect();
+    bars.delete(bar);
+    requestAnimationFrame(measure);
+  };
+}
+
+/** How far down the window those bars reach. */
+export function barsBottom(): number {
+  return Math.max(0, ...bars.values());
 }

@@ -3,10 +3,11 @@
   import { Virtualizer } from 'virtua/svelte';
   import type { ChatFolder } from '../api/bindings';
   import type { Chats } from '../chat/chats.svelte';
+  import type { Action } from '../shared/action';
   import EmptyState from '../shared/EmptyState.svelte';
   import { Archive, MessageSquare, Pencil, SquarePen, Trash } from '../shared/icons';
   import Loading from '../shared/Loading.svelte';
-  import { chatActions, type Action, type Asking } from './actions';
+  import { chatActions, type Asking } from './actions';
   import ChatRow from './ChatRow.svelte';
   import FolderRow from './FolderRow.svelte';
   import type { Lists } from './lists.svelte';
@@ -53,7 +54,7 @@
       {#snippet children(row: Row)}
         <div class="item">
           {#if row.kind === 'heading'}
-            <h3>{row.text}</h3>
+            <h3 class="list-heading">{row.text}</h3>
           {:else if row.kind === 'folder'}
             <FolderRow
               name={row.folder.name}
@@ -94,8 +95,5 @@
 
   h3 {
     padding: 8px 10px 3px;
-    color: var(--muted);
-    font-size: var(--text-xs);
-    font-weight: 500;
   }
 </style>

@@ -1,6 +1,6 @@
 <script lang="ts">
+  import type { Action } from '../shared/action';
   import { Folder, FolderOpen } from '../shared/icons';
-  import type { Action } from './actions';
   import MenuRow from './MenuRow.svelte';
 
   interface Props {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { Action } from '../shared/action';
   import ActionMenu from '../shared/ActionMenu.svelte';
-  import type { Action } from './actions';
 
   interface Props {
     name: string;
@@ -12,11 +12,17 @@
   }
 
   const { name, current, indented, actions, children }: Props = $props();
+  let open = $state(false);
+
+  function oncontextmenu(event: MouseEvent) {
+    event.preventDefault();
+    open = true;
+  }
 </script>
 
-<div class={['row', { current, indented }]}>
+<div class={['row', { current, indented }]} role="presentation" {oncontextmenu}>
   {@render children()}
-  <span class="menu"><ActionMenu label="Actions for {name}" {actions} /></span>
+  <span class="menu"><ActionMenu label="Actions for {name}" {actions} bind:open /></span>
 </div>
 
 <style>

@@ -1,26 +1,9 @@
 import type { ChatFolder, ChatListing, Filing } from '../api/bindings';
 import type { Chats } from '../chat/chats.svelte';
-import {
-  Archive,
-  ArchiveRestore,
-  Download,
-  FolderInput,
-  Pencil,
-  Pin,
-  PinOff,
-  Trash,
-  Undo,
-  type Icon,
-} from '../shared/icons';
+import type { Action } from '../shared/action';
+import { Archive, ArchiveRestore, Download, FolderInput, Pencil, Pin, PinOff, Trash, Undo } from '../shared/icons';
 import { announce, attempt } from '../shared/toast.svelte';
 import { file } from './filing';
-
-export interface Action {
-  label: string;
-  icon: Icon;
-  danger?: boolean;
-  run: () => void;
-}
 
 /** What the sidebar is asking in a dialog. */
 export type Asking =

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Content } from '../api/bindings';
-  import { fileSize } from '../cards/measures';
   import CopyButton from '../shared/CopyButton.svelte';
   import ExternalLink from '../shared/ExternalLink.svelte';
+  import { base64Size } from '../shared/format';
   import { FileText, Link } from '../shared/icons';
   import PlainText from '../shared/PlainText.svelte';
   import Media from './Media.svelte';
@@ -11,7 +11,7 @@
   const { uri, name, mime_type: mimeType, text, data } = $derived(resource);
   const Glyph = $derived(text === null && data === null ? Link : FileText);
   const kind = $derived(mimeType?.split('/')[0]);
-  const size = $derived(data === null ? null : fileSize(Math.floor((data.replace(/=+$/, '').length * 3) / 4)));
+  const size = $derived(data === null ? null : base64Size(data));
 </script>
 
 <div class="stack" role="group" aria-label="Resource: {name ?? uri}">

@@ -14,7 +14,7 @@
           <span class="truncate" title={tool.name}>{tool.title}</span>
           {#if tool.read_only}<Badge>Read-only</Badge>{/if}
         </p>
-        <p class="description" title={tool.description}>{tool.description}</p>
+        <p class="description clamp-lines" title={tool.description}>{tool.description}</p>
       </div>
       {#if ontry}<Button small aria-label="Try it: {tool.title}" onclick={() => ontry(tool)}>Try it</Button>{/if}
     </li>
@@ -40,13 +40,9 @@
   }
 
   .description {
-    display: -webkit-box;
-    overflow: hidden;
+    --lines: 2;
+
     color: var(--muted);
     font-size: var(--text-xs);
-    overflow-wrap: anywhere;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
   }
 </style>

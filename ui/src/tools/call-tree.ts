@@ -1,6 +1,6 @@
 import type { Part } from '../api/bindings';
 
-export type Twig = Extract<Part, { type: 'tool_call' | 'script' }>;
+type Twig = Extract<Part, { type: 'tool_call' | 'script' }>;
 
 /** Which parts of a reply belong under which call. Rust lists them flat, in the order in which they happened. */
 export class CallTree {

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../api/bindings';
 import { isObject } from '../forms/schema';
-import { count } from '../shared/format';
+import { count, valueText } from '../shared/format';
 import {
   BookOpen,
   Calculator,
@@ -89,8 +89,8 @@ export function lineSubject(call: Call): string {
 
 /** Each argument with its value as text. Arguments that are not an object come as one nameless entry. */
 export function argumentEntries(args: unknown): [name: string, value: string][] {
-  if (typeof args !== 'object' || args === null || Array.isArray(args)) return [['', asText(args)]];
-  return Object.entries(args).map(([name, value]) => [name, asText(value)]);
+  if (typeof args !== 'object' || args === null || Array.isArray(args)) return [['', valueText(args)]];
+  return Object.entries(args).map(([name, value]) => [name, valueText(value)]);
 }
 
 /** A few words that tell one call of a tool from another. */
@@ -99,8 +99,4 @@ export function callSubject(args: unknown): string {
   const telling = SUBJECT_NAMES.map((name) => values.get(name)).find(Boolean);
   const subject = telling ?? (values.size === 1 ? [...values.values()].join() : '');
   return subject.slice(0, 200).replace(/\s+/g, ' ');
-}
-
-function asText(value: unknown): string {
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 }

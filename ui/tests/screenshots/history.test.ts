@@ -46,7 +46,16 @@ test.each(['light', 'dark'] as const)('the sidebar, search and history, %s', asy
   await app.search('set');
   await shoot('history-palette-commands');
   await app.role('combobox').fill('ferry');
-  await shootDialog('history-palette');
+  await shoot('history-palette');
+  await app.role('combobox').fill('zebra');
+  await app.text('Nothing found').appears();
+  await shootDialog('history-palette-empty');
+  await runSql(machine, historyFile(machine), 'ALTER TABLE messages RENAME TO elsewhere');
+  await app.search('ferry');
+  await app.dialog.role('alert').appears();
+  await shootDialog('history-palette-failed');
+  await runSql(machine, historyFile(machine), 'ALTER TABLE elsewhere RENAME TO messages');
+  await app.button('New chat').click();
   await app.command('Keyboard shortcuts');
   await shootDialog('history-shortcuts');
   await app.command('Export chats…');

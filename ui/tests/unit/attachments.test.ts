@@ -1,8 +1,8 @@
 import { clearMocks, mockIPC } from '@tauri-apps/api/mocks';
 import { fireEvent, render, screen } from '@testing-library/svelte';
 import { createRawSnippet } from 'svelte';
-import { afterEach, expect, test, vi } from 'vitest';
-import type { Attachment, ChatOptions, ServerPrompt, ServerResource } from '../../src/api/bindings';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import type { Attachment, ChatOptions, Draft, ServerPrompt, ServerResource } from '../../src/api/bindings';
 import { Tray } from '../../src/attachments/tray.svelte';
 import { Chats } from '../../src/chat/chats.svelte';
 import ChatComposer from '../../src/composer/ChatComposer.svelte';
@@ -27,6 +27,27 @@ function serve(answers: Record<string, () => unknown>) {
 }
 
 afterEach(clearMocks);
+
+test('a draft is saved at once, and what is typed during that save follows it with no wait', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let finishSave: (value?: unknown) => void = vi.fn();
+  const asked = serve({
+    load_draft: () => ({ text: '', attachments: [], options: null }),
+    save_draft: () => new Promise((resolve) => (finishSave = resolve)),
+  });
+  const saved = () => asked.mock.calls.slice(1).map(([, args]) => (args as { draft: Draft }).draft.text);
+  const unsent = new Unsent('chat');
+  await unsent.persist();
+  for (const text of ['a', 'ab', 'abc']) {
+    unsent.text = text;
+    await vi.advanceTimersByTimeAsync(0);
+  }
+  expect(saved()).toEqual(['a']);
+  finishSave();
+  await vi.advanceTimersByTimeAsync(0);
+  expect(saved()).toEqual(['a', 'abc']);
+});
 
 test('dropped files go to the open chat, outlive a failed send, and leave with a good one', async () => {
   const send_draft = vi.fn().mockRejectedValueOnce(problem).mockResolvedValue('chat');

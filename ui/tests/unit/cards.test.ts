@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
 import type { JsonValue, ToolCall } from '../../src/api/bindings';
-import { degrees, distance, fileSize, speed, temperature } from '../../src/cards/measures';
+import { degrees, distance, speed, temperature } from '../../src/cards/measures';
 import { cardOf, problemOf } from '../../src/cards/outcome';
 import { landRings } from '../../src/cards/places/land';
 import { fitView } from '../../src/cards/places/static-view';
 import { clockTime, utcOffset } from '../../src/cards/wall-clock';
 import { heightScale } from '../../src/cards/weather/plot';
+import { fileSize } from '../../src/shared/format';
 
 function call(structured: JsonValue, state: 'done' | 'failed', server: string | null = null): ToolCall {
   const result = { content: [], structured, is_error: state === 'failed' };

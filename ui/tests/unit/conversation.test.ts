@@ -75,17 +75,17 @@ test('a retry takes the place of the failed reply', async () => {
 test('a draft outlives a failed send, and words typed during a send move to the new chat', async () => {
   const requests = holdRequests();
   const chats = new Chats();
-  chats.setDraft('first');
+  chats.unsent.text = 'first';
   const failing = chats.send();
   requests[0]?.reject({ code: 'storage' });
   await expect(failing).rejects.toEqual({ code: 'storage' });
-  expect(chats.draft).toBe('first');
+  expect(chats.unsent.text).toBe('first');
 
   const sending = chats.send();
-  chats.setDraft('firstsecond');
+  chats.unsent.text = 'firstsecond';
   requests[1]?.resolve(chat);
   await sending;
-  expect([chats.current?.id, chats.draft]).toEqual([chat, 'second']);
+  expect([chats.current?.id, chats.unsent.text]).toEqual([chat, 'second']);
   chats.startNew();
-  expect(chats.draft).toBe('');
+  expect(chats.unsent.text).toBe('');
 });

@@ -102,3 +102,13 @@ test("a tool's required text may be empty, and its optional text is then left ou
   expect(new SchemaForm(schema, { allowsEmptyText: true }).read()).toEqual({ extension: '' });
   expect(new SchemaForm(schema).read()).toBeUndefined();
 });
+
+test("an IME's Enter doesn't submit a form from a text field", async () => {
+  const onanswer = vi.fn(() => Promise.resolve());
+  const schema = { properties: { city: { type: 'string' } } };
+  render(InputPrompt, { request: { mode: 'form', server: 'trips', message: '', schema }, onanswer });
+  await fireEvent.keyDown(screen.getByLabelText('City'), { key: 'Enter', keyCode: 229 });
+  expect(onanswer).not.toHaveBeenCalled();
+  await fireEvent.keyDown(screen.getByLabelText('City'), { key: 'Enter', keyCode: 13 });
+  expect(onanswer).toHaveBeenCalledOnce();
+});

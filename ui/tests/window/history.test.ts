@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
+import { homeFile } from '../harness/attachments';
 import { DAMAGE, damageHistory, historyFile, runSql, seedChats, streamlitHistory } from '../harness/history';
 import { Keychain } from '../harness/keychain';
 import { Machine } from '../harness/machine';
@@ -126,4 +127,61 @@ test('a backup is made and restored, a damaged history is kept, and a newer one 
   app = await App.open(machine);
   await app.sidebar.shows('newer version of Errand');
   expect(readFileSync(historyFile(machine))).toEqual(newer);
+});
+
+test('the palette backs up, its toast leaves a banner clear, and a daily backup comes by itself', async () => {
+  const machine = new Machine();
+  await seedChats(machine, [{ title: 'Kept', messages: ['Hello'] }]);
+  const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${await streamlitHistory(machine)}` });
+  await app.resize(720, 520);
+  await app.command('Back up now');
+  await app.text('Backed up.').appears();
+  const [path = ''] = await app.text(/-manual\.db$/).texts();
+  expect(readFileSync(path).includes('Hello')).toBe(true);
+  const edge = (selector: string, side: string) =>
+    app.css(selector).evaluate<number>(`return elements[0].getBoundingClientRect().${side}`);
+  expect(await edge('.toasts', 'top')).toBeGreaterThan(await edge('aside', 'bottom'));
+
+  await expect.poll(() => readdirSync(dirname(path))).toContainEqual(expect.stringMatching(/-daily\.db$/));
+  await app.openSettings('History');
+  await app.role('region', 'Backups').shows('Daily');
+});
+
+test("ChatGPT's zip, Claude's list and our own export are each known by their content", async () => {
+  const machine = new Machine();
+  const node = (parent: string | null, role: string, text: string) => ({
+    parent,
+    message: { author: { role }, create_time: 1_700_000_000, content: { parts: [text] } },
+  });
+  const mapping = {
+    asked: node(null, 'user', 'Tide?'),
+    first: node('asked', 'assistant', 'Low.'),
+    second: node('asked', 'assistant', 'High.'),
+  };
+  homeFile(
+    machine,
+    'conversations.json',
+    JSON.stringify([{ id: '1', title: 'Tides', mapping, current_node: 'second' }]),
+  );
+  await machine.output('python3', ['-m', 'zipfile', '-c', 'first', 'conversations.json']);
+  const chat_messages = [{ uuid: '1', sender: 'human', text: 'Sum it up', created_at: '2025-01-02T03:04:05Z' }];
+  homeFile(machine, 'second', JSON.stringify([{ uuid: 'c', name: 'Notes', chat_messages }]));
+  async function bringIn(app: App, file: string, report: RegExp) {
+    await app.command('Import chats…');
+    await app.answerNatively('agree', join(machine.home, file));
+    await app.role('group', 'Import report').shows(report);
+  }
+  const app = await directWindow(machine);
+  await bringIn(app, 'first', /1 chat with 3 messages\.\s+From ChatGPT/);
+  await bringIn(app, 'second', /1 chat with 1 message\.\s+From Claude/);
+  await app.command('Export chats…');
+  await app.dialog.button('Export').click();
+  await app.answerNatively('agree', join(machine.home, 'third'));
+  await app.text('Exported.').appears();
+
+  const elsewhere = await directWindow(new Machine());
+  await bringIn(elsewhere, 'third', /2 chats with 4 messages\.\s+From Errand/);
+  await elsewhere.closeSettings();
+  await elsewhere.chat('Tides').click();
+  await elsewhere.replies.shows(/High\.\s+2 \/ 2/);
 });

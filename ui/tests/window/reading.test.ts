@@ -115,7 +115,7 @@ test('tables, tasks, code, maths and Arabic are drawn, and an image and a link w
   await app.driver.execute(
     `window.refused = []; addEventListener('securitypolicyviolation', (event) => refused.push(event.blockedURI));`,
   );
-  const text = `${SHOWCASE}\n![Logo](${origin}/logo.png)\n\n[Recipe](${origin}/recipe) $\\href{${origin}}{x}$ $\\frac{$`;
+  const text = `${SHOWCASE}\n![Logo](${origin}/logo.png)\n\n[Recipe](${origin}/recipe) [Write](mailto:cook@example.com) $\\href{${origin}}{x}$ $\\frac{$`;
   await model.script({ text });
   await app.send('Show me');
   await app.answered('Recipe');
@@ -134,8 +134,11 @@ test('tables, tasks, code, maths and Arabic are drawn, and an image and a link w
   expect(fetched).toEqual([]);
   await app.button('Load image').click();
   await expect.poll(() => app.role('img', 'Logo').evaluate('return elements[0]?.naturalWidth')).toBe(128);
-  await app.replies.role('link').click();
+  await app.replies.role('link', 'Recipe').click();
   await expect.poll(opened).toEqual([`${origin}/recipe`]);
+  await app.replies.role('link', 'Write').click();
+  await expect.poll(opened).toEqual([`${origin}/recipe`, 'mailto:cook@example.com']);
+  expect(await app.replies.role('link').texts()).toEqual(['Recipe', 'Write']);
   expect(fetched).toEqual(['/logo.png']);
 
   await app.replies.button('Copy as Markdown').click();

@@ -14,7 +14,8 @@ test('chats are pinned, filed, archived, exported, trashed and deleted for good'
   ]);
   const headings = () => app.sidebar.css('h3').texts();
   await expect.poll(headings).toEqual(['Today', 'Previous 7 days', 'Previous 30 days']);
-  await app.choose('Pin', 'Cherries');
+  await app.chat('Cherries').evaluate(`elements[0].dispatchEvent(new MouseEvent('contextmenu', { bubbles: true }))`);
+  await app.role('menuitem', 'Pin').click();
   await expect.poll(headings).toEqual(['Pinned', 'Today', 'Previous 7 days']);
 
   await app.button('New folder').click();

@@ -3,6 +3,7 @@
   import { request } from '../../api/client';
   import Badge from '../../shared/Badge.svelte';
   import Button from '../../shared/Button.svelte';
+  import { fileSize } from '../../shared/format';
   import {
     Download,
     ExternalLink,
@@ -19,7 +20,6 @@
   import TaskProblem from '../../shared/TaskProblem.svelte';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
-  import { fileSize } from '../measures';
   import { undoCall, watchFile } from './file-state';
   import FilePreview from './FilePreview.svelte';
 

@@ -1,10 +1,9 @@
 <script lang="ts">
   import type { FolderCard } from '../../api/bindings';
-  import { count } from '../../shared/format';
+  import { count, fileSize } from '../../shared/format';
   import { FileText, Folder, FolderOpen } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
-  import { fileSize } from '../measures';
 
   const { card }: { card: FolderCard } = $props();
 </script>

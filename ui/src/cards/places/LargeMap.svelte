@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import IconButton from '../../shared/IconButton.svelte';
   import { X } from '../../shared/icons';
+  import Overlay from '../../shared/Overlay.svelte';
 
   interface Props {
     title: string;
@@ -14,31 +15,24 @@
   const { title, onclose, children }: Props = $props();
 </script>
 
-<Dialog.Root bind:open={() => true, onclose}>
-  <Dialog.Portal>
-    <div class="scrim"></div>
-    <Dialog.Content>
-      {#snippet child({ props })}
-        <div {...props} class="dialog card-surface">
-          <header>
-            <Dialog.Title level={2} class="truncate">{title}</Dialog.Title>
-            <IconButton icon={X} label="Close map" onclick={onclose} />
-          </header>
-          {@render children()}
-        </div>
-      {/snippet}
-    </Dialog.Content>
-  </Dialog.Portal>
-</Dialog.Root>
+<Overlay {onclose}>
+  {#snippet dialog(props: Record<string, unknown>)}
+    <div {...props} class="overlay dialog">
+      <header>
+        <Dialog.Title level={2} class="truncate">{title}</Dialog.Title>
+        <IconButton icon={X} label="Close map" onclick={onclose} />
+      </header>
+      {@render children()}
+    </div>
+  {/snippet}
+</Overlay>
 
 <style>
   .dialog {
-    position: fixed;
     inset: 16px;
-    z-index: 20;
     display: grid;
     grid-template: auto minmax(0, 1fr) / minmax(0, 1fr) clamp(280px, 30%, 400px);
-    box-shadow: var(--shadow-popup);
+    overflow: hidden;
   }
 
   .dialog > :global(:last-child) {

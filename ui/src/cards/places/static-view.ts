@@ -8,7 +8,7 @@ const HEADROOM = 12;
 const WORLD_AT_ZOOM_0 = 256;
 const MAX_ZOOM = 16;
 
-export interface StaticView {
+interface StaticView {
   center: Point;
   zoom: number;
   /** Where a point falls, as shares of the image's width and height. */

@@ -29,7 +29,7 @@
               <ExternalLink url={link}><bdi>{title || link}</bdi></ExternalLink>
               <span class="site">{siteName(link)}</span>
             </p>
-            {#if snippet}<p class="snippet hint" dir="auto">{snippet}</p>{/if}
+            {#if snippet}<p class="clamp-lines hint" dir="auto">{snippet}</p>{/if}
           </div>
         </li>
       {/each}
@@ -76,13 +76,5 @@
     color: var(--muted);
     font-size: var(--text-xs);
     font-weight: 400;
-  }
-
-  .snippet {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
 </style>

@@ -1,4 +1,5 @@
-import type { JsonValue, Problem, Script, ScriptKind } from '../../api/bindings';
+import type { JsonValue, Script, ScriptKind } from '../../api/bindings';
+import { Invalid } from '../../shared/invalid';
 import { SIGNALS } from '../words';
 
 /** A script as it is typed. Rust judges all but the syntax of its JSON. */
@@ -66,11 +67,6 @@ function parse(field: string, text: string): JsonValue {
   try {
     return text.trim() ? (JSON.parse(text) as JsonValue) : null;
   } catch (error) {
-    const problem: Problem = {
-      code: 'invalid',
-      message: `“${field}” is not valid JSON.`,
-      fix: error instanceof Error ? error.message : 'Correct it.',
-    };
-    throw Object.assign(new Error(), problem);
+    throw new Invalid(`“${field}” is not valid JSON.`, error instanceof Error ? error.message : 'Correct it.');
   }
 }

@@ -44,9 +44,9 @@
 
 {#snippet body()}<ScriptBody {script} marked={findings.map(({ line }) => line)} />{/snippet}
 
-<section aria-label="Review">
+<section class="prompt" aria-label="Review">
   <header>
-    <span class="glyph"><Glyph size={17} /></span>
+    <span class="icon-tile"><Glyph size={17} /></span>
     <div>
       <h2 aria-live="polite">Keep {diff === null ? `the ${script.kind}` : 'this version of'} {script.name}?</h2>
       <p class="hint" dir="auto">{revealUnseen(script.description)}</p>
@@ -103,12 +103,7 @@
 
 <style>
   section {
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius-lg);
-    background: var(--raised);
-    box-shadow: var(--shadow-soft);
     font-size: var(--text-sm);
-    overflow-wrap: anywhere;
   }
 
   header,
@@ -130,17 +125,6 @@
 
   h2 {
     font-size: var(--text-md);
-  }
-
-  .glyph {
-    display: grid;
-    flex: none;
-    place-items: center;
-    width: 34px;
-    height: 34px;
-    border-radius: 10px;
-    background: var(--accent-soft);
-    color: var(--accent-text);
   }
 
   .band {

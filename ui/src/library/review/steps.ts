@@ -4,7 +4,7 @@ import { Bell, Braces, Brain, GitBranch, Repeat, Wrench, type Icon } from '../..
 import { revealUnseen } from './source';
 
 /** A flow's step in words. Whatever the heading does not say is among the fields, so nothing is left out. */
-export interface StepWords {
+interface StepWords {
   id: string;
   icon: Icon;
   heading: string;

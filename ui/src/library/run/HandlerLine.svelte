@@ -2,10 +2,11 @@
   import type { HandlerAct } from '../../api/bindings';
   import Button from '../../shared/Button.svelte';
   import Disclosure from '../../shared/Disclosure.svelte';
+  import { valueText } from '../../shared/format';
   import { Radio } from '../../shared/icons';
   import { navigation } from '../../shared/navigation.svelte';
   import PlainText from '../../shared/PlainText.svelte';
-  import { signalTitle, valueText } from '../words';
+  import { signalTitle } from '../words';
 
   const { act }: { act: HandlerAct } = $props();
   const { handler, signal, context, rewrite, block, raised, error } = $derived(act);

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { RunRecord, ToolResult } from '../../api/bindings';
   import Button from '../../shared/Button.svelte';
+  import { valueText } from '../../shared/format';
   import Notice from '../../shared/Notice.svelte';
   import PlainText from '../../shared/PlainText.svelte';
-  import { valueText } from '../words';
   import RunRecordView from './RunRecordView.svelte';
 
   interface Props {

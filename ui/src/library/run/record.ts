@@ -1,6 +1,5 @@
 import type { RunRecord } from '../../api/bindings';
-import { fileSize } from '../../cards/measures';
-import { count, duration } from '../../shared/format';
+import { count, duration, fileSize } from '../../shared/format';
 
 /** For a run that failed. A step's failure is also that of the loops and branches around it, which began earlier. */
 export function failedStep({ steps }: RunRecord): string | undefined {

@@ -92,10 +92,6 @@
 </Page>
 
 <style>
-  h2 {
-    margin-block: 10px -8px;
-  }
-
   .cluster {
     margin-top: -8px;
   }

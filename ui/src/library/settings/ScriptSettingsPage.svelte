@@ -7,8 +7,10 @@
   import Button from '../../shared/Button.svelte';
   import Choices from '../../shared/Choices.svelte';
   import { LibraryBig } from '../../shared/icons';
+  import { oneAtATime } from '../../shared/in-turn';
   import Loaded from '../../shared/Loaded.svelte';
   import { navigation } from '../../shared/navigation.svelte';
+  import NumberInput from '../../shared/NumberInput.svelte';
   import { keepFresh, Resource } from '../../shared/resource.svelte';
   import { attempt } from '../../shared/toast.svelte';
   import ModelExceptions from './ModelExceptions.svelte';
@@ -37,20 +39,18 @@
   ];
 
   const settings = keepFresh(new Resource(() => request('script_settings')), 'settings_changed');
-  let saving: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
-  /** The settings are saved whole, so each change must start from the one before. */
   function change(edit: (before: ScriptSettings) => Partial<ScriptSettings>) {
     async function save() {
       const before = await request('script_settings');
       await request('set_script_settings', { settings: { ...before, ...edit(before) } });
     }
-    attempt(() => (saving = saving.then(save, save)));
+    attempt(() => inTurn(save));
   }
 
-  function setLimit(key: keyof ScriptLimits, input: HTMLInputElement) {
-    const value = input.valueAsNumber;
-    if (input.reportValidity()) change(({ limits }) => ({ limits: { ...limits, [key]: value } }));
+  function setLimit(key: keyof ScriptLimits, value: number) {
+    change(({ limits }) => ({ limits: { ...limits, [key]: value } }));
   }
 
   function setException(model: string, trust: Trust | null) {
@@ -84,16 +84,12 @@
       <Card>
         {#each LIMITS as { key, title, detail, min, max } (key)}
           <Row {title} {detail}>
-            <input
-              class="input"
-              type="number"
+            <NumberInput
+              label={title}
               {min}
               {max}
-              step={Number.isInteger(min) ? 1 : 'any'}
-              required
-              aria-label={title}
               value={limits[key]}
-              onchange={(event) => setLimit(key, event.currentTarget)}
+              onchange={(value: number) => setLimit(key, value)}
             />
           </Row>
         {/each}
@@ -101,13 +97,3 @@
     {/snippet}
   </Loaded>
 </Page>
-
-<style>
-  input {
-    width: 96px;
-  }
-
-  h2 {
-    margin-block: 6px -4px;
-  }
-</style>

@@ -1,4 +1,4 @@
 /** For the answer to a click, which in a small window may appear below the fold. */
-export function reveal(element: HTMLElement): void {
+export function inView(element: HTMLElement): void {
   element.scrollIntoView({ block: 'nearest' });
 }
