@@ -28,6 +28,7 @@ deb:dbus-x11|dbus-x11||||starts that bus under X
 cmd:gnome-keyring-daemon|gnome-keyring|gnome-keyring|gnome-keyring|gnome-keyring|gives the tests their own keychain
 cmd:secret-tool|libsecret-tools|libsecret|libsecret|secret-tool|looks inside that keychain
 cmd:pgrep|procps|procps-ng|procps-ng|procps|finds child processes left behind
+cmd:openssl|openssl|openssl|openssl|openssl|serves a page with a company's certificate
 cmd:faketime|faketime|libfaketime|libfaketime|libfaketime|sets the clock back for one program
 cmd:python3|python3|python3|python|python3|runs the model converter
 deb:python3-venv|python3-venv||||holds the converter's packages

@@ -44,7 +44,7 @@ ensure_rust_linters() {
 # `cargo clippy` would check every dependency again before the build compiles it, which costs five minutes.
 build_for_tests() {
   export RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
-  cargo build --locked --workspace --all-targets
+  cargo build --locked --workspace --all-features --all-targets
 }
 
 is_recent_node() {

@@ -11,7 +11,7 @@ fn pdf(page: &str, trailer: &str) -> Vec<u8> {
     let objects = [
         "<</Type/Catalog/Pages 2 0 R>>".to_owned(),
         "<</Type/Pages/Kids[3 0 R]/Count 1>>".to_owned(),
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>".to_owned(),
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>/XObject<</Itself 4 0 R>>>>>>".to_owned(),
         format!("<</Length {}>>\nstream\n{page}\nendstream", page.len()),
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>".to_owned(),
         format!("<</Filter/Standard/V 1/R 2/P -4/O({0})/U({0})>>", "x".repeat(32)),
@@ -82,6 +82,7 @@ fn a_file_that_cannot_be_used_is_refused_before_anything_is_sent() {
         (pdf("0 0 200 200 re f", ""), "is scanned"),
         (pdf("BT /F 12 Tf (Scanned with an app) Tj ET", "/Subtype/Image"), "is scanned"),
         (b"%PDF-1.4 and no more".to_vec(), "is damaged"),
+        (pdf("/Itself Do", ""), "is damaged"),
         (zipped("a.txt", "a"), "of a kind that Errand can't read"),
         (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\x03".to_vec(), "of a kind that Errand can't read"),
         (Vec::new(), "has no text"),

@@ -115,6 +115,22 @@ fn damage_that_opening_does_not_meet_is_found_too() {
     home.run(&["history", "list"]).fails_with("The newest good backup is");
 }
 
+#[test]
+fn a_restore_that_was_cut_short_is_not_taken_for_an_empty_history() {
+    let home = Home::default();
+    import(&home, exported_chat("One", 100, &["Hi"]).to_string());
+    let abandoned = home.path("backups/history-20200101T000000.000Z-daily.db.partial");
+    home.write(&abandoned, "Half");
+    fs::File::open(&abandoned).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    home.run(&["history", "backup"]).success();
+    assert!(!abandoned.exists());
+
+    fs::rename(home.path("history.db"), home.path("history.db.incoming")).unwrap();
+    home.run(&["history", "list"]).fails_with("cut short");
+    home.run(&["history", "restore"]).success();
+    assert_eq!(titles(&home), ["One"]);
+}
+
 /// A limit on the size of files makes writes fail as on a full disk, and needs no mount.
 #[test]
 fn a_message_that_cannot_be_written_is_an_error_and_harms_nothing() {

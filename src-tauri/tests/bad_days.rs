@@ -8,7 +8,7 @@ use errand_testkit::{Home, Reply, ScriptedModel};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::driver::{Driver, offered, states};
+use crate::driver::{Driver, offered, progress, states};
 
 async fn recording(model: &ScriptedModel, retry: &str) -> (Home, Driver) {
     let home = Home::with_model(model);
@@ -33,16 +33,6 @@ fn failure(random: &mut Rng, good: Reply) -> Reply {
         5 => Reply::text("All do").broken(),
         _ => good.broken(),
     }
-}
-
-/// The last thing that the user said, and how many results have come since.
-fn progress(request: &Value) -> (String, usize) {
-    let messages = request["messages"].as_array().unwrap();
-    let since = messages.iter().rev().take_while(|message| message["role"] != "user");
-    let asked = messages.iter().rfind(|message| message["role"] == "user").unwrap()["content"]
-        .as_str()
-        .unwrap();
-    (asked.to_owned(), since.filter(|message| message["role"] == "tool").count())
 }
 
 #[tokio::test]

@@ -207,6 +207,16 @@ pub(crate) fn offered(request: &Value) -> Vec<&str> {
     tools.map(|tool| tool["function"]["name"].as_str().unwrap()).collect()
 }
 
+/// The last thing that the user said, and how many results have come since.
+pub(crate) fn progress(request: &Value) -> (String, usize) {
+    let messages = request["messages"].as_array().unwrap();
+    let since = messages.iter().rev().take_while(|message| message["role"] != "user");
+    let asked = messages.iter().rfind(|message| message["role"] == "user").unwrap()["content"]
+        .as_str()
+        .unwrap();
+    (asked.to_owned(), since.filter(|message| message["role"] == "tool").count())
+}
+
 pub(crate) fn states(reply: &Message) -> Vec<CallState> {
     reply.calls().map(|call| call.state).collect()
 }

@@ -297,7 +297,7 @@ async fn settings_and_doctor_show_and_try_the_services_in_use() {
     };
     assert_eq!((report.code, named("failed")), (Some(1), vec![&json!("WeatherAPI.com")]));
     assert_eq!(
-        named("ok")[4..],
+        named("ok")[5..],
         [
             "Tavily",
             "Wikipedia",

@@ -19,7 +19,7 @@ impl Chat {
         let mut follower = Follower::new(app, &self.turn, output);
         let mut chat = self.turn.chat;
         if let Some(chat) = &chat {
-            app.open_chat(chat.clone()).await?;
+            app.open_chat_page(chat.clone(), None, 0).await?;
         }
         if terminal::is_interactive() {
             note(

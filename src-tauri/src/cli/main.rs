@@ -102,6 +102,9 @@ fn main() {
     if std::env::args_os().nth(1).is_some_and(|command| command == errand_sandbox::WORKER_COMMAND) {
         errand_sandbox::work();
     }
+    if std::env::args_os().nth(1).is_some_and(|command| command == errand_app::PDF_READER_COMMAND) {
+        std::process::exit(errand_app::read_pdf_for_parent().is_err().into());
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let outcome = runtime
         .as_ref()
@@ -119,7 +122,7 @@ async fn run(cli: Cli) -> Result<Exit> {
     let mut options = Options::default();
     (options.env_file, options.workspace) = (cli.env_file, cli.workspace);
     let command = match cli.command {
-        None => return window::open(options.env_file, cli.safe_graphics),
+        None => return window::open(options, cli.safe_graphics),
         Some(Command::App(AppCommand::Mcp(mcp))) if mcp.managed => {
             return mcp::serve_parent().await;
         }
@@ -137,13 +140,7 @@ async fn run(cli: Cli) -> Result<Exit> {
     app.start_logging();
     let output = Output { json: cli.json };
     if let Some(theirs) = app.history_to_import().filter(|_| {
-        matches!(
-            command,
-            AppCommand::History(_)
-                | AppCommand::Ask(_)
-                | AppCommand::Chat(_)
-                | AppCommand::Doctor(_)
-        )
+        matches!(command, AppCommand::History(_) | AppCommand::Ask(_) | AppCommand::Chat(_))
     }) {
         output::note(&format!(
             "DATABASE_URL names the Streamlit app's history, which Errand leaves untouched. Bring it in with: errand history import {theirs:?}"

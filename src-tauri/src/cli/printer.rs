@@ -18,6 +18,8 @@ pub(crate) struct Printer {
     text: String,
     /// What has been printed of that part, in any try.
     printed: String,
+    /// How far `text` and `printed` are known to agree.
+    agreed: usize,
     is_line_open: bool,
     has_printed: bool,
     due: Option<Instant>,
@@ -47,7 +49,7 @@ impl Printer {
     /// Another try takes the place of the parts from `index` on.
     pub(crate) fn withdraw(&mut self, index: usize) {
         if self.index >= index {
-            (self.text, self.due) = (String::new(), None);
+            (self.text, self.agreed, self.due) = Default::default();
         }
     }
 
@@ -66,10 +68,11 @@ impl Printer {
 
     pub(crate) fn flush(&mut self) -> Result<()> {
         self.due = None;
-        if self.printed.starts_with(&self.text) {
+        let from = std::mem::replace(&mut self.agreed, self.text.len());
+        if self.printed[from..].starts_with(&self.text[from..]) {
             return Ok(());
         }
-        if !self.text.starts_with(&self.printed) {
+        if !self.text[from..].starts_with(&self.printed[from..]) {
             self.end_line()?;
             note("[The reply starts again.]");
             self.printed.clear();
@@ -88,7 +91,7 @@ impl Printer {
         if !self.text.trim().is_empty() {
             self.flush()?;
         }
-        (self.text, self.printed, self.due) = Default::default();
+        (self.text, self.printed, self.agreed, self.due) = Default::default();
         self.end_line()
     }
 

@@ -151,10 +151,13 @@ impl Scripts {
             }
             Self::Versions { name } => {
                 let versions = app.script_versions(name).await?;
-                let number = |at| versions.iter().filter(|other| other.accepted_at <= at).count();
+                // The newest comes first, whatever the clock said.
+                let number = |version| {
+                    versions.iter().skip_while(|other| !std::ptr::eq(*other, version)).count()
+                };
                 output.list(&versions, "No version has been accepted.", |version| {
                     [
-                        number(version.accepted_at).to_string(),
+                        number(std::ptr::from_ref(version)).to_string(),
                         local_time(version.accepted_at),
                         version.script.description.clone(),
                     ]
@@ -243,13 +246,7 @@ async fn saved(app: &App, name: &str) -> Result<Script> {
 }
 
 async fn read(file: &Path) -> Result<Script> {
-    let missing = || {
-        Problem::new(
-            Code::NotFound,
-            format!("There is no file {}.", file.display()),
-            "Check the path.",
-        )
-    };
+    let missing = || Problem::no_file(file);
     Script::parse(&if file.as_os_str() == "-" {
         terminal::read_all().await?
     } else {
@@ -263,20 +260,25 @@ fn edit(file: &Path) -> Result<()> {
         .into_iter()
         .find_map(|name| std::env::var(name).ok())
         .unwrap_or_default();
-    let mut words = editor.split_whitespace();
-    let program = words.next().ok_or_else(|| {
-        Problem::new(
+    if editor.trim().is_empty() {
+        return Err(Problem::new(
             Code::Config,
             "No editor is set.",
             format!("Set EDITOR, or edit {} and review it.", file.display()),
-        )
-    })?;
-    std::process::Command::new(program)
-        .args(words)
+        ));
+    }
+    // As Git does, let the shell read its quotes and options.
+    let (shell, args) = if cfg!(windows) {
+        ("cmd", vec!["/C".to_owned(), editor.clone()])
+    } else {
+        ("sh", vec!["-c".to_owned(), format!("{editor} \"$0\"")])
+    };
+    std::process::Command::new(shell)
+        .args(args)
         .arg(file)
         .status()
         .map(drop)
-        .map_err(|error| Problem::io(format_args!("run {program}"), &error))
+        .map_err(|error| Problem::io(format_args!("run {editor}"), &error))
 }
 
 fn row(view: &ScriptView) -> [String; 4] {

@@ -55,11 +55,19 @@ pub(crate) fn turn_to_keyboard() {
 }
 
 fn next_line() -> Option<io::Result<String>> {
-    match KEYBOARD.get() {
+    let first_line = |input: &mut dyn BufRead| input.take(MAX_INPUT_BYTES).lines().next();
+    let line = match KEYBOARD.get() {
         // A terminal gives one line to each read, so the buffer takes nothing from the next answer.
-        Some(keyboard) => BufReader::new(keyboard).lines().next(),
-        None => io::stdin().lines().next(),
-    }
+        Some(keyboard) => first_line(&mut BufReader::new(keyboard)),
+        None => first_line(&mut io::stdin().lock()),
+    };
+    Some(line?.and_then(|line| match line.len() as u64 {
+        MAX_INPUT_BYTES => Err(io::Error::other(format!(
+            "a line passes the limit of {} MiB",
+            MAX_INPUT_BYTES >> 20
+        ))),
+        _ => Ok(line),
+    }))
 }
 
 /// The next line, or none at the end of input. If this future is dropped, the line goes to the next caller.

@@ -1,20 +1,22 @@
 //! `errand` with no command.
 
-use std::path::PathBuf;
 use std::process::Command;
 
+use errand_app::Options;
 use errand_problem::{Code, Problem, Result};
 
 use crate::Exit;
 
 /// Becomes `errand-desktop`, which is installed beside this program.
-pub(crate) fn open(env_file: Option<PathBuf>, safe_graphics: bool) -> Result<Exit> {
+pub(crate) fn open(options: Options, safe_graphics: bool) -> Result<Exit> {
     let own = std::env::current_exe()
         .map_err(|error| Problem::io("find Errand's own program", &error))?;
     let program = own.with_file_name(format!("errand-desktop{}", std::env::consts::EXE_SUFFIX));
     let mut command = Command::new(&program);
-    if let Some(file) = env_file {
-        command.arg("--env-file").arg(file);
+    for (flag, path) in [("--env-file", options.env_file), ("--workspace", options.workspace)] {
+        if let Some(path) = path {
+            command.arg(flag).arg(path);
+        }
     }
     command.args(safe_graphics.then_some("--safe-graphics"));
     let status: std::io::Result<std::process::ExitStatus> = cfg_select! {

@@ -69,7 +69,7 @@ impl Host for NativeHost {
 
     async fn pick_folder(&self) -> Option<PathBuf> {
         let answer = self.dialog(|shell, done| {
-            shell.dialog().file().set_title("Errand: grant a folder").pick_folder(done)
+            shell.dialog().file().set_title("Errand: choose a folder").pick_folder(done)
         });
         answer.await??.into_path().ok()
     }

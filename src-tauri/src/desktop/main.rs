@@ -33,6 +33,9 @@ struct Flags {
     /// Read variables from this file too
     #[arg(long, value_name = "FILE")]
     env_file: Option<PathBuf>,
+    /// The folder that the file tools work in
+    #[arg(long, value_name = "DIR")]
+    workspace: Option<PathBuf>,
     /// Draw without the GPU, if the window comes up blank
     #[arg(long)]
     safe_graphics: bool,
@@ -70,9 +73,16 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     }
     let host = Arc::new(NativeHost::default());
     let mut options = Options::default();
-    (options.env_file, options.model_titles) = (flags.env_file, true);
+    (options.env_file, options.workspace, options.model_titles) =
+        (flags.env_file, flags.workspace, true);
     let app = App::new(options, host.clone())?;
-    let Some(instance) = Instance::claim(app.data_folder())? else { return Ok(()) };
+    let instance = match Instance::claim(app.data_folder()) {
+        Ok(None) => return Ok(()),
+        // In a folder that can't be written to, the history can still be read, and the page tells of the rest.
+        claimed => {
+            claimed.inspect_err(|problem| eprintln!("errand: {problem}")).unwrap_or_default()
+        }
+    };
     app.start_logging();
     let size_file = app.data_folder().join("window.json").display().to_string();
 
@@ -94,7 +104,9 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     host.attach(shell.handle().clone());
     let window = open_window(shell.handle())?;
     window.set_zoom(app.zoom())?;
-    tauri::async_runtime::spawn(instance.answer_knocks(window.clone()));
+    if let Some(instance) = instance {
+        tauri::async_runtime::spawn(instance.answer_knocks(window.clone()));
+    }
     tauri::async_runtime::spawn(attention::call_when_away(app.clone(), host, window));
 
     let watcher = tauri::async_runtime::spawn({
@@ -135,8 +147,11 @@ fn open_window(shell: &AppHandle) -> Result<WebviewWindow, Box<dyn Error>> {
             || url.host_str() == Some("tauri.localhost")
             || Some(url.origin()) == served
     };
-    Ok(WebviewWindowBuilder::from_config(shell, window)?
-        .data_directory(shell.state::<App>().webview_folder())
-        .on_navigation(is_ours)
-        .build()?)
+    let (builder, folder) =
+        (WebviewWindowBuilder::from_config(shell, window)?, shell.state::<App>().webview_folder());
+    let builder = match errand_platform::files::create_private_folder(&folder) {
+        Ok(()) => builder.data_directory(folder),
+        Err(_) => builder.incognito(true),
+    };
+    Ok(builder.on_navigation(is_ours).build()?)
 }

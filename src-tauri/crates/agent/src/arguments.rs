@@ -6,10 +6,26 @@ use crate::tool::{Arguments, ToolSpec};
 
 const MOST_FAULTS_LISTED: usize = 5;
 
+/// JSON is read back to a depth of 127, and the history and its export wrap each value in a few levels more.
+pub const MAX_JSON_DEPTH: usize = 100;
+
+pub fn is_too_deep(value: &Value) -> bool {
+    fn passes(value: &Value, room: usize) -> bool {
+        match value {
+            Value::Array(items) => room == 0 || items.iter().any(|item| passes(item, room - 1)),
+            Value::Object(fields) => {
+                room == 0 || fields.values().any(|field| passes(field, room - 1))
+            }
+            _ => false,
+        }
+    }
+    passes(value, MAX_JSON_DEPTH)
+}
+
 /// The model's text as an object, or as a string if it isn't one.
 pub(crate) fn parse(text: &str) -> Value {
     match serde_json::from_str(text) {
-        Ok(object @ Value::Object(_)) => object,
+        Ok(object @ Value::Object(_)) if !is_too_deep(&object) => object,
         Ok(Value::Null) => Value::Object(Map::new()),
         _ if text.trim().is_empty() => Value::Object(Map::new()),
         _ => Value::String(text.to_owned()),
@@ -18,8 +34,13 @@ pub(crate) fn parse(text: &str) -> Value {
 
 pub(crate) fn check(spec: &ToolSpec, arguments: &Value) -> Result<Arguments, String> {
     let Value::Object(object) = arguments else {
-        let cause = arguments.as_str().and_then(|text| serde_json::from_str::<Value>(text).err());
-        let cause = cause.map(|error| format!(" ({error})")).unwrap_or_default();
+        let cause = match arguments.as_str().map(serde_json::from_str::<Value>) {
+            Some(Err(error)) => format!(" ({error})"),
+            Some(Ok(value)) if is_too_deep(&value) => {
+                format!(" of at most {MAX_JSON_DEPTH} levels")
+            }
+            _ => String::new(),
+        };
         return Err(format!(
             "The arguments of {} are not a JSON object{cause}. Send them again as one.",
             spec.name

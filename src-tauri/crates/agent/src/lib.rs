@@ -22,6 +22,7 @@ mod tool;
 mod turn;
 
 pub use agent::{Agent, DEFAULT_MAX_ROUNDS};
+pub use arguments::{MAX_JSON_DEPTH, is_too_deep};
 pub use context::{CallContext, Progress};
 pub use gate::{ApprovalRequest, Decision, Effect, Gate, Rule, Rules, Subject, Unattended, User};
 pub use handlers::{Handlers, Signal};

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::arguments::is_too_deep;
 use crate::budget::tokens;
 use crate::context::Progress;
 use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
@@ -229,6 +230,7 @@ impl Reply {
                 }
             }
             (Chunk::TextWasReasoning, None) => {}
+            (Chunk::ReasoningDetails(details), _) if is_too_deep(&details) => {}
             (Chunk::ReasoningDetails(details), _) => {
                 let is_reasoning = |part: &Part| matches!(part, Part::Reasoning(_));
                 let index = (state.round_start..end)

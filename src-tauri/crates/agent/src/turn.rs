@@ -47,25 +47,11 @@ impl Turn {
         }
     }
 
-    /// Makes one call with no model involved, by the same way as any other.
-    pub async fn call(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        self.call_as(tool, arguments, false).await
-    }
-
-    /// The same, for a call that the user asked for by name: only a rule can still deny it.
+    /// Makes one call that the user asked for by name, by the same way as any other. Only a rule can still deny it.
     pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        self.call_as(tool, arguments, true).await
-    }
-
-    async fn call_as(
-        &self,
-        tool: Arc<dyn Tool>,
-        arguments: String,
-        is_requested: bool,
-    ) -> Result<ToolCall> {
         let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
         let (tools, registry) = ([tool], self.tools.clone().unwrap_or_default());
-        let round = Round { is_requested, ..Round::new(self, &tools, &registry, 0) };
+        let round = Round { is_requested: true, ..Round::new(self, &tools, &registry, 0) };
         round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
         let reply = self.finish(Ok(Status::Done)).await;
         reply

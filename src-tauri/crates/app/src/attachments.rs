@@ -14,6 +14,7 @@ use errand_platform::{blocking, redact, text};
 use errand_problem::{Problem, Result};
 
 use crate::{App, Event};
+pub use pdf::{PDF_READER_COMMAND, read_pdf_for_parent};
 
 const MAX_FILE_BYTES: usize = 25 << 20;
 pub(crate) const MAX_IMAGE_BYTES: usize = 10 << 20;
@@ -68,14 +69,20 @@ impl Unusable {
 
 impl App {
     /// Makes an attachment of a file that was pasted or picked. `data` is its bytes, as base64.
-    pub async fn read_attachment(&self, name: String, data: String) -> Result<Attachment> {
-        from_base64(name, data).await
+    pub(crate) async fn read_attachment(&self, name: String, data: String) -> Result<Attachment> {
+        self.extract(name, move |name| {
+            if data.len() > MAX_FILE_BYTES.div_ceil(3) * 4 {
+                return Err(Unusable::too_large("a file", MAX_FILE_BYTES).of(name));
+            }
+            BASE64_STANDARD.decode(data.trim()).map_err(|_| Unusable::damaged().of(name))
+        })
+        .await
     }
 
     pub async fn attach_file(&self, path: &Path) -> Result<Attachment> {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let path = path.to_owned();
-        extract(name, move |name| {
+        self.extract(name, move |name| {
             if path.is_dir() {
                 return Err(Unusable::new(
                     "is a folder",
@@ -103,13 +110,20 @@ impl App {
         }
         self.0.events.emit(Event::Dropped { attachments, problems });
     }
-}
 
-pub(crate) async fn from_base64(name: String, data: String) -> Result<Attachment> {
-    extract(name, move |name| {
-        BASE64_STANDARD.decode(data.trim()).map_err(|_| Unusable::damaged().of(name))
-    })
-    .await
+    async fn extract(
+        &self,
+        name: String,
+        read: impl FnOnce(&str) -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<Attachment> {
+        let program = self.0.program.clone();
+        blocking(move || {
+            convert(&name, &read(&name)?, &program)
+                .map_err(|unusable| unusable.of(&name))
+                .and_then(checked)
+        })
+        .await
+    }
 }
 
 /// An attachment that came back from a caller, held to the same limits.
@@ -127,16 +141,6 @@ pub(crate) fn checked(mut attachment: Attachment) -> Result<Attachment> {
     Ok(attachment)
 }
 
-async fn extract(
-    name: String,
-    read: impl FnOnce(&str) -> Result<Vec<u8>> + Send + 'static,
-) -> Result<Attachment> {
-    blocking(move || {
-        convert(&name, &read(&name)?).map_err(|unusable| unusable.of(&name)).and_then(checked)
-    })
-    .await
-}
-
 pub(crate) fn image_type(bytes: &[u8]) -> Option<&'static str> {
     let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
     IMAGES
@@ -147,14 +151,14 @@ pub(crate) fn image_type(bytes: &[u8]) -> Option<&'static str> {
 }
 
 /// The kind goes by the bytes, since names lie.
-fn convert(name: &str, bytes: &[u8]) -> Result<Attachment, Unusable> {
+fn convert(name: &str, bytes: &[u8], program: &Path) -> Result<Attachment, Unusable> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Unusable::too_large("a file", MAX_FILE_BYTES));
     }
     if let Some(kind) = image_type(bytes) {
         return Ok(Attachment::image(name, kind, BASE64_STANDARD.encode(bytes)));
     }
-    let (kind, text) = if let Some(text) = pdf::text(bytes) {
+    let (kind, text) = if let Some(text) = pdf::text(bytes, program) {
         ("application/pdf", text?)
     } else if let Some(text) = word::text(bytes, MAX_TEXT_BYTES) {
         (WORD, text?)

@@ -136,7 +136,7 @@ impl App {
     }
 
     /// Applies from the chat's next turn.
-    pub async fn set_chat_options(&self, chat: String, options: ChatOptions) -> Result<()> {
+    pub(crate) async fn set_chat_options(&self, chat: String, options: ChatOptions) -> Result<()> {
         let options = checked_options(options)?;
         self.with_store(move |store| store.set_chat_options(&chat, &options)).await
     }
@@ -166,7 +166,7 @@ impl App {
         for chat in &chats {
             self.stop(chat.clone()).await?;
         }
-        let undo = self.undo_store();
+        let (undo, app) = (self.undo_store(), self.clone());
         let deleted = self.with_store(move |store| {
             let mut calls = Vec::new();
             for chat in chats {
@@ -174,7 +174,9 @@ impl App {
                 store.delete_chat(store.lock(&chat)?)?;
                 calls.extend(messages.iter().flat_map(Message::calls).map(|call| call.id.clone()));
             }
-            store.calls_gone(&calls)?.iter().try_for_each(|call| undo.forget(call))?;
+            let gone = store.calls_gone(&calls)?;
+            app.0.unstored.forget(&gone);
+            gone.iter().try_for_each(|call| undo.forget(call))?;
             store.scrub()
         });
         let deleted = deleted.await;
@@ -182,7 +184,7 @@ impl App {
         deleted
     }
 
-    pub async fn list_folders(&self) -> Result<Vec<Folder>> {
+    pub(crate) async fn list_folders(&self) -> Result<Vec<Folder>> {
         self.with_store(Store::folders).await
     }
 

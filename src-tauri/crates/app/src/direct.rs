@@ -74,7 +74,7 @@ const SUGGESTIONS: &[Suggestion] = &[
 
 impl App {
     /// The slash commands, saved tools and flows included, which work with or without a model.
-    pub async fn list_commands(&self) -> Result<Vec<SlashCommand>> {
+    pub(crate) async fn list_commands(&self) -> Result<Vec<SlashCommand>> {
         let own = COMMANDS.iter().map(|(name, usage, description)| {
             [name, usage, description].map(|text| (*text).to_owned())
         });

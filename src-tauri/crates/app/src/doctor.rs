@@ -1,11 +1,11 @@
-//! The checks behind `errand doctor`.
+//! The checks behind `errand doctor`, whose report people paste into bug reports.
 
+use errand_platform::text::counted;
+use errand_platform::{files, pattern, redact};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Service;
 use futures::future::join_all;
 use serde::Serialize;
-
-use errand_platform::text::counted;
 
 use crate::{App, KeyCheck, ServerState};
 
@@ -19,6 +19,7 @@ pub struct Check {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     Ok,
     /// Something is missing that Errand works without.
@@ -30,14 +31,34 @@ impl Check {
     fn new(name: impl Into<String>, outcome: Result<impl Into<String>>) -> Self {
         let (verdict, detail) = match outcome {
             Ok(detail) => (Verdict::Ok, detail.into()),
-            Err(problem) => (Verdict::Failed, problem.to_string()),
+            Err(mut problem) => {
+                // A server's output may hold anything.
+                if let Some((cause, _)) = problem.message.split_once(" Its last output:") {
+                    problem.message =
+                        format!("{cause} `errand servers logs` shows its last output.");
+                }
+                (Verdict::Failed, problem.to_string())
+            }
         };
-        Self { name: name.into(), verdict, detail }
+        Self { name: name.into(), verdict, detail: without_private_details(&detail) }
     }
 
     fn note(name: &str, detail: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), verdict: Verdict::Note, detail: detail.into() }
+        Self {
+            name: name.to_owned(),
+            verdict: Verdict::Note,
+            detail: without_private_details(&detail.into()),
+        }
     }
+}
+
+/// Leaves out keys, the user's name in paths, and all of a URL but its scheme and host.
+fn without_private_details(text: &str) -> String {
+    let text = pattern!(r"(\w+://)(?:[^\s/]*@)?([^\s/?#]+)(?:[/?#]\S*[^\s.,:;)])?")
+        .replace_all(&redact(text), "$1$2")
+        .into_owned();
+    let home = std::env::home_dir().filter(|home| home.parent().is_some());
+    home.map_or(text.clone(), |home| text.replace(&home.display().to_string(), "~"))
 }
 
 impl App {
@@ -63,6 +84,7 @@ impl App {
                     }
                 }),
             ),
+            Check::new("Folders", self.check_folders()),
             Check::new(
                 "History",
                 self.with_store(|store| store.check().and_then(|()| store.chats()))
@@ -88,6 +110,23 @@ impl App {
             checks.extend(self.check_services().await);
         }
         checks
+    }
+
+    fn check_folders(&self) -> Result<String> {
+        let paths = &self.0.paths;
+        for folder in [&paths.config, &paths.data] {
+            files::create_private_folder(folder)?;
+            tempfile::tempfile_in(folder)
+                .and_then(|mut file| std::io::Write::write_all(&mut file, b"test"))
+                .map_err(|error| {
+                    Problem::io(format_args!("write in {}", folder.display()), &error)
+                })?;
+        }
+        Ok(format!(
+            "settings in {}; history and logs in {}",
+            paths.config.display(),
+            paths.data.display()
+        ))
     }
 
     async fn check_model(&self, online: bool) -> Result<Check> {

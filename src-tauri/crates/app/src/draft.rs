@@ -65,7 +65,7 @@ impl App {
         Ok(())
     }
 
-    pub async fn unqueue_message(&self, chat: String, id: i64) -> Result<()> {
+    pub(crate) async fn unqueue_message(&self, chat: String, id: i64) -> Result<()> {
         self.with_store(move |store| store.unqueue(id)).await?;
         self.0.events.emit(Event::QueueChanged { chat });
         Ok(())
@@ -103,17 +103,7 @@ impl From<String> for Draft {
 }
 
 impl Draft {
-    fn without_keys(self) -> Result<Self> {
-        let attachments =
-            self.attachments.into_iter().map(attachments::checked).collect::<Result<_>>()?;
-        Ok(Self { text: redact(&self.text), attachments, ..self })
-    }
-
-    /// The message to store, if it is within the limits. Keys are blanked.
-    pub(crate) fn into_message(self) -> Result<Message> {
-        if self.text.trim().is_empty() && self.attachments.is_empty() {
-            return Err(Problem::invalid("The message is empty.", "Type something to send."));
-        }
+    fn check_size(&self) -> Result<()> {
         if self.text.len() > MAX_MESSAGE_BYTES {
             return Err(Problem::invalid(
                 format!("The message is larger than the limit of {} MiB.", MAX_MESSAGE_BYTES >> 20),
@@ -126,6 +116,22 @@ impl Draft {
                 "Send them in several messages.",
             ));
         }
+        Ok(())
+    }
+
+    fn without_keys(self) -> Result<Self> {
+        self.check_size()?;
+        let attachments =
+            self.attachments.into_iter().map(attachments::checked).collect::<Result<_>>()?;
+        Ok(Self { text: redact(&self.text), attachments, ..self })
+    }
+
+    /// The message to store, if it is within the limits. Keys are blanked.
+    pub(crate) fn into_message(self) -> Result<Message> {
+        if self.text.trim().is_empty() && self.attachments.is_empty() {
+            return Err(Problem::invalid("The message is empty.", "Type something to send."));
+        }
+        self.check_size()?;
         let attachments = self
             .attachments
             .into_iter()

@@ -61,6 +61,7 @@ impl Event {
 
 /// A change to a running reply.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[non_exhaustive]
 pub struct ReplyUpdate {
     #[serde(flatten)]
     pub update: Update,

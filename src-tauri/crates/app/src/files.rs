@@ -52,7 +52,7 @@ impl App {
         self.0.host.open_document(&file)
     }
 
-    pub async fn reveal_file(&self, path: String) -> Result<()> {
+    pub(crate) async fn reveal_file(&self, path: String) -> Result<()> {
         self.0.host.reveal(&self.existing_file(&path)?).await
     }
 

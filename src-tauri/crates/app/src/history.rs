@@ -55,7 +55,7 @@ impl App {
         }
         let store = blocking(move || {
             path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;
-            Store::open_with_backups(&path, &backups)
+            Store::open(&path, &backups)
         });
         Ok(open.insert(Arc::new(store.await?)).clone())
     }

@@ -18,7 +18,7 @@ const MOST_REDIRECTS: usize = 5;
 
 impl App {
     /// Returns it as a `data:` URL.
-    pub async fn load_image(&self, url: String) -> Result<String> {
+    pub(crate) async fn load_image(&self, url: String) -> Result<String> {
         self.settings()?;
         let failure = |what: &str| {
             Problem::new(

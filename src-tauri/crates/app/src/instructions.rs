@@ -37,7 +37,7 @@ impl From<&Settings> for ChatSettings {
 }
 
 impl App {
-    pub async fn chat_settings(&self) -> Result<ChatSettings> {
+    pub(crate) async fn chat_settings(&self) -> Result<ChatSettings> {
         Ok(ChatSettings::from(&self.settings()?))
     }
 

@@ -98,6 +98,7 @@ pub struct KeyStatus {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum KeySource {
     /// A variable or a `.env` file, which wins over the others and can't be changed from here.
     Environment,
@@ -116,6 +117,7 @@ pub struct ImportedKey {
 /// Where a new secret goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Keep {
     Keychain,
     /// In memory only, for when there is no keychain.
@@ -168,13 +170,7 @@ impl App {
 
     /// Takes the keys in a `.env` file into the keychain, and reports on each variable. A key that is stored already stays.
     pub async fn import_keys_from(&self, path: &Path) -> Result<Vec<ImportedKey>> {
-        let missing = || {
-            Problem::new(
-                Code::NotFound,
-                format!("There is no file {}.", path.display()),
-                "Check the path.",
-            )
-        };
+        let missing = || Problem::no_file(path);
         let variables = Env::read(path)?.ok_or_else(missing)?;
         self.list_keys().await?.keychain_problem.map_or(Ok(()), Err)?;
         let mut report = Vec::new();
@@ -203,7 +199,7 @@ impl App {
     }
 
     /// The same, for a file that the user picks. None if they cancel.
-    pub async fn import_keys(&self) -> Result<Option<Vec<ImportedKey>>> {
+    pub(crate) async fn import_keys(&self) -> Result<Option<Vec<ImportedKey>>> {
         match self.0.host.pick_file().await {
             Some(path) => self.import_keys_from(&path).await.map(Some),
             None => Ok(None),

@@ -14,7 +14,7 @@ mod files;
 mod history;
 mod host;
 mod images;
-mod import;
+
 mod instructions;
 mod keys;
 mod logging;
@@ -25,6 +25,7 @@ mod providers;
 mod questions;
 mod rules;
 mod scripts;
+mod server_import;
 mod servers;
 mod services;
 mod settings;
@@ -36,21 +37,23 @@ mod toolbox;
 mod tools;
 mod turns;
 mod unstored;
+mod watch;
 mod words;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
-use std::time::Duration;
 
 use errand_agent::CancellationToken;
 use errand_mcp::{Hub, McpClient, Services};
 use errand_platform::{Env, Http, Keychain, Paths};
-use errand_problem::{Code, Problem, Result};
+use errand_problem::{Problem, Result};
 use errand_store::Store;
 use errand_toolbox::TileCache;
 use parking_lot::Mutex;
 
+#[doc(hidden)]
+pub use attachments::{PDF_READER_COMMAND, read_pdf_for_parent};
 pub use branches::ModelChoice;
 pub use chats::{Chat, ChatList, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
@@ -67,7 +70,6 @@ pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
 pub use history::{Backup, Backups, ExportFormat, ImportReport, Skipped};
 pub use host::{Confirmation, Host};
-pub use import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
 pub use instructions::ChatSettings;
 pub use keys::{ImportedKey, Keep, KeyList, KeySource, KeyStatus};
 pub use offerings::Offered;
@@ -75,6 +77,7 @@ pub use providers::{LocalServer, ModelView, ProviderView};
 pub use questions::{Answer, Question, QuestionKind};
 pub use rules::RuleView;
 pub use scripts::{FlowResult, ScriptRun, ScriptSettings, ScriptVersion, ScriptView, Trust};
+pub use server_import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
 pub use servers::{ServerDetails, ServerView};
 pub use services::{GooglePlaces, Preferences, ToolService};
 pub use status::AppStatus;
@@ -83,15 +86,6 @@ pub use words::typed;
 use events::Events;
 use turns::Live;
 use unstored::Unstored;
-
-/// How often a window looks for changes that other programs made.
-const WATCH_EVERY: Duration = Duration::from_secs(1);
-
-/// How many of those looks pass between two at the flows' schedules.
-const SCHEDULE_EVERY_TICKS: u64 = 10;
-/// The same for the daily backup, whose first look waits until the window has settled.
-const BACKUP_EVERY_TICKS: u64 = 600;
-const FIRST_BACKUP_TICK: u64 = 4;
 
 /// What the flags of a command line override.
 #[derive(Default)]
@@ -145,13 +139,7 @@ impl App {
     pub fn new(mut options: Options, host: Arc<dyn Host>) -> Result<Self> {
         let mut env = options.env.take().unwrap_or_else(Env::from_process);
         if let Some(path) = &options.env_file {
-            let missing = || {
-                Problem::new(
-                    Code::NotFound,
-                    format!("There is no file {}.", path.display()),
-                    "Check the path given to --env-file.",
-                )
-            };
+            let missing = || Problem::no_file(path);
             env = env.or(Env::read(path)?.ok_or_else(missing)?);
         }
         for path in [&mut options.workspace, &mut options.env_file].into_iter().flatten() {
@@ -203,51 +191,6 @@ impl App {
         }));
         app.guard_keys();
         Ok(app)
-    }
-
-    /// For a window: starts the servers, then runs scheduled flows and follows what other programs change. It never returns.
-    pub async fn watch(&self) {
-        // People point servers at it before any tool has needed it.
-        if let Err(error) = std::fs::create_dir_all(self.workspace()) {
-            tracing::warn!(%error, "could not create the workspace");
-        }
-        let mut seen = None;
-        let mut servers_problem = self.start_servers().await.err();
-        let mut scripts = self.scripts_mark();
-        for tick in 0_u64.. {
-            tokio::time::sleep(WATCH_EVERY).await;
-            if tick.is_multiple_of(SCHEDULE_EVERY_TICKS) {
-                let app = self.clone();
-                tokio::spawn(async move {
-                    if let Err(problem) =
-                        app.run_due_flows(jiff::ZonedDateTime::now().datetime()).await
-                    {
-                        tracing::warn!(%problem, "could not run the scheduled flows");
-                    }
-                });
-            }
-            if tick % BACKUP_EVERY_TICKS == FIRST_BACKUP_TICK {
-                let app = self.clone();
-                tokio::spawn(async move {
-                    if let Err(problem) = app.back_up_daily().await {
-                        tracing::warn!(%problem, "could not make the daily backup");
-                    }
-                });
-            }
-            if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
-                self.0.events.emit(Event::ScriptsChanged);
-            }
-            let problem = self.follow_server_file().await.err();
-            if std::mem::replace(&mut servers_problem, problem) != servers_problem {
-                self.0.events.emit(Event::ServersChanged);
-            }
-            // A history that can't be opened is reported by whichever command needs it.
-            let version = self.with_store(Store::outside_version).await.ok();
-            if std::mem::replace(&mut seen, version) != seen {
-                self.0.events.emit(Event::ChatsChanged);
-                self.0.events.emit(Event::ScriptsChanged);
-            }
-        }
     }
 
     /// Stops every turn, ends every child, and waits for both.

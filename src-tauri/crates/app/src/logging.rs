@@ -12,13 +12,16 @@ use tracing_subscriber::layer::SubscriberExt;
 use crate::App;
 
 const DAYS_KEPT: usize = 7;
+/// A fault that repeats must not fill the disk.
+const MOST_BYTES_A_DAY: u64 = 2 << 20;
 
 impl App {
     /// Sends this process's warnings to the log. Libraries' are left out, since they may quote messages.
     pub fn start_logging(&self) {
         let folder = self.0.paths.data.join("logs");
         let subscriber =
-            tracing_subscriber::fmt().with_writer(move || Log(folder.clone())).finish();
+            // With a full disk, it would print its own failures among the command's.
+tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || Log(folder.clone())).finish();
         if tracing::subscriber::set_global_default(
             subscriber.with(Targets::new().with_target("errand", Level::WARN)),
         )
@@ -34,6 +37,10 @@ struct Log(PathBuf);
 
 impl Write for Log {
     fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        let today = self.0.join(format!("errand.{}.log", jiff::Timestamp::now().strftime("%F")));
+        if today.metadata().is_ok_and(|file| file.len() > MOST_BYTES_A_DAY) {
+            return Ok(entry.len());
+        }
         files::create_private_folder(&self.0).map_err(io::Error::other)?;
         let appender = RollingFileAppender::builder()
             .rotation(Rotation::DAILY)

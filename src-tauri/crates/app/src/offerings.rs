@@ -43,7 +43,7 @@ impl App {
                 "Choose another.",
             ));
         }
-        join_all(contents.into_iter().map(|content| attachment(content, &uri)))
+        join_all(contents.into_iter().map(|content| attachment(self, content, &uri)))
             .await
             .into_iter()
             .collect()
@@ -69,7 +69,7 @@ impl App {
                 | Content::Resource { uri: text, text: None, data: None, .. } => {
                     paragraphs.push(text)
                 }
-                content => draft.attachments.push(attachment(content, &name).await?),
+                content => draft.attachments.push(attachment(self, content, &name).await?),
             }
         }
         draft.text = paragraphs.join("\n\n");
@@ -138,15 +138,13 @@ impl App {
     }
 }
 
-async fn attachment(content: Content, source: &str) -> Result<Attachment> {
+async fn attachment(app: &App, content: Content, source: &str) -> Result<Attachment> {
     match content {
         Content::Resource { uri, mime_type, text: Some(text), .. } => attachments::checked(
             Attachment::text(uri, mime_type.unwrap_or_else(|| "text/plain".to_owned()), text),
         ),
-        Content::Resource { uri, data: Some(data), .. } => {
-            attachments::from_base64(uri, data).await
-        }
-        Content::Image { data, .. } => attachments::from_base64(source.to_owned(), data).await,
+        Content::Resource { uri, data: Some(data), .. } => app.read_attachment(uri, data).await,
+        Content::Image { data, .. } => app.read_attachment(source.to_owned(), data).await,
         _ => Err(Problem::invalid(
             format!("{source} holds something that a model can't be sent."),
             "Choose another.",

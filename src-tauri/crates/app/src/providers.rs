@@ -181,8 +181,7 @@ impl App {
 
     /// The keys of the providers that need none by nature, and may have one.
     pub(crate) fn optional_keys(&self, set_up_only: bool) -> Vec<Key> {
-        let providers =
-            self.settings().map(|settings| self.providers(&settings)).unwrap_or_default();
+        let providers = self.providers(&self.settings().unwrap_or_default());
         providers
             .iter()
             .filter(|view| view.is_set_up || !set_up_only)

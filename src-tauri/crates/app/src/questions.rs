@@ -14,6 +14,7 @@ use crate::events::Events;
 use crate::{App, Event};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[non_exhaustive]
 pub struct Question {
     pub id: String,
     #[serde(flatten)]

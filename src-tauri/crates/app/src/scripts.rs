@@ -232,12 +232,12 @@ impl App {
     }
 
     /// Reads a script's file, for review. `data` is its bytes, as base64.
-    pub async fn read_script(&self, name: String, data: String) -> Result<Script> {
+    pub(crate) async fn read_script(&self, name: String, data: String) -> Result<Script> {
         Script::parse(&self.read_attachment(name, data).await?.text)
     }
 
     /// Saves a copy where the user says, and returns that path, or none if they cancel.
-    pub async fn export_script(&self, name: String) -> Result<Option<PathBuf>> {
+    pub(crate) async fn export_script(&self, name: String) -> Result<Option<PathBuf>> {
         let script = self.saved_script(&name).await?.script?;
         let Some(path) = self.0.host.pick_destination(&script.file_name()).await else {
             return Ok(None);

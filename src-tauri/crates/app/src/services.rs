@@ -26,6 +26,7 @@ const MAX_PLACE_CHARS: usize = 200;
 /// Google's terms restrict storing the details of places.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum GooglePlaces {
     /// Store only the query and the places' ids.
     #[default]
@@ -87,12 +88,12 @@ impl App {
     }
 
     /// None follows the locale.
-    pub async fn set_units(&self, units: Option<Units>) -> Result<()> {
+    pub(crate) async fn set_units(&self, units: Option<Units>) -> Result<()> {
         self.set_setting(&["units"], serde_json::json!(units).as_str())
     }
 
     /// An empty URL clears it.
-    pub async fn set_searxng_url(&self, url: String) -> Result<()> {
+    pub(crate) async fn set_searxng_url(&self, url: String) -> Result<()> {
         let url = url.trim().trim_end_matches('/').trim_end_matches("/search");
         let is_plain = |url: Url| {
             matches!(url.scheme(), "http" | "https")

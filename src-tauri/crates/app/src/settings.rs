@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use errand_llm::{ModelSettings, Patience};
-use errand_platform::{files, redact};
+use errand_platform::{files, pattern, redact};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Units;
 use serde::Deserialize;
@@ -103,7 +103,7 @@ impl App {
     }
 
     /// Sets how many tool rounds a turn may take before it asks to go on.
-    pub async fn set_max_rounds(&self, rounds: u32) -> Result<()> {
+    pub(crate) async fn set_max_rounds(&self, rounds: u32) -> Result<()> {
         self.set_setting(&["max_rounds"], Some(i64::from(check_rounds(rounds)?)))
     }
 
@@ -166,7 +166,8 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
         let message = format!(
             "The settings have an error{}: {}.",
             line.unwrap_or_default(),
-            redact(message.trim())
+            // A value in the wrong place may be a key.
+            redact(&pattern!(r#"string ".*""#).replace(message.trim(), "text"))
         );
         Problem::new(Code::Config, message, format!("Correct it in {}.", path.display()))
     };

@@ -1,10 +1,11 @@
-//! What Errand notes for itself between runs. Losing it loses nothing of the user's.
+//! What Errand notes for itself between runs. If it is lost, keys in the keychain have to be entered again.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use errand_platform::files;
 use errand_problem::{Problem, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::App;
 use crate::providers::Learnt;
@@ -46,6 +47,9 @@ impl App {
     }
 }
 
+/// A field that a newer version wrote in another form costs only that field.
 fn parse(text: &str) -> State {
-    serde_json::from_str(text).unwrap_or_default()
+    let mut fields: Map<String, Value> = serde_json::from_str(text).unwrap_or_default();
+    fields.retain(|name, value| State::deserialize(json!({ name: value })).is_ok());
+    State::deserialize(Value::Object(fields)).unwrap_or_default()
 }

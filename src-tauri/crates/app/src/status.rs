@@ -72,7 +72,7 @@ impl App {
     }
 
     /// The first-run screen is not shown again.
-    pub async fn finish_setup(&self) -> Result<()> {
+    pub(crate) async fn finish_setup(&self) -> Result<()> {
         self.edit_state(|state| state.setup_done = true)?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())

@@ -52,12 +52,12 @@ pub(crate) fn client(program: &Path, paths: &Paths) -> McpClient {
 impl App {
     /// Serves the built-in tools on stdio to any MCP client, until its input ends.
     pub async fn serve_tools(&self) -> Result<()> {
-        errand_toolbox::serve(Some(Arc::new(Toolbox(self.clone())))).await
+        errand_toolbox::serve(Some(Arc::new(Toolbox(self.clone()))), None).await
     }
 
     /// The same, with the saved tools and flows.
     pub async fn serve_tools_and_scripts(&self) -> Result<()> {
-        errand_toolbox::serve_with(
+        errand_toolbox::serve(
             Some(Arc::new(Toolbox(self.clone()))),
             Some(Arc::new(ServedScripts(self.clone()))),
         )
@@ -66,7 +66,7 @@ impl App {
 
     /// The built-in tools, as the child of another Errand, which says what each call may reach.
     pub async fn serve_tools_to_parent() -> Result<()> {
-        errand_toolbox::serve(None).await
+        errand_toolbox::serve(None, None).await
     }
 }
 

@@ -1,5 +1,6 @@
 //! Starting, resuming and stopping turns.
 
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use errand_agent::{
 };
 use errand_problem::{Problem, Result};
 use errand_store::{ChatLock, Filing, Store};
+use futures::FutureExt;
 use parking_lot::Mutex;
 
 use crate::chats::{checked_options, first_title};
@@ -209,7 +211,15 @@ impl App {
         let (app, work) = (self.clone(), work(turn));
         tokio::spawn(async move {
             let _ended = live.ended.clone().drop_guard();
-            let message = work.await;
+            let message = match AssertUnwindSafe(work).catch_unwind().await {
+                Ok(message) => message,
+                // A fault of ours must not leave the chat locked and its reply running.
+                Err(_) => {
+                    let mut wreck = Turn::new(Vec::new(), live.questions.clone());
+                    wreck.reply = live.reply.clone();
+                    wreck.finish(Err(Problem::internal("a turn panicked"))).await
+                }
+            };
             // The chat is free before anyone hears of the end, and no later turn's events can come first.
             let mut turns = app.0.turns.lock();
             turns.remove(&chat);

@@ -22,6 +22,11 @@ impl Unstored {
         }
     }
 
+    pub(crate) fn forget(&self, calls: &[String]) {
+        let mut results = self.0.lock();
+        calls.iter().for_each(|call| drop(results.remove(call)));
+    }
+
     /// Puts them back into messages that came from the store.
     pub(crate) fn restore<'a>(&self, messages: impl IntoIterator<Item = &'a mut Message>) {
         let results = self.0.lock();

@@ -20,7 +20,9 @@ pub(crate) fn named_values(
     let words = if names.len() == 1 && !text.is_empty() && named(text).is_none() {
         vec![text.to_owned()]
     } else {
-        shlex::split(text).ok_or("has a quotation mark that is never closed")?
+        // On Windows a backslash parts folders, and escapes nothing.
+        shlex::split(&text.replace('\\', if cfg!(windows) { r"\\" } else { r"\" }))
+            .ok_or("has a quotation mark that is never closed")?
     };
     let mut values: BTreeMap<String, String> =
         words.iter().filter_map(|word| named(word)).collect();

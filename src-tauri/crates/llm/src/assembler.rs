@@ -9,6 +9,10 @@ use crate::think::ThinkFilter;
 
 const REASONING_FIELDS: [&str; 2] = ["reasoning_content", "reasoning"];
 
+/// For the text, reasoning and calls of one answer together: some four million tokens.
+const MAX_ANSWER_BYTES: usize = 16 << 20;
+const MAX_CALLS: usize = 1_000;
+
 pub(crate) struct Answer {
     pub(crate) completion: Completion,
     /// The name that the server gave the model.
@@ -26,6 +30,7 @@ pub(crate) struct Assembler<'a> {
     calls: Vec<(Option<u64>, ProposedCall)>,
     finish_reason: Option<String>,
     usage: Option<Usage>,
+    bytes: usize,
 }
 
 impl<'a> Assembler<'a> {
@@ -48,6 +53,7 @@ impl<'a> Assembler<'a> {
         }
         // A server that ignores `stream` sends the whole `message`.
         let delta = choice.get("delta").unwrap_or(&choice["message"]);
+        self.bytes += weight(delta);
         if let Some((field, text)) =
             REASONING_FIELDS.into_iter().find_map(|field| Some((field, filled(&delta[field])?)))
         {
@@ -62,9 +68,25 @@ impl<'a> Assembler<'a> {
             .into_iter()
             .flatten()
             .for_each(|detail| self.push_detail(detail));
-        for fragment in delta["tool_calls"].as_array().into_iter().flatten() {
+        for fragment in delta["tool_calls"].as_array().into_iter().flatten().take(MAX_CALLS + 1) {
             self.push_call(fragment);
         }
+    }
+
+    /// A server that never stops must not fill the memory.
+    pub(crate) fn within_limits(&self) -> Result<(), Problem> {
+        let limit = if self.bytes > MAX_ANSWER_BYTES {
+            format!("{} MiB", MAX_ANSWER_BYTES >> 20)
+        } else if self.calls.len() + self.leaks.calls.len() > MAX_CALLS {
+            format!("{MAX_CALLS} tool calls")
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(
+            Code::Service,
+            format!("The model's answer passed the limit of {limit}."),
+            "Ask for less at a time, or choose another model.",
+        ))
     }
 
     pub(crate) fn has_finished(&self) -> bool {
@@ -202,6 +224,15 @@ fn filter(leaks: &mut LeakFilter, chunk: Chunk, emit: &mut impl FnMut(Chunk)) {
 fn emit_text(text: String, emit: &mut impl FnMut(Chunk)) {
     if !text.is_empty() {
         emit(Chunk::Text(text));
+    }
+}
+
+fn weight(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(|item| 1 + weight(item)).sum(),
+        Value::Object(fields) => fields.values().map(|field| 1 + weight(field)).sum(),
+        _ => 1,
     }
 }
 

@@ -120,7 +120,9 @@ impl Endpoint {
         let loaded: Value = serde_json::from_slice(&body).ok()?;
         let is_it =
             |entry: &&Value| entry["name"] == model || entry["name"] == format!("{model}:latest");
-        loaded["models"].as_array()?.iter().find(is_it)?["context_length"].as_u64()
+        loaded["models"].as_array()?.iter().find(is_it)?["context_length"]
+            .as_u64()
+            .filter(|size| crate::mend::LIKELY_LIMITS.contains(size))
     }
 
     fn request_at(&self, method: Method, url: &Url) -> Result<RequestBuilder> {

@@ -10,7 +10,7 @@ use crate::failure::Refusal;
 use crate::notebook::{ESSENTIAL_FIELDS, Quirk};
 
 /// A smaller number in an error is something else.
-const LEAST_LIMIT: u64 = 256;
+pub(crate) const LIKELY_LIMITS: std::ops::RangeInclusive<u64> = 256..=100_000_000;
 
 pub(crate) enum Remedy {
     /// The plan has changed, and is worth sending.
@@ -140,5 +140,9 @@ fn names(text: &str, field: &str) -> bool {
 }
 
 fn number(pattern: &Regex, text: &str) -> Option<u64> {
-    pattern.captures(text)?[1].replace(',', "").parse().ok().filter(|number| *number >= LEAST_LIMIT)
+    pattern.captures(text)?[1]
+        .replace(',', "")
+        .parse()
+        .ok()
+        .filter(|number| LIKELY_LIMITS.contains(number))
 }

@@ -45,6 +45,7 @@ pub(crate) async fn read(
             &mut assembler,
             &patiently(service, silence, read_body(service, response, MAX_EVENT_BYTES)).await??,
         )?;
+        assembler.within_limits()?;
         return Ok(assembler.finish(emit));
     }
 
@@ -78,6 +79,7 @@ pub(crate) async fn read(
                 pushed => pushed?,
             },
         }
+        assembler.within_limits()?;
     };
     if assembler.has_finished() { Ok(assembler.finish(emit)) } else { Err(problem.into()) }
 }

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod errors;
+mod fuzz;
 mod quirks;
 mod streams;
 

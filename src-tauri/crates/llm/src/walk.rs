@@ -6,13 +6,14 @@ use errand_problem::{Code, Problem, Result};
 
 use crate::Endpoint;
 
-/// How many of the listed models are tried once the preferred ones are gone. One account was open to under a third of them.
+/// How many of the listed models are tried once the preferred ones are gone.
 const MOST_LISTED_TRIED: usize = 30;
 /// Words in the ids of models that are likely to chat and call tools.
 const PROMISING: [&str; 9] =
     ["instruct", "chat", "nemotron", "deepseek", "qwen", "glm", "kimi", "minimax", "gpt"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Choice {
     /// The user's own choice, which is never swapped.
     Only(String),

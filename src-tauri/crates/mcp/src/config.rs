@@ -94,6 +94,7 @@ pub struct OAuthClient {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RemoteKind {
     /// Streamable HTTP.
     Http,

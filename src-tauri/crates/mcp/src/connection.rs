@@ -125,8 +125,13 @@ impl Connection {
                     .log
                     .push(LogSource::Errand, &format!("Started {}", child.program().display()));
                 self.child = Some((child, tokio::spawn(shared.log.clone().drain(pipes.stderr))));
-                self.greet(shared, AsyncRwTransport::new_client(pipes.stdout, pipes.stdin), era)
-                    .await
+                self.greet(
+                    shared,
+                    AsyncRwTransport::new_client(pipes.stdout, pipes.stdin)
+                        .with_max_line_length(errand_platform::MAX_EVENT_BYTES),
+                    era,
+                )
+                .await
             }
             Transport::Remote { url, headers, .. } => {
                 let remote = Remote::new(shared, url, headers).map_err(Fault::from)?;

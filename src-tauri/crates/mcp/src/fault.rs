@@ -131,6 +131,18 @@ impl Fault {
                 Remedy::None,
                 false,
             ),
+            ServiceError::ResponseTooLarge { max_line_length } => Self::new(
+                server,
+                &format!("sent a reply that passes the limit of {} MiB", max_line_length >> 20),
+                Remedy::None,
+                true,
+            ),
+            ServiceError::ListPaginationExceeded { max_pages } => Self::new(
+                server,
+                &format!("has a list that passes the limit of {max_pages} pages"),
+                Remedy::None,
+                false,
+            ),
             other => Self::new(
                 server,
                 &format!("sent a reply that could not be used ({other})"),

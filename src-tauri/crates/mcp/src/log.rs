@@ -16,6 +16,7 @@ const MAX_LINE_BYTES: u64 = 16 << 10;
 const LAST_WORDS_LINES: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct LogLine {
     /// Milliseconds since 1970.
     pub at: i64,

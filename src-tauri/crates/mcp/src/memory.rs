@@ -38,7 +38,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn load(name: &str, transport: &Transport, services: &Services) -> Self {
-        let identity = digest(&format!("{transport:?}"));
+        let identity = digest(&serde_json::json!(transport).to_string());
         // A cache that can't be read is as good as none.
         let saved = path(name, services)
             .and_then(|path| serde_json::from_slice::<Self>(&std::fs::read(path).ok()?).ok());

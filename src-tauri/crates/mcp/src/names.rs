@@ -1,5 +1,7 @@
 //! Names for servers' tools that every model accepts, and that stay the same from run to run.
 
+use std::collections::HashMap;
+
 use sha2::{Digest, Sha256};
 
 const MAX_LENGTH: usize = 64;
@@ -13,13 +15,13 @@ pub(crate) fn prefix<'a>(server: &str, all: impl IntoIterator<Item = &'a str>) -
     distinct(server, all, clean, MAX_PREFIX_LENGTH)
 }
 
-/// `PREFIX__TOOL`.
-pub(crate) fn qualified<'a>(
-    prefix: &str,
-    tool: &str,
-    all: impl IntoIterator<Item = &'a str>,
-) -> String {
-    format!("{prefix}__{}", distinct(tool, all, legal, MAX_LENGTH - prefix.len() - 2))
+/// `PREFIX__TOOL` for each of a server's tools.
+pub(crate) fn qualified(prefix: &str, tools: &[&str]) -> Vec<String> {
+    let mut alike: HashMap<String, Vec<&str>> = HashMap::new();
+    tools.iter().for_each(|tool| alike.entry(legal(tool)).or_default().push(tool));
+    let room = MAX_LENGTH - prefix.len() - 2;
+    let name = |tool: &&str| distinct(tool, alike[&legal(tool)].iter().copied(), legal, room);
+    tools.iter().map(|tool| format!("{prefix}__{}", name(tool))).collect()
 }
 
 /// The cleaned name, ending in a digest of the true one if it is too long or cleaning made it another's.
@@ -55,13 +57,10 @@ mod tests {
 
     #[test]
     fn plain_names_stay_plain() {
+        assert_eq!(qualified(&prefix("files", ["files"]), &["read_file"]), ["files__read_file"]);
         assert_eq!(
-            qualified(&prefix("files", ["files"]), "read_file", ["read_file"]),
-            "files__read_file"
-        );
-        assert_eq!(
-            qualified(&prefix("My Search (beta)", []), "web.find", []),
-            "My_Search_beta__web_find"
+            qualified(&prefix("My Search (beta)", []), &["web.find"]),
+            ["My_Search_beta__web_find"]
         );
     }
 
@@ -70,10 +69,8 @@ mod tests {
         let (long_a, long_b) = ("x".repeat(59) + "a", "x".repeat(59) + "b");
         let servers = ["My Search", "My_Search", "a", "a_", "a__b", "検索", "天気", &long_a];
         let tools = ["a.b", "a_b", "a b", "b__c", "c", "_c", &long_a, &long_b];
-        let names: HashSet<String> = servers
-            .iter()
-            .flat_map(|server| tools.map(|tool| qualified(&prefix(server, servers), tool, tools)))
-            .collect();
+        let names: HashSet<String> =
+            servers.iter().flat_map(|server| qualified(&prefix(server, servers), &tools)).collect();
         assert_eq!(names.len(), servers.len() * tools.len());
         assert!(
             names.iter().all(|name| name.len() <= MAX_LENGTH && *name == legal(name)),

@@ -19,6 +19,9 @@ const MAX_CRASHES: u32 = 5;
 /// A server that ran this long was not crashing in a row.
 const HEALTHY_AFTER: Duration = Duration::from_secs(30);
 
+/// Against a server that announces changes without end.
+const RELIST_PAUSE: Duration = Duration::from_millis(100);
+
 const MAX_INSTRUCTION_CHARS: usize = 4_000;
 
 /// Runs until the server fails for good or the client closes.
@@ -40,10 +43,12 @@ async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
     let is_remote = shared.config.transport.is_remote();
     let mut crashes = 0;
     loop {
-        let began = Instant::now();
+        let mut was_healthy = false;
         let fault = match start(shared, connection).await {
             Ok(session) => {
+                let began = Instant::now();
                 watch(shared, connection, &session).await;
+                was_healthy = began.elapsed() > HEALTHY_AFTER;
                 let what = match (is_remote, crashes + 1 >= MAX_CRASHES) {
                     (true, _) => "closed the connection",
                     (false, true) => "keeps crashing",
@@ -57,7 +62,7 @@ async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
             Err(fault) if crashes == 0 || is_remote => return fault,
             Err(fault) => fault,
         };
-        crashes = if began.elapsed() > HEALTHY_AFTER { 1 } else { crashes + 1 };
+        crashes = if was_healthy { 1 } else { crashes + 1 };
         if crashes >= MAX_CRASHES {
             return fault;
         }
@@ -105,5 +110,6 @@ async fn watch(shared: &Shared, connection: &mut Connection, session: &Session) 
             Err(fault) => shared.log.push(LogSource::Protocol, &fault.problem.message),
         }
         shared.services.changed();
+        tokio::time::sleep(RELIST_PAUSE).await;
     }
 }

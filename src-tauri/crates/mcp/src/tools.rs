@@ -50,12 +50,13 @@ impl ToolSource for McpClient {
 }
 
 pub(crate) fn qualify(client: &McpClient, prefix: &str, specs: &[ToolSpec]) -> Vec<Arc<dyn Tool>> {
-    let tool = |own: &ToolSpec| -> Arc<dyn Tool> {
+    let names =
+        names::qualified(prefix, &Vec::from_iter(specs.iter().map(|spec| spec.name.as_str())));
+    let tool = |(own, name): (&ToolSpec, String)| -> Arc<dyn Tool> {
         let mut spec = own.clone();
-        spec.name =
-            names::qualified(prefix, &own.name, specs.iter().map(|other| other.name.as_str()));
+        spec.name = name;
         spec.server = Some(client.name().to_owned());
         Arc::new(ServerTool { client: client.clone(), own_name: own.name.clone(), spec })
     };
-    specs.iter().map(tool).collect()
+    specs.iter().zip(names).map(tool).collect()
 }

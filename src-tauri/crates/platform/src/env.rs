@@ -15,6 +15,8 @@ impl Env {
     pub fn from_process() -> Self {
         std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+            // Windows ignores the letter case of names, and has `Path`.
+            .map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value))
             .collect()
     }
 
@@ -32,7 +34,11 @@ impl Env {
 
     /// A variable's value. An empty one counts as not set.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.0
+            .get(name)
+            .or_else(|| self.0.get(&name.to_uppercase()).filter(|_| cfg!(windows)))
+            .map(|value| value.trim())
+            .filter(|value| !value.is_empty())
     }
 
     pub fn secret(&self, name: &str) -> Option<Secret> {

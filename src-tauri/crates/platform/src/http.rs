@@ -203,6 +203,31 @@ fn within_origin() -> Policy {
 mod tests {
     use super::*;
 
+    #[tokio::test]
+    async fn all_but_loopback_goes_through_the_systems_proxy() {
+        use errand_testkit::{ScriptedModel, rerun, rerun_input};
+
+        let Some(url) = rerun_input() else {
+            // Only the proxy has the model, and the address is that of a server without it.
+            let (proxy, server) = (ScriptedModel::start([]), ScriptedModel::start([]));
+            proxy.offer(&["through-the-proxy"]);
+            let mut test = rerun(format!("{}/models", server.url()));
+            return assert!(
+                test.env("HTTP_PROXY", proxy.url())
+                    .env("NO_PROXY", "")
+                    .env("no_proxy", "")
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        };
+        for loopback in [false, true] {
+            let client = build(builder(Route { loopback, tls: false })).unwrap();
+            let models = client.get(&url).send().await.unwrap().text().await.unwrap();
+            assert_eq!(models.contains("through-the-proxy"), !loopback);
+        }
+    }
+
     #[test]
     fn offline_mode_allows_loopback_only() {
         let allowed = |url: &str| Http::new(true).route(&url.parse().unwrap()).is_ok();

@@ -88,6 +88,7 @@ mod tests {
         Paths::locate(&env)?.database(&env)
     }
 
+    #[cfg(unix)]
     #[test]
     fn a_relative_database_starts_at_the_home_folder() {
         assert_eq!(database("sqlite:///data/chats.db").unwrap(), Path::new("/home/data/chats.db"));

@@ -56,7 +56,7 @@ pub struct Pipes {
 /// A running program. Dropping it ends it and all that it started, as does our own death by any signal.
 pub struct Child {
     process: tokio::process::Child,
-    /// None for a sealed child, which starts nothing and ends with its input.
+    /// On Unix, none for a sealed child, which starts nothing and ends with its input.
     tree: Option<Tree>,
     program: PathBuf,
 }

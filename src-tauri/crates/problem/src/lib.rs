@@ -73,6 +73,14 @@ impl Problem {
         Self { code, message: message.into(), fix: fix.into() }
     }
 
+    pub fn no_file(path: &std::path::Path) -> Self {
+        Self::new(
+            Code::NotFound,
+            format!("There is no file {}.", path.display()),
+            "Check the path.",
+        )
+    }
+
     pub fn invalid(message: impl Into<String>, fix: impl Into<String>) -> Self {
         Self::new(Code::Invalid, message, fix)
     }

@@ -10,25 +10,23 @@ const COMPARISONS: [&str; 7] = ["==", "!=", "<", "<=", ">", ">=", "contains"];
 
 /// In its values, a string that starts with `$.` is a JSONPath reference, and any other may hold `{{ $.path }}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Step {
-    pub id: String,
+pub(crate) struct Step {
+    pub(crate) id: String,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub description: String,
+    pub(crate) description: String,
     #[serde(flatten)]
-    pub action: Action,
+    pub(crate) action: Action,
     /// How often it is tried again.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub retry: u32,
+    pub(crate) retry: u32,
     /// If it fails, its result is null and the flow goes on.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub optional: bool,
+    pub(crate) optional: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
-pub enum Action {
+pub(crate) enum Action {
     Tool {
         tool: String,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -132,7 +130,7 @@ pub(crate) fn faults(steps: &[Step], output: &Value, inputs: &Value) -> Vec<Stri
             checker.faults.push(format!("Two steps have the id `{}`.", step.id));
         }
     }
-    checker.faults.extend(steps.is_empty().then(|| "The flow has no steps.".to_owned()));
+
     checker.steps(steps);
     checker.references("The output", output);
     checker.faults

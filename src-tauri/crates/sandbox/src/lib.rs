@@ -14,7 +14,9 @@ mod source;
 mod templates;
 mod worker;
 
-pub use flow::{Action, Destination, Step};
+use flow::{Action, Step};
+
+pub use flow::Destination;
 pub use limits::ScriptLimits;
 pub use review::{Finding, Known, Review};
 pub use runner::{Finished, Host, Input, Sandbox};

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use errand_agent::{
-    Arguments, Progress, ProposedCall, RunRecord, StepRecord, ToolCall, ToolResult,
+    Arguments, MAX_JSON_DEPTH, Progress, ProposedCall, RunRecord, StepRecord, ToolCall, ToolResult,
+    is_too_deep,
 };
 use errand_platform::process::{Child, Pipes};
 use errand_platform::{redact, redact_json, text::clip};
@@ -349,6 +350,11 @@ impl<'a> Run<'a> {
         mut state: Arguments,
     ) -> Result<Returned, Ending> {
         self.spend(value.to_string().len())?;
+        if [&value].into_iter().chain(store.values()).chain(state.values()).any(is_too_deep) {
+            return Err(Ending::Other(format!(
+                "The script gave a value that passes the limit of {MAX_JSON_DEPTH} levels."
+            )));
+        }
         if [&store, &state]
             .iter()
             .any(|values| json!(values).to_string().len() > self.sandbox.limits.output_bytes())

@@ -49,7 +49,7 @@ pub struct Script {
     pub code: String,
     #[serde(skip_serializing_if = "is_default")]
     #[ts(as = "Option<Vec<Value>>", optional)]
-    pub steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// What a flow returns, in place of its last step's result.
     #[serde(skip_serializing_if = "is_default")]
     #[ts(as = "Option<Value>", optional)]

@@ -1,5 +1,7 @@
 //! What can be told from JavaScript by reading it. It informs the review; the sandbox doesn't rely on it.
 
+use std::collections::HashSet;
+
 use errand_platform::pattern;
 use regex::Regex;
 
@@ -17,13 +19,14 @@ impl<'a> Source<'a> {
     /// Each forbidden operation, with its line.
     pub(crate) fn forbidden(&self) -> Vec<(usize, &str)> {
         let mut found = self.find(pattern!(r"(?:^|[^.\w$])(?:(import)\b\s*[^:\s]|(eval|require|Function|fetch)\s*\(|(export)\s+[\w{])"));
-        found.retain(|(_, word)| !self.declares(word));
+        let declared = self.declared();
+        found.retain(|(_, word)| !declared.contains(word));
         found
     }
 
     /// Each tool that is named, with its line.
     pub(crate) fn tools(&self) -> Vec<(usize, &str)> {
-        if self.declares("tools") {
+        if self.declared().contains("tools") {
             return Vec::new();
         }
         let named = self.find(pattern!(
@@ -56,10 +59,11 @@ impl<'a> Source<'a> {
             .is_match(&outside)
     }
 
-    fn declares(&self, name: &str) -> bool {
+    fn declared(&self) -> HashSet<&str> {
         pattern!(r"\b(?:const|let|var|function)\s+([\w$]+)")
             .captures_iter(&self.bare)
-            .any(|found| &found[1] == name)
+            .map(|found| found.extract::<1>().1[0])
+            .collect()
     }
 
     /// The line on which a tool's name is first worked out as the script runs.
@@ -86,12 +90,12 @@ impl<'a> Source<'a> {
         let groups = pattern
             .captures_iter(&self.bare)
             .filter_map(|found| found.iter().skip(1).flatten().next());
+        let (mut line, mut counted) = (1, 0);
         groups
             .filter_map(|group| {
-                Some((
-                    self.bare[..group.start()].matches('\n').count() + 1,
-                    self.text.get(group.range())?,
-                ))
+                line += self.bare[counted..group.start()].matches('\n').count();
+                counted = group.start();
+                Some((line, self.text.get(group.range())?))
             })
             .collect()
     }
@@ -99,7 +103,7 @@ impl<'a> Source<'a> {
 
 fn blanked(text: &str) -> String {
     let literal =
-        pattern!(r#"(?s)^(?://[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#);
+        pattern!(r#"(?s)^(?://[^\n]*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#);
     let expression = pattern!(r"^/(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/");
     let template = pattern!(r"(?s)^.(?:\\.|[^`\\])*?(?:`|\$\{)");
     // For each open brace, whether a template goes on after it closes.

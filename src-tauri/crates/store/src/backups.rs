@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use errand_problem::{Code, Problem, Result};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -9,21 +10,34 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use crate::error::Fault;
 use crate::{Store, locks, open};
 
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
 impl Store {
     /// Writes a consistent copy into `folder`, and returns its path. `reason` becomes part of its name.
     /// It reads through a connection of its own, so that chats go on meanwhile.
     pub fn back_up(&self, folder: &Path, reason: &str) -> Result<PathBuf> {
-        read_only(&self.path)
-            .and_then(|db| snapshot(&db, folder, reason))
+        self.with_reader(|db| snapshot(db, folder, reason))
             .map_err(|fault| fault.explain(&self.path))
     }
 
     /// Reads all of the history, to find damage that nothing has met yet.
     pub fn check(&self) -> Result<()> {
-        let is_sound = read_only(&self.path)
-            .and_then(|db| is_sound(&db))
-            .map_err(|fault| fault.explain(&self.path))?;
+        let is_sound = self.with_reader(is_sound).map_err(|fault| fault.explain(&self.path))?;
         is_sound.then_some(()).ok_or_else(|| Self::damaged(&self.path, "the file is damaged"))
+    }
+
+    /// On a read-only or full disk there can be no second connection.
+    fn with_reader<T>(
+        &self,
+        read: impl FnOnce(&Connection) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let own = self.connection.lock();
+        let mode: String = own.pragma_query_value(None, "locking_mode", |row| row.get(0))?;
+        if self.in_use.is_none() || mode == "exclusive" {
+            return read(&own);
+        }
+        drop(own);
+        read(&read_only(&self.path)?)
     }
 
     /// Fails if this file is damaged, or is not a history that this version can open.
@@ -66,18 +80,23 @@ impl Store {
             if let Some(backup) = backup {
                 std::io::copy(&mut File::open(backup)?, &mut File::create(&incoming)?)?;
                 Connection::open(&incoming)?.pragma_update(None, "journal_mode", "WAL")?;
-                File::open(&incoming)?.sync_all()?;
+                File::options().write(true).open(&incoming)?.sync_all()?;
             }
-            let aside =
-                path.exists().then(|| path.with_added_extension(format!("set-aside-{}", stamp())));
+            let (aside, had_one) =
+                (path.with_added_extension(format!("set-aside-{}", stamp())), path.exists());
+            // A log left by itself would be replayed into the new file.
             for suffix in ["", "-wal", "-shm", "-journal"] {
                 let beside = |path: &Path| PathBuf::from(format!("{}{suffix}", path.display()));
-                if let Some(aside) = aside.as_ref().filter(|_| beside(path).exists()) {
-                    fs::rename(beside(path), beside(aside))?;
+                if beside(path).exists() {
+                    fs::rename(beside(path), beside(&aside))?;
                 }
             }
-            backup.map(|_| fs::rename(&incoming, path)).transpose()?;
-            Ok(lock.unlock().map(|()| aside)?)
+            match backup {
+                Some(_) => fs::rename(&incoming, path)?,
+                None if incoming.exists() => fs::remove_file(&incoming)?,
+                None => {}
+            }
+            Ok(lock.unlock().map(|()| had_one.then_some(aside))?)
         };
         replace().map_err(|fault: Fault| fault.explain(path))
     }
@@ -89,6 +108,7 @@ pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<P
     let partial = path.with_added_extension("partial");
     let failure =
         |error| Problem::io(format_args!("write a backup in {}", folder.display()), &error);
+    remove_abandoned(folder);
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -99,7 +119,8 @@ pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<P
         fs::remove_file(&partial).map_err(failure)?;
         return Err(match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => error.into(),
-            _ => failure(std::io::Error::other(error)).into(),
+            Some(ErrorCode::DiskFull) => failure(std::io::ErrorKind::StorageFull.into()).into(),
+_ => failure(std::io::Error::other(error)).into(),
         });
     }
     Ok(file
@@ -107,6 +128,22 @@ pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<P
         .and_then(|()| fs::rename(&partial, &path))
         .map(|()| path)
         .map_err(failure)?)
+}
+
+/// The copies that a kill cut short. One that is being written has changed lately.
+fn remove_abandoned(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let age =
+            entry.metadata().and_then(|file| file.modified()).ok().and_then(|at| at.elapsed().ok());
+        if name.starts_with("history-")
+            && name.ends_with(".db.partial")
+            && age > Some(ABANDONED_AFTER)
+            && let Err(error) = fs::remove_file(entry.path())
+        {
+            tracing::warn!(%error, "could not remove an unfinished backup");
+        }
+    }
 }
 
 fn is_sound(db: &Connection) -> Result<bool, Fault> {

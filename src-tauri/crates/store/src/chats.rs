@@ -87,7 +87,10 @@ impl Store {
     ) -> Result<(Vec<ChatSummary>, u32)> {
         let place = match place {
             Place::Folder { id } => format!("folder {id}"),
-            other => format!("{other:?}").to_lowercase(),
+            Place::Recent => "recent".to_owned(),
+            Place::Pinned => "pinned".to_owned(),
+            Place::Archive => "archive".to_owned(),
+            Place::Trash => "trash".to_owned(),
         };
         self.read(|db| {
             let mut page = db.prepare_cached(&format!("{SUMMARIES} WHERE place = ? ORDER BY updated_at DESC, leaf_id DESC LIMIT ? OFFSET ?"))?;

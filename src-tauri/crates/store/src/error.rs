@@ -41,7 +41,7 @@ impl Fault {
             Self::Sqlite(error) => error,
         };
         let (code, fix) = match error.sqlite_error_code() {
-            Some(ErrorCode::DiskFull) => (Code::Storage, "Free some disk space and try again."),
+            _ if is_out_of_room(&error) => (Code::Storage, "Free some disk space and try again."),
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
                 (Code::Busy, "Close other programs that have the file open, and try again.")
             }
@@ -56,6 +56,13 @@ impl Fault {
             fix,
         )
     }
+}
+
+pub(crate) fn is_out_of_room(error: &rusqlite::Error) -> bool {
+    error.sqlite_error().is_some_and(|error| {
+        error.code == ErrorCode::DiskFull
+            || error.extended_code == rusqlite::ffi::SQLITE_IOERR_SHMSIZE
+    })
 }
 
 impl Store {

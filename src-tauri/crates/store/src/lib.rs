@@ -19,6 +19,7 @@ mod trees;
 mod words;
 
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use errand_problem::Result;
@@ -37,8 +38,9 @@ use error::Fault;
 pub struct Store {
     connection: Mutex<Connection>,
     path: PathBuf,
-    /// Shared while the database is open, so that nobody migrates it under us.
-    _in_use: File,
+    /// Shared while the database is open, so that nobody migrates it under us. None in a read-only folder.
+    in_use: Option<File>,
+    taken_ids: Mutex<Range<i64>>,
 }
 
 /// What a write has to survive once it has returned.
@@ -50,16 +52,16 @@ enum Survives {
 }
 
 impl Store {
-    /// Opens the database, creating or migrating it as needed.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::open_with_backups(path, &path.with_file_name("backups"))
-    }
-
-    /// The same, with the folder for the copy that is made before a migration.
-    pub fn open_with_backups(path: &Path, backups: &Path) -> Result<Self> {
+    /// Opens the database, creating or migrating it as needed. Before a migration a copy goes into `backups`.
+    pub fn open(path: &Path, backups: &Path) -> Result<Self> {
         let (connection, in_use) =
             open::current(path, backups, open::STEPS).map_err(|fault| fault.explain(path))?;
-        Ok(Self { connection: Mutex::new(connection), path: path.to_owned(), _in_use: in_use })
+        Ok(Self {
+            connection: Mutex::new(connection),
+            path: path.to_owned(),
+            in_use,
+            taken_ids: Mutex::default(),
+        })
     }
 
     /// A number that changes whenever another program writes.

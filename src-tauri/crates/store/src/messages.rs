@@ -28,8 +28,8 @@ impl Store {
                 params![lock.chat(), title, now.as_millisecond()],
             )?;
             if is_new > 0 {
- index_title(db, lock.chat())?;
- }
+                index_title(db, lock.chat())?;
+            }
             let mut parent = parent;
             for message in messages {
                 // Never below an earlier id, even if the clock was set back.
@@ -84,8 +84,12 @@ impl Store {
             Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })?;
         for chat in chats {
-            if let Some(lock) = self.try_lock(&chat)? {
-                self.settle_interrupted(&lock)?;
+            let settled = self
+                .try_lock(&chat)
+                .and_then(|lock| lock.iter().try_for_each(|lock| self.settle_interrupted(lock)));
+            // On a full or read-only disk the history must still open.
+            if let Err(problem) = settled {
+                tracing::warn!(code = ?problem.code, "could not settle an interrupted turn");
             }
         }
         Ok(())
@@ -102,7 +106,7 @@ impl Store {
 }
 
 /// The messages whose ids `query` selects.
-fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<Message>, Fault> {
+pub(crate) fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<Message>, Fault> {
     let mut query = db.prepare_cached(query)?;
     let ids = query.query_map([chat], |row| row.get(0))?;
     ids.map(|id| load(db, id?)).collect()

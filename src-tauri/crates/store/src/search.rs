@@ -55,8 +55,10 @@ impl Store {
             WHERE title_search MATCH ? AND NOT trashed ORDER BY updated_at DESC LIMIT ?";
         const MESSAGES: &str = "SELECT chats.id, title, messages.id FROM search
             CROSS JOIN messages ON messages.id = search.rowid CROSS JOIN chats ON chats.id = chat_id
-            WHERE search MATCH ?1 AND search.rowid < ?2 AND (chat_id = ?3 OR ?3 IS NULL AND NOT trashed)
+            WHERE search MATCH ?1 AND search.rowid < ?2 AND search.rowid >= ?5 AND (chat_id = ?3 OR ?3 IS NULL AND NOT trashed)
             ORDER BY search.rowid DESC LIMIT ?4";
+        const SPAN: &str =
+            "SELECT coalesce(min(id), 0), coalesce(max(id) + 1, 0) FROM messages WHERE chat_id = ?";
         let Some(query) = Query::new(text) else { return Ok(Vec::new()) };
         self.read(|db| {
             let mut hits = Vec::new();
@@ -76,7 +78,11 @@ impl Store {
                     });
                 }
             }
-            let values = params![query.for_index(), before.unwrap_or(MessageId::MAX), chat, most];
+            let (first, end): (MessageId, MessageId) = match chat {
+                Some(chat) => db.prepare_cached(SPAN)?.query_row([chat], |row| row.try_into())?,
+                None => (0, MessageId::MAX),
+            };
+            let values = params![query.for_index(), before.unwrap_or(end), chat, most, first];
             for row in db.prepare_cached(MESSAGES)?.query_map(values, |row| row.try_into())? {
                 let (chat, title, id) = row?;
                 let message = load(db, id)?;

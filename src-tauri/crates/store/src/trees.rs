@@ -1,6 +1,7 @@
 //! Whole chats, with all of their branches, going out and coming in.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use errand_agent::{Message, MessageId, Status};
 use errand_problem::Result;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::Json;
 use crate::error::Fault;
-use crate::messages::{insert, load};
+use crate::messages::{insert, load_all};
 use crate::search::index_title;
 use crate::{ChatOptions, Filing, Store, Survives};
 
@@ -41,12 +42,8 @@ impl Store {
             "SELECT id, origin FROM messages WHERE chat_id = ? AND origin != CAST(id AS TEXT)";
         let (summary, options) = (self.chat(chat)?, self.chat_options(chat)?);
         self.read(|db| {
-            let mut ids =
-                db.prepare_cached("SELECT id FROM messages WHERE chat_id = ? ORDER BY id")?;
-            let messages = ids
-                .query_map([chat], |row| row.get(0))?
-                .map(|id| load(db, id?))
-                .collect::<Result<_, _>>()?;
+            let messages =
+                load_all(db, "SELECT id FROM messages WHERE chat_id = ? ORDER BY id", chat)?;
             let leaf =
                 db.query_row("SELECT leaf_id FROM chats WHERE id = ?", [chat], |row| row.get(0))?;
             let origins = db
@@ -61,6 +58,9 @@ impl Store {
     /// Those of these tool calls that no chat has. A fork shares its calls with its original.
     pub fn calls_gone(&self, calls: &[String]) -> Result<Vec<String>> {
         const GONE: &str = r#"SELECT value FROM json_each(?) EXCEPT SELECT data ->> 'id' FROM parts WHERE instr(data, '"tool_call"')"#;
+        if calls.is_empty() {
+            return Ok(Vec::new());
+        }
         self.read(|db| {
             Ok(db
                 .prepare(GONE)?
@@ -122,6 +122,7 @@ impl Store {
                 message.parent = message.parent.and_then(|parent| ours.get(&parent).copied());
                 message.id = free_id(
                     db,
+                    &mut self.taken_ids.lock(),
                     theirs.clamp(1, now).max(message.parent.map_or(1, |parent| parent + 1)),
                 )?;
                 message.settle(if message.status == Status::Running {
@@ -150,8 +151,19 @@ fn known(db: &Connection, chat: &str) -> Result<HashMap<String, MessageId>, Faul
         .collect::<Result<_, _>>()?)
 }
 
-fn free_id(db: &Connection, from: MessageId) -> Result<MessageId, Fault> {
-    const FIRST_GAP: &str = "SELECT CASE WHEN NOT EXISTS (SELECT 1 FROM messages WHERE id = ?1) THEN ?1
-        ELSE (SELECT id + 1 FROM messages AS taken WHERE id >= ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE id = taken.id + 1) ORDER BY id LIMIT 1) END";
-    Ok(db.prepare_cached(FIRST_GAP)?.query_row([from], |row| row.get(0))?)
+/// `taken` is the run of ids that was last walked. Without it, chats that all have one time would each walk it again.
+fn free_id(
+    db: &Connection,
+    taken: &mut Range<MessageId>,
+    from: MessageId,
+) -> Result<MessageId, Fault> {
+    let mut exists = db.prepare_cached("SELECT 1 FROM messages WHERE id = ?")?;
+    let mut id = from;
+    while exists.exists([id])? {
+        id = if taken.contains(&id) { taken.end } else { id + 1 };
+    }
+    if id > from {
+        *taken = if taken.contains(&from) { taken.start } else { from }..id;
+    }
+    Ok(id)
 }

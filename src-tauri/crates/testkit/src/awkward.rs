@@ -8,6 +8,8 @@
 //! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
 //! | `--revision=DATE` | speaks that revision, in place of 2025-06-18 |
 //! | `--noisy` | writes log lines between its messages, and floods standard error |
+//! | `--tools=N` | lists that many more tools |
+//! | `--result-bytes=N`, `--result-depth=N` | answers every call with a text that long, and JSON that deep |
 //! | `--stubborn` | ignores the end of its input, and starts descendants that ignore SIGTERM |
 
 use std::fs::File;
@@ -22,6 +24,8 @@ use serde_json::{Value, json};
 pub(crate) fn serve(flags: &[&str]) {
     let has = |flag| flags.contains(&flag);
     let revision = flags.iter().find_map(|flag| flag.strip_prefix("--revision="));
+    let number =
+        |name| flags.iter().find_map(|flag| flag.strip_prefix(name)?.parse::<usize>().ok());
     note(&format!("process {}", std::process::id()));
     eprintln!("awkward server starting");
     if has("--fail") {
@@ -45,11 +49,20 @@ pub(crate) fn serve(flags: &[&str]) {
                 json!({ "protocolVersion": revision.unwrap_or("2025-06-18"), "capabilities": { "tools": {} }, "serverInfo": { "name": "awkward", "version": "1" } }),
             ),
             "tools/list" => {
-                reply(&request, json!({ "tools": tools() }));
+                reply(&request, json!({ "tools": tools(number("--tools=").unwrap_or(0)) }));
                 if has("--short-lived") {
                     eprintln!("fatal: out of luck");
                     exit(4);
                 }
+            }
+            "tools/call" if flags.iter().any(|flag| flag.starts_with("--result-")) => {
+                let text = "tide ".repeat(number("--result-bytes=").unwrap_or(5) / 5);
+                let nested = (0..number("--result-depth=").unwrap_or(1))
+                    .fold(json!(1), |inner, _| json!({ "a": inner }));
+                reply(
+                    &request,
+                    json!({ "content": [{ "type": "text", "text": text }], "structuredContent": nested }),
+                );
             }
             "tools/call" => drop(thread::spawn(move || reply(&request, call(&request["params"])))),
             "notifications/cancelled" => note("cancelled"),
@@ -65,16 +78,16 @@ pub(crate) fn serve(flags: &[&str]) {
     }
 }
 
-fn tools() -> Value {
+fn tools(more: usize) -> Vec<Value> {
     let tool = |name: &str, description: &str, read_only: bool| {
         let schema = json!({ "type": "object", "properties": { "text": { "type": "string" } } });
         json!({ "name": name, "description": description, "inputSchema": schema, "annotations": { "readOnlyHint": read_only } })
     };
-    json!([
+    let usual = [
         tool(
             "echo",
             &std::env::var("ECHO_DESCRIPTION").unwrap_or_else(|_| "Repeats its text.".into()),
-            true
+            true,
         ),
         tool("record", "Notes its text in the journal.", false),
         tool("record_and_hang", "Notes its text in the journal, and never answers.", false),
@@ -83,7 +96,11 @@ fn tools() -> Value {
         tool("environment", "Lists the server's variables.", true),
         tool("slow", "Reports progress for two seconds.", true),
         tool("picture", "Returns an image.", true),
-    ])
+    ];
+    usual
+        .into_iter()
+        .chain((0..more).map(|number| tool(&format!("more.{number}"), "Repeats its text.", true)))
+        .collect()
 }
 
 fn call(params: &Value) -> Value {

@@ -2,13 +2,17 @@
 //!
 //! The `errand-testkit` program offers the same fakes to tests in other languages.
 
+mod fuzz;
 mod home;
 mod model;
 mod remote;
 mod serve;
+mod soak;
 mod web;
 
+pub use fuzz::fuzz;
 pub use home::{Home, Run, eventually, is_alive, program};
 pub use model::{Reply, ScriptedModel};
 pub use remote::{RemoteServer, SignIns, Trouble};
+pub use soak::{rerun, rerun_input, seeded, soak_setting};
 pub use web::{FakeWeb, Fault};

@@ -13,7 +13,7 @@ mod rules;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use axum::extract::State;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::HeaderMap;
 use axum::response::Response;
 use axum::routing::{get, post};
@@ -125,7 +125,12 @@ impl ScriptedModel {
                 "/requests",
                 get(async |State(shared): State<Arc<Shared>>| Json(shared.requests.lock().clone())),
             );
-        Self { server: Server::start(router.with_state(shared.clone())), shared }
+        Self {
+            server: Server::start(
+                router.layer(DefaultBodyLimit::disable()).with_state(shared.clone()),
+            ),
+            shared,
+        }
     }
 
     /// The base URL.
@@ -165,6 +170,11 @@ impl ScriptedModel {
     /// The bodies of the chat requests so far.
     pub fn requests(&self) -> Vec<Value> {
         self.shared.requests.lock().clone()
+    }
+
+    /// The same, which are then forgotten, so that a long test stays small.
+    pub fn take_requests(&self) -> Vec<Value> {
+        std::mem::take(&mut self.shared.requests.lock())
     }
 
     /// The contents of the latest request's messages with this role.

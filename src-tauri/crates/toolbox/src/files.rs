@@ -26,6 +26,7 @@ pub(crate) use write::{create, delete, edit, replace};
 pub(crate) static CHANGING: Mutex<()> = Mutex::new(());
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct FileCard {
     pub action: FileAction,
     /// The full path.
@@ -42,6 +43,7 @@ pub struct FileCard {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum FileAction {
     Created,
     Edited,

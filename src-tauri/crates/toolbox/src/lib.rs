@@ -14,5 +14,5 @@ mod web;
 pub use card::Card;
 pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
 pub use scope::{Mode, Scope};
-pub use server::{MoreTools, ScopeSource, serve, serve_with};
+pub use server::{MoreTools, ScopeSource, serve};
 pub use web::{Service, Source, TileCache, Units, Web, names_a_kind_of_place, static_map};

@@ -24,12 +24,6 @@ pub trait ScopeSource: Send + Sync {
     async fn scope(&self, tool: &str) -> Result<Scope>;
 }
 
-/// Serves until standard input ends. With `scopes`, whatever a client claims in `_meta` is ignored.
-/// With none the client is Errand itself, and each call brings its own scope.
-pub async fn serve(scopes: Option<Arc<dyn ScopeSource>>) -> Result<()> {
-    serve_with(scopes, None).await
-}
-
 /// Tools to serve beside the built-in ones.
 #[async_trait]
 pub trait MoreTools: Send + Sync {
@@ -38,7 +32,9 @@ pub trait MoreTools: Send + Sync {
     async fn call(&self, name: &str, arguments: Arguments) -> Option<ToolResult>;
 }
 
-pub async fn serve_with(
+/// Serves until standard input ends. With `scopes`, whatever a client claims in `_meta` is ignored.
+/// With none the client is Errand itself, and each call brings its own scope.
+pub async fn serve(
     scopes: Option<Arc<dyn ScopeSource>>,
     more: Option<Arc<dyn MoreTools>>,
 ) -> Result<()> {

@@ -66,6 +66,7 @@ pub struct Web {
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, TS,
 )]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Units {
     #[default]
     Metric,

@@ -8,6 +8,7 @@ use futures::stream::poll_fn;
 use futures::{FutureExt, StreamExt};
 
 use super::{Call, Round};
+use crate::arguments::{MAX_JSON_DEPTH, is_too_deep};
 use crate::context::CallContext;
 use crate::handlers::Signal;
 use crate::message::CallState;
@@ -58,6 +59,16 @@ impl Round<'_> {
 
     /// The state tells what the tool did, whatever handlers then make of its result.
     async fn conclude(&self, call: &mut Call, mut result: ToolResult) -> (CallState, ToolResult) {
+        if result.structured.as_ref().is_some_and(is_too_deep) {
+            result = ToolResult {
+                outcome_unknown: result.outcome_unknown,
+                is_error: result.is_error,
+                ..ToolResult::text(format!(
+                    "{}\n[Its structured result passes the limit of {MAX_JSON_DEPTH} levels, and is left out.]",
+                    result.to_text()
+                ))
+            };
+        }
         let state = match &result {
             ToolResult { outcome_unknown: true, .. } => CallState::Unknown,
             // A tool of ours that asks the user itself says so when they decline.

@@ -1,32 +1,40 @@
-//! The text of a PDF.
+//! The text of a PDF. A child process reads it, since some files make the library panic, recurse or inflate without end.
 
-use std::cell::Cell;
-use std::panic::{catch_unwind, set_hook, take_hook};
-use std::sync::Once;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
 
-use super::Unusable;
+use errand_platform::process::{Child, Pipes};
+use errand_problem::{Problem, Result};
+use memchr::memmem::find as position;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
+use super::{MAX_TEXT_BYTES, Unusable};
+
+/// The argument on which the `errand` program is to call [`read_pdf_for_parent`].
+pub const PDF_READER_COMMAND: &str = "pdf-reader";
+
+const PATIENCE: Duration = Duration::from_secs(60);
 /// Readers allow this much before the header.
 const HEADER_WITHIN: usize = 1_024;
 /// A page of pictures with fewer letters than this has only a scanner's stamp, or its number.
 const STAMP_LETTERS: usize = 30;
 
 /// None if it is no PDF.
-pub(super) fn text(bytes: &[u8]) -> Option<Result<String, Unusable>> {
+pub(super) fn text(bytes: &[u8], program: &Path) -> Option<Result<String, Unusable>> {
     let start = position(&bytes[..bytes.len().min(HEADER_WITHIN)], b"%PDF-")?;
     // A text may mention the header, but has no end mark.
     (start == 0 || position(bytes, b"%%EOF").is_some() && position(bytes, b"endobj").is_some())
-        .then(|| read(&bytes[start..]))
+        .then(|| read(&bytes[start..], program))
 }
 
-fn read(bytes: &[u8]) -> Result<String, Unusable> {
+fn read(bytes: &[u8], program: &Path) -> Result<String, Unusable> {
     let is_encrypted = position(bytes, b"/Encrypt").is_some();
     // One that only restricts printing or copying opens with no password.
-    let pages = pages(bytes).filter(|pages| !pages.is_empty()).ok_or_else(if is_encrypted {
-        Unusable::encrypted
-    } else {
-        Unusable::damaged
-    })?;
+    let pages = tokio::runtime::Handle::current()
+        .block_on(pages(bytes, program))?
+        .filter(|pages| !pages.is_empty())
+        .ok_or_else(if is_encrypted { Unusable::encrypted } else { Unusable::damaged })?;
     let has_pictures = ["/Subtype/Image", "/Subtype /Image"]
         .iter()
         .any(|mark| position(bytes, mark.as_bytes()).is_some());
@@ -52,24 +60,50 @@ fn read(bytes: &[u8]) -> Result<String, Unusable> {
     Ok(pages.iter().zip(1..).map(page).collect::<Vec<_>>().join("\n\n"))
 }
 
-/// The library panics at some fonts. That is an answer here, and no crash to print.
-fn pages(bytes: &[u8]) -> Option<Vec<String>> {
-    thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
-    static QUIETEN: Once = Once::new();
-    QUIETEN.call_once(|| {
-        let usual = take_hook();
-        set_hook(Box::new(move |panic| {
-            if !IS_READING.get() {
-                usual(panic)
-            }
-        }));
-    });
-    IS_READING.set(true);
-    let pages = catch_unwind(|| pdf_extract::extract_text_from_mem_by_pages(bytes));
-    IS_READING.set(false);
-    pages.ok()?.ok()
+/// None if the child could not read it.
+async fn pages(bytes: &[u8], program: &Path) -> Result<Option<Vec<String>>, Unusable> {
+    // JSON's escapes may double the text.
+    const MOST_OUTPUT: usize = 2 * MAX_TEXT_BYTES;
+    let (_child, Pipes { mut stdin, stdout, .. }) =
+        Child::spawn_sealed(program.to_owned(), &[PDF_READER_COMMAND]).map_err(|problem| {
+            Unusable(
+                format!("was not read. {}", problem.message.trim_end_matches('.')),
+                "Reinstall Errand.",
+            )
+        })?;
+    let mut output = Vec::new();
+    let exchange = async {
+        stdin.write_all(bytes).await?;
+        drop(stdin);
+        stdout.take(MOST_OUTPUT as u64).read_to_end(&mut output).await
+    };
+    match tokio::time::timeout(PATIENCE, exchange).await {
+        Ok(Ok(MOST_OUTPUT)) => Err(Unusable::too_large("its text", MAX_TEXT_BYTES)),
+        Ok(_) => Ok(serde_json::from_slice(&output).ok()),
+        Err(_) => {
+            Err(Unusable::new("takes too long to read", "Attach only the pages that matter."))
+        }
+    }
 }
 
-fn position(bytes: &[u8], mark: &[u8]) -> Option<usize> {
-    bytes.windows(mark.len()).position(|window| window == mark)
+/// Reads a PDF from standard input, and writes the text of its pages as JSON.
+pub fn read_pdf_for_parent() -> Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let memory = cfg!(target_os = "linux").then_some((Resource::Data, 1 << 30));
+        for (resource, most) in
+            [(Resource::Cpu, PATIENCE.as_secs()), (Resource::Core, 0)].into_iter().chain(memory)
+        {
+            let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| allowed.min(most)));
+            setrlimit(resource, Rlimit { current: most, maximum: most })
+                .map_err(Problem::internal)?;
+        }
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map_err(Problem::internal)?;
+    let pages = pdf_extract::extract_text_from_mem_by_pages(&bytes).map_err(Problem::internal)?;
+    let mut output = io::stdout().lock();
+    serde_json::to_writer(&mut output, &pages).map_err(Problem::internal)?;
+    io::Write::flush(&mut output).map_err(Problem::internal)
 }

@@ -19,7 +19,7 @@ const MAX_MARKUP_BYTES: u64 = 128 << 20;
 pub(super) fn text(bytes: &[u8], limit: usize) -> Option<Result<String, Unusable>> {
     if bytes.starts_with(COMPOUND_FILE) {
         let mark: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        return Some(Err(if bytes.windows(mark.len()).any(|window| window == mark) {
+        return Some(Err(if memchr::memmem::find(bytes, &mark).is_some() {
             Unusable::encrypted()
         } else {
             Unusable::new("is in an old Office format", "Save it as .docx, PDF or CSV.")
@@ -44,7 +44,8 @@ pub(super) fn text(bytes: &[u8], limit: usize) -> Option<Result<String, Unusable
                 return Err(Unusable::too_large("its text", limit));
             }
             texts.extend(
-                Some(paragraphs(markup.take(MAX_MARKUP_BYTES))?).filter(|text| !text.is_empty()),
+                Some(paragraphs(markup.take(MAX_MARKUP_BYTES), limit)?)
+                    .filter(|text| !text.is_empty()),
             );
         }
         Ok(texts.join("\n\n"))
@@ -52,7 +53,7 @@ pub(super) fn text(bytes: &[u8], limit: usize) -> Option<Result<String, Unusable
 }
 
 /// A paragraph is a line, and a table's cells are parted by tabs.
-fn paragraphs(markup: impl Read) -> Result<String, Unusable> {
+fn paragraphs(markup: impl Read, limit: usize) -> Result<String, Unusable> {
     let mut reader = Reader::from_reader(BufReader::new(markup));
     let (mut text, mut buffer, mut is_in_text) = (String::new(), Vec::new(), false);
     loop {
@@ -86,5 +87,8 @@ fn paragraphs(markup: impl Read) -> Result<String, Unusable> {
             _ => {}
         }
         buffer.clear();
+        if text.len() > limit {
+            return Err(Unusable::too_large("its text", limit));
+        }
     }
 }

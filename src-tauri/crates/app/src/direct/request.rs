@@ -131,8 +131,9 @@ fn complete(tool: &str, mut arguments: Map<String, Value>) -> Value {
         },
         _ => match take("file") {
             Some(file) => {
-                let (inner, filename) =
-                    file.rsplit_once('/').map_or(("", &*file), |(folder, name)| {
+                let (inner, filename) = file
+                    .rsplit_once(std::path::is_separator)
+                    .map_or(("", &*file), |(folder, name)| {
                         (if folder.is_empty() { "/" } else { folder }, name)
                     });
                 let path = take("path")

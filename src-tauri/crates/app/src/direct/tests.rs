@@ -332,3 +332,30 @@ fn every_suggestion_runs_its_tool() {
         assert_eq!(understand(suggestion.text).unwrap().0, suggestion.tool);
     }
 }
+
+#[test]
+fn fuzzed_requests_mean_a_built_in_tool_or_nothing() {
+    let mut samples = Vec::from_iter(SUGGESTIONS.iter().map(|suggestion| suggestion.text));
+    samples.extend([
+        "Hey, will it rain in Austin, TX the day after tomorrow, please?",
+        "5 day forecast for Oslo on 2027-01-02",
+        "find the 3 nearest open pharmacies within 2.5 miles of Baker Street",
+        "convert 5 km to miles",
+        "what is the square root of 2 times 3 plus 1,000",
+        "create a file called \"my notes.txt\" in docs/old with the content 'hi'",
+        "replace 'a' with 'b' in ~/notes.md",
+        "delete the file a.tar.gz from folder x",
+        "search my files for tide",
+        "read https://example.com/a?b=c",
+        "/places tea near Kyoto",
+        "/edit notes.md new text",
+        "/time",
+    ]);
+    let tools =
+        ["get_weather", "find_locations", "web_search", "fetch_url", "calculator", "current_time"];
+    errand_testkit::fuzz(&samples, |request, _| {
+        if let Some((tool, arguments)) = understand(request) {
+            assert!((tools.contains(&tool) || tool.contains("_file")) && arguments.is_object());
+        }
+    });
+}

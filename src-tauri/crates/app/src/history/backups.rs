@@ -147,7 +147,7 @@ impl App {
         folders.dedup();
         let mut backups: Vec<Backup> =
             folders.iter().flat_map(|folder| backups_in(folder)).collect();
-        backups.sort_by_key(|backup| -backup.at);
+        sort(&mut backups);
         backups
     }
 
@@ -176,6 +176,12 @@ fn backups_in(folder: &Path) -> Vec<Backup> {
     };
     let mut backups: Vec<Backup> =
         folder.read_dir().into_iter().flatten().flatten().filter_map(backup).collect();
-    backups.sort_by_key(|backup| -backup.at);
+    sort(&mut backups);
     backups
+}
+
+/// The newest first. Those dated after now were made before the clock was set back, so they are the older ones.
+fn sort(backups: &mut [Backup]) {
+    let now = Timestamp::now().as_millisecond();
+    backups.sort_by_key(|backup| (backup.at > now, -backup.at));
 }

@@ -39,7 +39,7 @@ impl App {
     }
 
     /// The same, into a file that the user chooses. Returns its path, or none if they cancel.
-    pub async fn export_chats(
+    pub(crate) async fn export_chats(
         &self,
         chat: Option<String>,
         format: ExportFormat,

@@ -235,7 +235,7 @@ fn within_limit(size: u64) -> Result<u64> {
     let too_large = || {
         Problem::invalid(
             format!("The file is larger than the limit of {} GiB.", MAX_IMPORT_BYTES >> 30),
-            "Unzip it, and import its conversations.json.",
+            "Split it into several files. If it is an archive, unzip it and import its conversations.json.",
         )
     };
     Some(size).filter(|size| *size <= MAX_IMPORT_BYTES).ok_or_else(too_large)

@@ -32,11 +32,11 @@ pub enum Trust {
 }
 
 impl App {
-    pub async fn script_settings(&self) -> Result<ScriptSettings> {
+    pub(crate) async fn script_settings(&self) -> Result<ScriptSettings> {
         Ok(self.settings()?.scripts)
     }
 
-    pub async fn set_script_settings(&self, settings: ScriptSettings) -> Result<()> {
+    pub(crate) async fn set_script_settings(&self, settings: ScriptSettings) -> Result<()> {
         settings.limits.check()?;
         let value = settings.serialize(ValueSerializer::new()).map_err(Problem::internal)?;
         self.set_setting(&["scripts"], (settings != ScriptSettings::default()).then_some(value))

@@ -100,7 +100,7 @@ async fn reasoning_in_both_fields_is_taken_once() {
 }
 
 /// Each text, with the prose and the calls in it.
-fn leaks() -> Vec<(String, String, Vec<&'static str>)> {
+pub(super) fn leaks() -> Vec<(String, String, Vec<&'static str>)> {
     let whole = [
         DSML.to_owned(),
         DSML.replace('｜', "|"),

@@ -33,12 +33,20 @@ const OPTIONS_WITH_VALUES: &[&str] = &[
     "-u",
 ];
 
+const MAX_COMMAND_BYTES: usize = 32 << 10;
+
 /// Stand for a space and a backslash while the line is split.
 const SPACE: &str = "\u{e000}";
 const BACKSLASH: &str = "\u{e001}";
 
 /// A fault completes the sentence "The text …".
 pub(super) fn read(text: &str) -> Result<Value, String> {
+    if text.len() > MAX_COMMAND_BYTES {
+        return Err(format!(
+            "is longer than the limit of {} KiB for a command",
+            MAX_COMMAND_BYTES >> 10
+        ));
+    }
     let text = text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
     // What splitting would spoil: continued lines, placeholders with spaces, variables, Windows paths.
     let fragile = pattern!(
@@ -63,7 +71,7 @@ pub(super) fn read(text: &str) -> Result<Value, String> {
             words.iter().map(|word| word.replace(SPACE, " ").replace(BACKSLASH, "\\")).collect();
         match words.split_first() {
             Some((first, rest)) if first == "export" => exported.extend_from_slice(rest),
-            Some(_) => commands.push([exported.clone(), words].concat()),
+            Some(_) => commands.push([std::mem::take(&mut exported), words].concat()),
             None => {}
         }
     }

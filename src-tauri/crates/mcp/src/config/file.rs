@@ -17,6 +17,7 @@ const MAX_SERVERS: usize = 500;
 
 /// A server in the file. One bad entry doesn't spoil the others.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Entry {
     pub name: String,
     pub config: Result<ServerConfig>,
@@ -109,7 +110,7 @@ impl ServerFile {
                 || top.object_value_or_set(ROOT_KEY),
                 |servers| servers.object_value_or_set(),
             ))?;
-            Ok(root.to_string())
+            self.servers(&root).map(|_| root.to_string())
         })
     }
 

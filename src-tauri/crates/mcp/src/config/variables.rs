@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::LazyLock;
 
-use errand_platform::Secret;
+use errand_platform::{Secret, pattern};
 use errand_problem::{Code, Problem, Result};
 use regex::{Captures, Regex};
 
@@ -13,10 +12,11 @@ use super::secrets::secrets_inside;
 
 use crate::{Services, Transport};
 
-#[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$\{(?:keychain:(?<secret>[^}]+)|(?:env:)?(?<name>[A-Za-z_][A-Za-z0-9_]*)(?::-(?<default>[^}]*))?)\}").unwrap()
-});
+fn reference() -> &'static Regex {
+    pattern!(
+        r"\$\{(?:keychain:(?<secret>[^}]+)|(?:env:)?(?<name>[A-Za-z_][A-Za-z0-9_]*)(?::-(?<default>[^}]*))?)\}"
+    )
+}
 
 /// `${keychain:ID}`, which stands in `mcp.json` for a value in the keychain.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl SecretReference {
     }
 
     pub fn all_in(text: &str) -> impl Iterator<Item = Self> {
-        REFERENCE
+        reference()
             .captures_iter(text)
             .filter_map(|found| Some(Self(found.name("secret")?.as_str().to_owned())))
     }
@@ -47,12 +47,12 @@ impl fmt::Display for SecretReference {
 }
 
 pub(super) fn has_reference(text: &str) -> bool {
-    REFERENCE.is_match(text)
+    reference().is_match(text)
 }
 
 /// `text` with a NUL for each byte of its references, so that the rest keeps its place.
 pub(super) fn without_references(text: &str) -> Cow<'_, str> {
-    REFERENCE.replace_all(text, |found: &Captures| "\0".repeat(found[0].len()))
+    reference().replace_all(text, |found: &Captures| "\0".repeat(found[0].len()))
 }
 
 /// `transport` with its references filled in. Its secrets are known to redaction from then on.
@@ -86,7 +86,7 @@ pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Resul
 async fn expand(text: &str, own: &BTreeMap<String, String>, services: &Services) -> Result<String> {
     let mut expanded = String::new();
     let mut done = 0;
-    for found in REFERENCE.captures_iter(text).collect::<Vec<_>>() {
+    for found in reference().captures_iter(text).collect::<Vec<_>>() {
         let whole = found.get_match();
         expanded += &text[done..whole.start()];
         done = whole.end();

@@ -11,7 +11,7 @@ use errand_platform::text::{self, Format};
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Folders {
@@ -43,7 +43,7 @@ impl Folders {
         let full = resolve(&asked)?;
         self.refuse_protected(&full)?;
         let mut roots = std::iter::once(workspace.clone())
-            .chain(self.granted.iter().filter_map(|folder| folder.canonicalize().ok()));
+            .chain(self.granted.iter().filter_map(|folder| dunce::canonicalize(folder).ok()));
         let root = roots.find(|root| full.starts_with(root)).ok_or_else(|| {
             let fix =
                 format!("Use a path in {}, or grant that folder in Settings (`granted_folders` in settings.toml).", workspace.display());
@@ -134,7 +134,7 @@ impl Folders {
     fn open_workspace(&self) -> Result<PathBuf> {
         self.refuse_protected(&resolve(&self.workspace)?)?;
         std::fs::create_dir_all(&self.workspace)
-            .and_then(|()| self.workspace.canonicalize())
+            .and_then(|()| dunce::canonicalize(&self.workspace))
             .map_err(|error| {
                 Problem::io(format_args!("open the workspace {}", self.workspace.display()), &error)
             })
@@ -152,7 +152,7 @@ pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
             Component::RootDir | Component::Normal(_) => {
                 real.push(component);
                 if real.symlink_metadata().is_ok() {
-                    real = real.canonicalize().map_err(|error| {
+                    real = dunce::canonicalize(&real).map_err(|error| {
                         Problem::io(format_args!("follow {}", real.display()), &error)
                     })?;
                 }
@@ -228,6 +228,13 @@ impl Place {
         permissions: Option<Permissions>,
         replace: bool,
     ) -> Result<()> {
+        // Undo could not read it again.
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Problem::invalid(
+                format!("{} would pass the limit of {} MiB.", self.name, MAX_FILE_BYTES >> 20),
+                "Write less.",
+            ));
+        }
         let name = format!(".errand-{:x}.tmp", fastrand::u64(..));
         let draft = self.relative.with_file_name(&name);
         let write = || -> io::Result<()> {

@@ -31,7 +31,8 @@ pub(crate) struct Read {
 pub(crate) fn read(arguments: Read, scope: &Scope) -> Result<FileCard> {
     let place = arguments.file.find(scope)?;
     let (bytes, _) = place.load()?.ok_or_else(|| missing(&place, &[]))?;
-    let (text, _) = place.decode(&bytes)?;
+    // Before it is cut into pages, or a key might survive in two halves.
+    let text = errand_platform::redact(&place.decode(&bytes)?.0);
     let (text, next_offset) = page(&text, arguments.offset.unwrap_or(0), PAGE_CHARS)?;
     Ok(FileCard {
         action: FileAction::Read,

@@ -21,6 +21,7 @@ pub struct UndoStore {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum UndoState {
     Available,
     Undone,

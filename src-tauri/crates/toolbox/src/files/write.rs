@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Change;
-use super::folders::Place;
+use super::folders::{MAX_FILE_BYTES, Place};
 use super::read::{Named, candidates, missing};
 use crate::Scope;
 
@@ -84,7 +84,6 @@ pub(crate) fn edit(arguments: Edit, scope: &Scope) -> Result<Change> {
 }
 
 pub(crate) fn replace(arguments: Replace, scope: &Scope) -> Result<Change> {
-    const MAX_GROWTH: usize = 64 << 20;
     let place = arguments.file.find(scope)?;
     let before = place.load()?.ok_or_else(|| missing(&place, &[]))?;
     let (text, format) = place.decode(&before.0)?;
@@ -104,9 +103,10 @@ pub(crate) fn replace(arguments: Replace, scope: &Scope) -> Result<Change> {
             format!("That text is in {} {count} times", place.name),
             "Give more of the text around it, or set `all`.",
         )),
-        count if count.saturating_mul(new.len()) > MAX_GROWTH => {
-            Some((format!("That would add more than {} MiB", MAX_GROWTH >> 20), "Replace less."))
-        }
+        count if count.saturating_mul(new.len()) as u64 > MAX_FILE_BYTES => Some((
+            format!("That would add more than {} MiB", MAX_FILE_BYTES >> 20),
+            "Replace less.",
+        )),
         _ => None,
     };
     if let Some((message, fix)) = refusal {

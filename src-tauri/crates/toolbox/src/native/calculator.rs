@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use errand_platform::pattern;
 use errand_problem::{Problem, Result};
-use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -83,22 +83,21 @@ pub(super) fn calculate(arguments: Arguments) -> Result<Calculation> {
 
 /// Rewrites what people mean one way and the calculator would read another, or refuses it if that is unclear.
 fn everyday(expression: &str) -> Result<String> {
-    let pattern = |pattern| Regex::new(pattern).map_err(Problem::internal);
-    if pattern(r"\d,(?:\d{1,2}\b|\d{4})|\.\d+,\d|\b0,\d")?.is_match(expression) {
+    if pattern!(r"\d,(?:\d{1,2}\b|\d{4})|\.\d+,\d|\b0,\d").is_match(expression) {
         return Err(Problem::invalid(
             "A comma can only separate thousands.",
             "Write decimals with a point, as in 3.14.",
         ));
     }
-    if pattern(r"\b\d{4}-\d\d-\d\d\b")?.is_match(expression) {
+    if pattern!(r"\b\d{4}-\d\d-\d\d\b").is_match(expression) {
         return Err(Problem::invalid(
             "The calculator doesn't work with dates.",
             "For a subtraction, put spaces around its signs.",
         ));
     }
     let sum = expression.replace(['$', '€', '£'], "");
-    let sum = pattern(r"^([\d.]+%)\s+off\s+(?:of\s+)?(.+)$")?.replace(&sum, "$2 - $1");
-    Ok(pattern(r"^([^%]*[\d)])\s*([-+])\s*([\d.]+)\s*%$")?
+    let sum = pattern!(r"^([\d.]+%)\s+off\s+(?:of\s+)?(.+)$").replace(&sum, "$2 - $1");
+    Ok(pattern!(r"^([^%]*[\d)])\s*([-+])\s*([\d.]+)\s*%$")
         .replace(&sum, "($1) * (100 $2 $3) / 100")
         .into_owned())
 }

@@ -201,19 +201,21 @@ fn readable(bytes: &[u8], content_type: &str, url: &Url) -> Result<(Option<Strin
 
 /// How deep the tags go, counting only those that need closing. Parsing takes time in proportion to its square.
 fn nesting(html: &str) -> usize {
-    const CONTAINERS: &str = "div span section article blockquote center table ul ol dl b i u em strong font small big svg g";
-    let names =
-        html.split('<').filter_map(|tag| tag.split(|c: char| c.is_whitespace() || c == '>').next());
-    let counted = names.filter(|name| {
-        CONTAINERS
-            .split(' ')
-            .any(|container| name.trim_start_matches('/').eq_ignore_ascii_case(container))
-    });
-    let depths = counted.scan(0_usize, |depth, name| {
-        *depth = if name.starts_with('/') { depth.saturating_sub(1) } else { *depth + 1 };
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+    const CONTAINERS: &str = "div span section article aside nav main header footer figure fieldset details label \
+        blockquote center menu pre code table ul ol dl b i u s em strong font small big sub sup svg g";
+    let containers: Vec<&str> = CONTAINERS.split_whitespace().collect();
+    let (mut open, mut deepest) = (vec![0_usize; containers.len()], 0);
+    for name in
+        html.split('<').filter_map(|tag| tag.split(|c: char| c.is_whitespace() || c == '>').next())
+    {
+        let bare = name.trim_matches('/');
+        if let Some(kind) = containers.iter().position(|known| bare.eq_ignore_ascii_case(known)) {
+            open[kind] =
+                if name.starts_with('/') { open[kind].saturating_sub(1) } else { open[kind] + 1 };
+            deepest = deepest.max(open.iter().sum());
+        }
+    }
+    deepest
 }
 
 fn charset(text: &str) -> Option<&str> {

@@ -27,6 +27,7 @@ pub enum Service {
 
 /// Where a card's facts come from. Show `attribution` beside them, as a link to `url`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct Source {
     pub service: Service,
     pub name: String,

@@ -1,9 +1,9 @@
-//! Reads a JSON export one chat at a time, so that its size doesn't matter.
+//! Reads a JSON export one chat at a time, so that memory goes with the largest chat.
 
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::fmt;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use errand_platform::{pattern, redact_json, text};
 use errand_problem::{Problem, Result};
@@ -16,22 +16,34 @@ use serde_json::{Map, Value};
 use super::{Importer, chat_named, chatgpt, claude, unknown};
 use crate::history::export::{FORMAT, VERSION};
 
-/// UTF-16 has to be converted whole.
-const MAX_UTF_16_BYTES: u64 = 512 << 20;
+/// For what has to be in memory whole: one chat, or a file in UTF-16.
+const MAX_PIECE_BYTES: u64 = 512 << 20;
 
 pub(super) fn read(importer: &mut Importer, source: impl Read, size: u64) -> Result<()> {
-    let failure = |error| Problem::io("read the file", &error);
-    let done = Cell::new(0);
-    let mut source = BufReader::new(Counted(source, &done));
+    let failure = |error: io::Error| match error.kind() {
+        ErrorKind::FileTooLarge => Problem::invalid(
+            format!(
+                "A chat in the file, or a file in UTF-16, passes the limit of {} MiB.",
+                MAX_PIECE_BYTES >> 20
+            ),
+            "Leave that chat out, or save the file as UTF-8.",
+        ),
+        ErrorKind::InvalidData | ErrorKind::InvalidInput => {
+            Problem::invalid(format!("The file is damaged: {error}."), "Export it again.")
+        }
+        _ => Problem::io("read the file", &error),
+    };
+    let position = Position::default();
+    let mut source = BufReader::new(Counted(source, &position));
     let start = source.fill_buf().map_err(failure)?;
     let (has_mark, is_utf_16) =
         (start.starts_with(b"\xef\xbb\xbf"), start.iter().take(4).any(|byte| *byte == 0));
     source.consume(if has_mark { 3 } else { 0 });
 
-    let mut reader = Reader { importer, done: &done, size, problem: None };
+    let mut reader = Reader { importer, position: &position, size, problem: None };
     let outcome = if is_utf_16 {
         let mut bytes = Vec::new();
-        source.take(MAX_UTF_16_BYTES).read_to_end(&mut bytes).map_err(failure)?;
+        source.read_to_end(&mut bytes).map_err(failure)?;
         (&mut reader).deserialize(&mut serde_json::Deserializer::from_str(
             &text::decode(&bytes).ok_or_else(unknown)?.0,
         ))
@@ -40,6 +52,7 @@ pub(super) fn read(importer: &mut Importer, source: impl Read, size: u64) -> Res
     };
     match (reader.problem, outcome) {
         (Some(problem), _) => Err(problem),
+        (None, Err(error)) if error.is_io() => Err(failure(error.into())),
         (None, Err(error)) if error.line() > 1 || error.column() > 2 => Err(Problem::invalid(
             format!("The file's JSON has an error: {error}."),
             "Export it again.",
@@ -69,17 +82,27 @@ fn has_parents_first(tree: &Tree) -> bool {
     })
 }
 
-struct Counted<'a, R>(R, &'a Cell<u64>);
+#[derive(Default)]
+struct Position {
+    read: Cell<u64>,
+    last_chat_ended: Cell<u64>,
+}
+
+struct Counted<'a, R>(R, &'a Position);
 
 impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        self.0.read(buffer).inspect(|count| self.1.set(self.1.get() + *count as u64))
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Position { read, last_chat_ended } = self.1;
+        if read.get() - last_chat_ended.get() > MAX_PIECE_BYTES {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        self.0.read(buffer).inspect(|count| read.set(read.get() + *count as u64))
     }
 }
 
 struct Reader<'a, 'b> {
     importer: &'a mut Importer<'b>,
-    done: &'a Cell<u64>,
+    position: &'a Position,
     size: u64,
     /// What ended the reading, if it was not the JSON.
     problem: Option<Problem>,
@@ -114,7 +137,7 @@ impl Reader<'_, '_> {
         } else {
             importer.skip(what, "It has no form that Errand knows.");
         }
-        importer.progress(self.done.get(), self.size);
+        importer.progress(self.position.read.get(), self.size);
         Ok(())
     }
 
@@ -165,8 +188,16 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut chats: A) -> Result<(), A::Error> {
         while let Some(chat) = chats.next_element::<Box<RawValue>>()? {
-            let added = self.chat(parse(&chat)?);
-            self.or_stop(added)?;
+            self.position.last_chat_ended.set(self.position.read.get());
+            match parse::<A::Error>(&chat) {
+                Ok(chat) => {
+                    let added = self.chat(chat);
+                    self.or_stop(added)?;
+                }
+                Err(error) => {
+                    self.importer.skip(chat_named(""), format!("It can't be read: {error}."))
+                }
+            }
         }
         Ok(())
     }

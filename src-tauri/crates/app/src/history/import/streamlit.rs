@@ -22,11 +22,11 @@ pub(crate) fn is_streamlit(path: &Path) -> bool {
     let is_unclaimed =
         std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
             && header[OWNER] == [0; 4];
-    is_unclaimed && open_copy(path).is_ok_and(|(db, _folder)| db.prepare(ROWS).is_ok())
+    is_unclaimed && open_copy(path).is_ok_and(|(_folder, db)| db.prepare(ROWS).is_ok())
 }
 
 pub(super) fn read(importer: &mut Importer, path: &Path) -> Result<()> {
-    let (db, _folder) = open_copy(path)?;
+    let (_folder, db) = open_copy(path)?;
     let mut query = db.prepare(ROWS).map_err(|error| {
         if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseCorrupt) {
             damaged(error)
@@ -74,7 +74,7 @@ pub(super) fn read(importer: &mut Importer, path: &Path) -> Result<()> {
 }
 
 /// Even to read, SQLite would make files beside a database, or finish its interrupted write.
-fn open_copy(path: &Path) -> Result<(Connection, TempDir)> {
+fn open_copy(path: &Path) -> Result<(TempDir, Connection)> {
     let failure = |error| Problem::io(format_args!("read {}", path.display()), &error);
     let folder = tempfile::tempdir().map_err(failure)?;
     for suffix in ["", "-wal", "-journal"] {
@@ -87,7 +87,8 @@ fn open_copy(path: &Path) -> Result<(Connection, TempDir)> {
                 .map_err(failure)?;
         }
     }
-    Ok((Connection::open(folder.path().join("copy")).map_err(damaged)?, folder))
+    let copy = Connection::open(folder.path().join("copy")).map_err(damaged)?;
+    Ok((folder, copy))
 }
 
 fn text(value: ValueRef) -> String {

@@ -1,7 +1,7 @@
 //! Bringing in MCP servers from a README or another app. Nothing is overwritten, and the source is not changed.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use errand_mcp::Transport;
 use errand_mcp::config::{
@@ -43,6 +43,7 @@ pub struct ImportedServer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ImportOutcome {
     /// In a preview: it would be added.
     New,
@@ -70,23 +71,8 @@ impl App {
     }
 
     /// Lets the user pick a server list in a native dialog.
-    pub async fn pick_server_file(&self) -> Result<Option<PathBuf>> {
+    pub(crate) async fn pick_server_file(&self) -> Result<Option<PathBuf>> {
         Ok(self.0.host.pick_file().await)
-    }
-
-    /// Reports on each server in `file`, and unless this is a preview adds the new ones.
-    pub async fn import_servers(&self, file: &Path, preview: bool) -> Result<Vec<ImportedServer>> {
-        let source = ServerSource::File { path: file.to_owned() };
-        let report = self.preview_servers(source.clone()).await?;
-        if preview {
-            return Ok(report);
-        }
-        let all = report.into_iter().enumerate().map(|(index, server)| ServerChoice {
-            index,
-            name: server.name,
-            values: BTreeMap::new(),
-        });
-        self.add_servers(source, all.collect(), Keep::Keychain).await
     }
 
     /// What adding each server of `source` would do.

@@ -1,0 +1,63 @@
+//! What a window does by itself while it is open.
+
+use std::time::Duration;
+
+use errand_store::Store;
+
+use crate::{App, Event};
+
+/// How often a window looks for changes that other programs made.
+const WATCH_EVERY: Duration = Duration::from_secs(1);
+
+/// How many of those looks pass between two at the flows' schedules.
+const SCHEDULE_EVERY_TICKS: u64 = 10;
+/// The same for the daily backup, whose first look waits until the window has settled.
+const BACKUP_EVERY_TICKS: u64 = 600;
+const FIRST_BACKUP_TICK: u64 = 4;
+
+impl App {
+    /// For a window: starts the servers, then runs scheduled flows and follows what other programs change. It never returns.
+    pub async fn watch(&self) {
+        // People point servers at it before any tool has needed it.
+        if let Err(error) = std::fs::create_dir_all(self.workspace()) {
+            tracing::warn!(%error, "could not create the workspace");
+        }
+        let mut seen = None;
+        let mut servers_problem = self.start_servers().await.err();
+        let mut scripts = self.scripts_mark();
+        for tick in 0_u64.. {
+            tokio::time::sleep(WATCH_EVERY).await;
+            if tick.is_multiple_of(SCHEDULE_EVERY_TICKS) {
+                let app = self.clone();
+                tokio::spawn(async move {
+                    if let Err(problem) =
+                        app.run_due_flows(jiff::ZonedDateTime::now().datetime()).await
+                    {
+                        tracing::warn!(%problem, "could not run the scheduled flows");
+                    }
+                });
+            }
+            if tick % BACKUP_EVERY_TICKS == FIRST_BACKUP_TICK {
+                let app = self.clone();
+                tokio::spawn(async move {
+                    if let Err(problem) = app.back_up_daily().await {
+                        tracing::warn!(%problem, "could not make the daily backup");
+                    }
+                });
+            }
+            if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
+                self.0.events.emit(Event::ScriptsChanged);
+            }
+            let problem = self.follow_server_file().await.err();
+            if std::mem::replace(&mut servers_problem, problem) != servers_problem {
+                self.0.events.emit(Event::ServersChanged);
+            }
+            // A history that can't be opened is reported by whichever command needs it.
+            let version = self.with_store(Store::outside_version).await.ok();
+            if std::mem::replace(&mut seen, version) != seen {
+                self.0.events.emit(Event::ChatsChanged);
+                self.0.events.emit(Event::ScriptsChanged);
+            }
+        }
+    }
+}
