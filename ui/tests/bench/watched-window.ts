@@ -11,6 +11,8 @@ const LOOK_EVERY_MS = 2;
 const PATIENCE_MS = 60_000;
 const HALF_A_BLINK_MS = 300;
 const CARET_MARGIN = 6;
+/** The edges of letters differ a little from one painting to the next. */
+const SHADE_TOLERANCE = 8;
 
 type Program = 'errand-desktop' | 'examples/empty_window';
 
@@ -63,11 +65,18 @@ export class WatchedWindow {
 
   async #until(caretShows: boolean) {
     const deadline = performance.now() + PATIENCE_MS;
-    while (this.#caret?.pixels.equals(await this.screen.pixels(this.root, this.#caret.area)) !== caretShows) {
+    while ((await this.#showsCaret()) !== caretShows) {
       if (performance.now() > deadline)
         throw new Error(`The caret of ${this.name} never ${caretShows ? 'came' : 'left'}`);
       await sleep(LOOK_EVERY_MS);
     }
+  }
+
+  async #showsCaret(): Promise<boolean> {
+    if (!this.#caret) return false;
+    const { area, pixels } = this.#caret;
+    const seen = await this.screen.pixels(this.root, area);
+    return pixels.every((shade, index) => Math.abs(shade - seen.readUInt8(index)) <= SHADE_TOLERANCE);
   }
 
   /** In a window at rest it is all that changes, and it is darker than what it covers. */

@@ -66,12 +66,16 @@ export class X11 {
     }
   }
 
+  /** It takes whatever has come, since `readable` fires at once for as long as anything is left unread. */
   async #read(length: number): Promise<Buffer> {
-    for (;;) {
-      const bytes = this.socket.read(length) as Buffer | null;
-      if (bytes) return bytes;
-      await once(this.socket, 'readable');
+    const pieces: Buffer[] = [];
+    for (let missing = length; missing > 0;) {
+      const piece = this.socket.read(Math.min(missing, this.socket.readableLength)) as Buffer | null;
+      if (piece) pieces.push(piece);
+      else await once(this.socket, 'readable');
+      missing -= piece?.length ?? 0;
     }
+    return Buffer.concat(pieces);
   }
 }
 
