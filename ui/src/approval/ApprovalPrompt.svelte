@@ -65,7 +65,7 @@
   }
 </script>
 
-<section bind:this={prompt} class="prompt" aria-label="Approval" tabindex="-1">
+<section bind:this={prompt} class="prompt" aria-label="Approval" tabindex="-1" data-read-from-start>
   <h2 class="prompt-title" aria-live="polite">
     <ShieldCheck />{batch ? `Allow these ${calls.length} tool calls?` : 'Allow this tool call?'}
   </h2>

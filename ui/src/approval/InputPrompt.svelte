@@ -38,7 +38,7 @@
   <form onsubmit={accept}>
     <div class="body stack">
       <h2 class="prompt-title" aria-live="polite">
-        <mode.icon /><span>The server <bdi>{request.server}</bdi> {mode.asks}</span>
+        <mode.icon /><span>The server <code><bdi>{request.server}</bdi></code> {mode.asks}</span>
       </h2>
       {#if request.mode === 'sign_in'}
         <p class="message"><Sentence text={request.message} /></p>

@@ -9,6 +9,7 @@
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
+  import { keepClear } from '../shared/toast.svelte';
   import type { Chats } from './chats.svelte';
   import FindBar from './FindBar.svelte';
   import NewChat from './NewChat.svelte';
@@ -89,7 +90,7 @@
 </script>
 
 <main>
-  <header class={{ ruled: conversation }}>
+  <header class={{ ruled: conversation }} {@attach conversation && keepClear}>
     <h1 class={['truncate', { 'visually-hidden': !conversation }]} dir="auto">
       {conversation ? chats.listing?.title : 'New chat'}
     </h1>
@@ -165,7 +166,18 @@
   }
 
   .foot {
+    position: relative;
     gap: 8px;
     padding-bottom: 16px;
+  }
+
+  /* What scrolls behind the composer fades out, and is not cut off against it. */
+  .foot::before {
+    position: absolute;
+    inset: auto var(--gutter) 100%;
+    height: 14px;
+    background: linear-gradient(transparent, var(--page) 80%);
+    content: '';
+    pointer-events: none;
   }
 </style>

@@ -73,7 +73,7 @@
     flex-wrap: wrap;
     justify-content: center;
     gap: 8px;
-    max-width: 640px;
+
     margin-bottom: 12px;
   }
 

@@ -20,6 +20,10 @@
 
   const key = $derived(keys.find(name));
   const fromEnvironment = $derived(key?.source === 'environment');
+  const placeholder = $derived.by(() => {
+    if (fromEnvironment) return '••••••••';
+    return key?.source ? 'Paste a new key to replace it' : 'Paste your key';
+  });
 
   function takeFocus(form: HTMLFormElement) {
     if (focused) form.querySelector('input')?.focus();
@@ -37,16 +41,10 @@
 </script>
 
 <form class="stack" onsubmit={submit} {@attach takeFocus}>
-  <Field
-    type="password"
-    {label}
-    bind:value
-    placeholder={key?.source ? 'Paste a new key to replace it' : 'Paste your key'}
-    disabled={fromEnvironment}
-  >
-    <Button type="submit" variant="primary" busy={task.busy} disabled={value === ''}>
-      {keys.keychainProblem ? 'Hold until quit' : 'Save key'}
-    </Button>
+  <Field type="password" {label} bind:value {placeholder} disabled={fromEnvironment}>
+    {#if !fromEnvironment}<Button type="submit" variant="primary" busy={task.busy} disabled={value === ''}>
+        {keys.keychainProblem ? 'Hold until quit' : 'Save key'}
+      </Button>{/if}
   </Field>
   <p class="hint">
     {#if fromEnvironment}

@@ -53,7 +53,7 @@
     z-index: 40;
     display: grid;
     gap: 8px;
-    width: min(420px, 100vw - 24px);
+    width: min(460px, 100vw - 24px);
   }
 
   .toasts > :global(*) {

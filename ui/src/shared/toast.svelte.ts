@@ -14,6 +14,11 @@ export function announce(news: News): void {
   toast.news = news;
 }
 
+/** For when what an Undo would bring back may be gone for good. */
+export function withdrawUndo(): void {
+  if (toast.news?.undo) toast.news = null;
+}
+
 export function attempt(work: () => Promise<unknown>): void {
   const task = new Task();
   void task.run(work).then(() => {

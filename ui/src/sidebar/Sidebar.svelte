@@ -106,6 +106,7 @@
     min-height: 0;
     margin: 0 -8px 4px;
     padding-inline: 8px;
+    border-bottom: 1px solid var(--line);
   }
 
   .failed {

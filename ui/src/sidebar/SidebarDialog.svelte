@@ -6,6 +6,7 @@
   import Choices from '../shared/Choices.svelte';
   import Field from '../shared/Field.svelte';
   import FormDialog from '../shared/FormDialog.svelte';
+  import { withdrawUndo } from '../shared/toast.svelte';
   import type { Asking } from './actions';
   import { file } from './filing';
   import type { Lists } from './lists.svelte';
@@ -62,7 +63,7 @@
     description="“{title}” will be gone, with its messages and attachments. {BACKUPS} it."
     action="Delete for good"
     destructive
-    onsubmit={() => request('delete_chat', { chat: asking.chat.id })}
+    onsubmit={() => request('delete_chat', { chat: asking.chat.id }).then(withdrawUndo)}
     {onclose}
   />
 {:else if asking.to === 'empty trash'}
@@ -71,7 +72,7 @@
     description="Its chats will be gone for good, with their messages and attachments. {BACKUPS} them."
     action="Empty trash"
     destructive
-    onsubmit={() => request('empty_trash')}
+    onsubmit={() => request('empty_trash').then(withdrawUndo)}
     {onclose}
   />
 {:else if asking.to === 'edit folder'}

@@ -12,8 +12,13 @@ test('a batch takes one answer, a call can be denied, and rules are seen and cha
     await app.send(`Make ${name}`);
   };
   await model.script({ calls: ['a', 'b', 'c'].map((name) => createFile(name, 'x')) }, { text: 'Two of three.' });
+  await app.resize(720, 520);
   await app.send('Make three files');
   await app.chat('Make three files').shows('Waiting for you');
+  // The batch is taller than the view, and must be met at its first call.
+  const hiddenPixels = `const top = (element) => element.getBoundingClientRect().top;
+    return elements[0] && Math.abs(top(elements[0].closest('[role=log]')) - top(elements[0]))`;
+  await expect.poll(() => app.approval.evaluate(hiddenPixels)).toBeLessThan(1);
   await app.approval.role('group', 'Call 2: Create file').button('Deny').click();
   await app.approval.role('group', 'The other 2 calls').button('Always').click();
   await app.answered('Two of three.');

@@ -67,7 +67,6 @@ test('chats are pinned, filed, archived, exported, trashed and deleted for good'
     await app.choose('Delete', title);
     await app.chat(title).disappears();
   }
-  await app.button('Dismiss').click();
   await app.button('Trash').click();
   await app.chat('Apples').click();
   await app.button('Restore').click();
@@ -76,6 +75,7 @@ test('chats are pinned, filed, archived, exported, trashed and deleted for good'
   await app.choose('Delete for good', 'Bananas');
   await app.dialog.button('Delete for good').click();
   await app.role('heading', 'What needs doing?').appears();
+  expect(await app.button('Undo').texts()).toEqual([]);
   await app.button('Empty trash').click();
   await app.dialog.shows('Backups made earlier still hold them');
   await app.dialog.button('Empty trash').click();

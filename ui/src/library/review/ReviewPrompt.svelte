@@ -44,11 +44,13 @@
 
 {#snippet body()}<ScriptBody {script} marked={findings.map(({ line }) => line)} />{/snippet}
 
-<section class="prompt" aria-label="Review">
+<section class="prompt" aria-label="Review" data-read-from-start>
   <header>
     <span class="icon-tile"><Glyph size={17} /></span>
     <div>
-      <h2 aria-live="polite">Keep {diff === null ? `the ${script.kind}` : 'this version of'} {script.name}?</h2>
+      <h2 aria-live="polite">
+        Keep {diff === null ? `the ${script.kind}` : 'this version of'} <code>{script.name}</code>?
+      </h2>
       <p class="hint" dir="auto">{revealUnseen(script.description)}</p>
     </div>
     {#if script.schedule}<Badge>{scheduleWords(script.schedule)}</Badge>{/if}
