@@ -1,18 +1,17 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
   import type { AppStatus } from './api/bindings';
-  import { onEvent } from './api/client';
+  import { onEvent, toProblem } from './api/client';
   import { Chats } from './chat/chats.svelte';
   import ChatView from './chat/ChatView.svelte';
   import { Commands, setCommands } from './commands/commands.svelte';
   import ShortcutSheet from './commands/ShortcutSheet.svelte';
   import Banners from './history/Banners.svelte';
   import ExportDialog from './history/ExportDialog.svelte';
-  import Library from './library/Library.svelte';
   import Palette from './search/Palette.svelte';
-  import Settings from './settings/Settings.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { preferences } from './shared/preferences';
+  import ProblemNotice from './shared/ProblemNotice.svelte';
   import { keepFresh } from './shared/resource.svelte';
   import { Lists } from './sidebar/lists.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
@@ -54,14 +53,27 @@
 
 <svelte:window onkeydown={commands.onkeydown} onfocus={preferences.load} />
 
+<!-- Settings and the Library load when they are opened, so that the launch doesn't wait for them. -->
+{#snippet notLoaded(error: unknown)}
+  <ProblemNotice problem={toProblem(error)} onretry={() => location.reload()} />
+{/snippet}
+
 {#if welcoming && status.provider}
   <Welcome provider={status.provider} ondone={() => (welcoming = false)} />
 {:else}
   <div class="shell">
     {#if navigation.settingsPage}
-      <Settings page={navigation.settingsPage} {status} />
+      {#await import('./settings/Settings.svelte') then { default: Settings }}
+        <Settings page={navigation.settingsPage} {status} />
+      {:catch error}
+        {@render notLoaded(error)}
+      {/await}
     {:else if navigation.libraryPlace}
-      <Library place={navigation.libraryPlace} />
+      {#await import('./library/Library.svelte') then { default: Library }}
+        <Library place={navigation.libraryPlace} />
+      {:catch error}
+        {@render notLoaded(error)}
+      {/await}
     {:else}
       <Sidebar {chats} {lists} offline={status.offline} />
       <div class="chat">
