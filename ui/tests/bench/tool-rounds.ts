@@ -79,7 +79,7 @@ export async function savedTool(): Promise<Figure[]> {
   const agent = await errand();
   const { machine } = agent;
   const fields = { name: 'nothing', description: 'Does nothing.', input_schema: { type: 'object' }, uses: [] };
-  const input = `/* errand\n${JSON.stringify(fields)}\n*/\nreturn null;\n`;
+  const input = `/* errand\n${JSON.stringify(fields)}\n*/\nreturn 'did-nothing';\n`;
   await machine.errand(['scripts', 'add', '-', '--accept-scripts'], { input });
   machine.writeServers({});
 
@@ -88,7 +88,7 @@ export async function savedTool(): Promise<Figure[]> {
     return (await finish()).endedAt - startedAt;
   }
   const { round, command, node } = await alternate(15, {
-    round: async () => (await run(agent, { tool: 'nothing', result: (calls) => `call_${calls}` })).round,
+    round: async () => (await run(agent, { tool: 'nothing', result: () => 'did-nothing' })).round,
     command: () => timeOf(program('errand'), 'scripts', 'run', 'nothing'),
     node: () => timeOf(process.execPath, '-e', '0'),
   });
