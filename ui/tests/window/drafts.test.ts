@@ -25,6 +25,9 @@ test("drafts outlive a restart until they are sent, and an IME's Enter doesn't s
   await app.conversation.disappears();
   expect(await app.composer.texts()).toEqual(['']);
   await app.composer.fill('another idea');
+  for (const draft of ['half a thought', 'another idea']) {
+    await expect.poll(() => machine.filesContaining(draft)).not.toEqual([]);
+  }
   await app.quit();
 
   const second = await App.open(machine);

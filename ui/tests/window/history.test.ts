@@ -31,6 +31,11 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   const machine = new Machine();
   const keychain = await Keychain.start(machine);
   const theirs = await streamlitHistory(machine);
+  await runSql(
+    machine,
+    theirs,
+    "UPDATE chat_history SET ai_message = 'https://maps.test/m?key=a-maps-key&z=2' WHERE id = 4",
+  );
   const before = readFileSync(theirs);
   const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${theirs}` });
 
@@ -64,6 +69,9 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   await app.closeSettings();
   await app.chat('Old question').shows('4 messages');
   await app.role('complementary', 'Earlier chats').disappears();
+  await app.chat('Old question').click();
+  await app.conversation.shows(/Old question\s+Old answer\s+And then\?\s+https:.*key=\[key\]&z=2/);
+  expect(machine.filesContaining('a-maps-key')).toEqual([theirs]);
 
   await runSql(
     machine,

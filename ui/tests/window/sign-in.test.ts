@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import { App } from '../harness/app';
 import { Keychain } from '../harness/keychain';
 import { Machine } from '../harness/machine';
@@ -84,4 +87,34 @@ test('with no keychain, a sign-in is said to last only until quit', async () => 
   await card.role('status').shows('only until Errand quits');
   await app.quit();
   expect(TOKENS.flatMap((token) => machine.filesContaining(token))).toEqual([]);
+});
+
+test('a sign-in page with an unusual scheme is not opened', async () => {
+  const server = createServer(({ url = '' }, response) => {
+    const answer = (body: object) =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    if (url.includes('oauth-protected-resource'))
+      answer({ resource: `${origin}/mcp`, authorization_servers: [origin] });
+    else if (url.includes('oauth-authorization-server')) answer(metadata);
+    else response.writeHead(401, { 'www-authenticate': 'Bearer' }).end();
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const metadata = {
+    issuer: origin,
+    authorization_endpoint: 'unusual://127.0.0.1/authorize',
+    token_endpoint: `${origin}/token`,
+    response_types_supported: ['code'],
+    code_challenge_methods_supported: ['S256'],
+  };
+  const machine = new Machine();
+  const opened = recordOpenings(machine);
+  machine.writeServers({ team: { url: `${origin}/mcp`, oauth: { clientId: 'errand' } } });
+  await ScriptedModel.serve(machine);
+  const app = await App.open(machine);
+  await app.openSettings('Servers');
+  await app.role('region', 'team').button('Sign in').click();
+  await app.role('region', 'team').role('alert').shows('its sign-in page is not at an https address');
+  expect(opened()).toEqual([]);
 });
