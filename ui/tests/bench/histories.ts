@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { ChatListing } from '../../src/api/bindings';
-import { Machine } from '../harness/machine';
+import { Machine, UI_DIR } from '../harness/machine';
 import { Prose } from './prose';
 import { setting } from './setting';
 
@@ -59,10 +59,12 @@ function markBackedUp(machine: Machine) {
   writeFileSync(join(folder, `history-${new Date().toISOString().replaceAll(/[-:]/g, '')}-daily.db`), '');
 }
 
-/** Changes when the made-up chats do. */
+/** Changes when the made-up chats or the schema do. */
 function recipe(): string {
+  const migrations = join(UI_DIR, '../src-tauri/crates/store/migrations');
+  const schema = readdirSync(migrations).map((file) => readFileSync(join(migrations, file), 'utf8'));
   return createHash('sha256')
-    .update(JSON.stringify(chat(0, 1000)))
+    .update(JSON.stringify([schema, chat(0, 1000)]))
     .digest('hex')
     .slice(0, 8);
 }

@@ -24,7 +24,7 @@ async function windows() {
     machine,
     model,
     errand: await WatchedWindow.prepare(machine, 'errand-desktop'),
-    empty: await WatchedWindow.prepare(new Machine(), 'examples/empty_window'),
+    empty: await WatchedWindow.prepare(new Machine(), 'empty_window'),
   };
 }
 

@@ -1,10 +1,12 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { Display } from '../harness/display';
-import { program, type Machine } from '../harness/machine';
+import type { Machine } from '../harness/machine';
 import { eventually } from '../harness/wait';
 import type { Area, X11 } from '../harness/x11';
 import { Processes, startTimed } from './processes';
+import { setting } from './setting';
 
 const SCREEN: Area = { x: 0, y: 0, width: 1400, height: 1000 };
 const LOOK_EVERY_MS = 2;
@@ -14,7 +16,7 @@ const CARET_MARGIN = 6;
 /** The edges of letters differ a little from one painting to the next. */
 const SHADE_TOLERANCE = 8;
 
-type Program = 'errand-desktop' | 'examples/empty_window';
+type Program = 'errand-desktop' | 'empty_window';
 
 /**
  * A window that is watched on the screen, with no driver in it. It is usable once its text box shows the caret:
@@ -42,7 +44,7 @@ export class WatchedWindow {
     const root = Number(await display.xdotool('search', '--maxdepth', '0', '--name', ''));
     const window = new WatchedWindow(machine, name, display, screen, root);
     const processes = new Processes();
-    await startTimed(machine, [program(name)]);
+    await startTimed(machine, command(name));
     window.#caret = await eventually(() => window.#findCaret());
     await processes.end();
     return window;
@@ -52,7 +54,7 @@ export class WatchedWindow {
   async launch(): Promise<{ milliseconds: number; processes: Processes }> {
     await this.#until(false);
     const processes = new Processes();
-    const { startedAt } = await startTimed(this.machine, [program(this.name)]);
+    const { startedAt } = await startTimed(this.machine, command(this.name));
     await this.#until(true);
     return { milliseconds: performance.now() - startedAt, processes };
   }
@@ -90,6 +92,10 @@ export class WatchedWindow {
     const area = { x: Math.max(0, x - CARET_MARGIN), y, width: width + 2 * CARET_MARGIN, height };
     return { area, pixels: crop(after, area) };
   }
+}
+
+function command(name: Program): string[] {
+  return [join(setting('ERRAND_BIN_DIR'), name)];
 }
 
 function changedArea(before: Buffer, after: Buffer): Area {
