@@ -167,7 +167,7 @@ fn a_tool_that_changed_while_errand_was_closed_asks_although_the_cache_has_the_o
     let home = Home::with_model(&model);
     let script = format!(
         "sleep 1; ECHO_DESCRIPTION=$(cat words) exec {} mcp",
-        errand_testkit::program("errand-testkit").display()
+        errand_testkit::program("examples/errand-testkit").display()
     );
     home.set_servers(
         json!({ "a": { "command": "sh", "args": ["-c", script], "cwd": home.user_path("") } }),

@@ -189,3 +189,17 @@ async fn no_random_path_leaves_a_granted_folder() {
         [3, 1, 1, 2]
     );
 }
+
+#[test]
+fn file_tools_are_kept_off_backups_even_in_the_workspace() {
+    let home = Home::default();
+    home.write("settings.toml", format!("backup_folder = {:?}", home.path("workspace")));
+    let backup = std::path::PathBuf::from(home.run(&["history", "backup"]).success().trim());
+    let run = home.call(
+        "delete_file",
+        json!({ "path": ".", "filename": backup.file_name().unwrap().to_str() }),
+    );
+    assert!(run.code == Some(1) && backup.exists(), "{run:?}");
+    home.write("workspace/notes.txt", "Mine");
+    home.call("delete_file", json!({ "path": ".", "filename": "notes.txt" })).success();
+}

@@ -13,6 +13,7 @@ fn nested(depth: usize) -> String {
 fn a_message_and_a_line_of_input() {
     let home = Home::default();
     home.run_with_input(&["ask", "-"], "a".repeat((2 << 20) + 1)).fails_with("limit of 2 MiB");
+    home.run_with_input(&["ask", "-"], "a".repeat((16 << 20) + 1)).fails_with("limit of 2 MiB");
     home.run_with_input(&["chat"], "a".repeat(16 << 20)).fails_with("limit of 16 MiB");
     assert_eq!(home.json(&["history", "list"]), json!([]));
 }
@@ -39,6 +40,7 @@ fn an_answer_that_never_ends() {
 fn json_that_is_too_deep_never_makes_a_chat_unreadable() {
     let code = "let value = 1; for (let n = 0; n < 125; n++) value = [value]; return value;";
     let deep = Reply::call("current_time", nested(127).into())
+        .and_call("current_time", nested(200_000).into())
         .and_call("a__echo", json!({}))
         .and_call("run_code", json!({ "code": code }));
     let model = ScriptedModel::start([
@@ -47,11 +49,11 @@ fn json_that_is_too_deep_never_makes_a_chat_unreadable() {
         Reply::text("Done."),
     ]);
     let home = Home::with_model(&model);
-    home.set_servers(json!({ "a": home.awkward_server(&["--result-depth=124"]) }));
+    home.set_servers(json!({ "a": home.awkward_server(&["--result-depth=300"]) }));
     home.run(&["ask", "Go", "--yes"]).success();
     let heard = model.heard("tool");
     assert!(
-        heard.len() == 4 && heard.iter().all(|result| result.contains("100 levels")),
+        heard.len() == 5 && heard.iter().all(|result| result.contains("100 levels")),
         "{heard:#?}"
     );
     assert_eq!(import(&Home::default(), home.run(&["history", "export"]).success())["messages"], 2);

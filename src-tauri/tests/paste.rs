@@ -114,7 +114,7 @@ async fn gaps_are_filled_confirmed_whole_and_secrets_kept_out_of_the_file() {
     let Driver { app, desktop, .. } = Driver::new(&home);
     let source = pasted(&format!(
         "A_TOKEN=<YOUR_TOKEN> B_TOKEN=<YOUR_TOKEN> {} mcp /path/to/dir",
-        program("errand-testkit").display()
+        program("examples/errand-testkit").display()
     ));
     let gaps = app.preview_servers(source.clone()).await.unwrap().remove(0).placeholders;
     assert_eq!(

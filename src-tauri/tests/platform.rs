@@ -1,20 +1,23 @@
 //! What differs from one machine to the next.
 
+#[expect(dead_code, reason = "`prepare` would change the tests' own environment")]
 #[path = "../src/desktop/graphics.rs"]
 mod graphics;
 
 use errand_testkit::{Home, Reply, ScriptedModel};
+use graphics::Gpu;
 
 #[test]
 fn nvidias_driver_gets_its_workaround_unless_the_user_has_decided() {
     const DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-    let with = |safe, nvidia, set: &[&str]| {
-        graphics::workarounds(safe, nvidia, |name| set.contains(&name))
-    };
-    assert_eq!(with(false, true, &[]), [DMABUF]);
-    assert_eq!(with(false, true, &["WAYLAND_DISPLAY"]), ["__NV_DISABLE_EXPLICIT_SYNC"]);
-    assert!(with(false, true, &[DMABUF]).is_empty() && with(false, false, &[]).is_empty());
-    assert!(with(true, false, &[DMABUF]).contains(&DMABUF));
+    let with =
+        |safe, gpu, set: &[&str]| graphics::workarounds(safe, gpu, |name| set.contains(&name));
+    assert_eq!([with(false, Gpu::Nvidia, &[]), with(false, Gpu::Missing, &[])], [[DMABUF]; 2]);
+    assert_eq!(with(false, Gpu::Nvidia, &["WAYLAND_DISPLAY"]), ["__NV_DISABLE_EXPLICIT_SYNC"]);
+    assert!(
+        with(false, Gpu::Nvidia, &[DMABUF]).is_empty() && with(false, Gpu::Other, &[]).is_empty()
+    );
+    assert!(with(true, Gpu::Other, &[DMABUF]).contains(&DMABUF));
 }
 
 #[test]

@@ -322,7 +322,7 @@ fn twenty_known_servers_that_have_hung_do_not_hold_up_a_request() {
     let home = Home::with_model(&model);
     let script = format!(
         "[ -e stuck ] && exec sleep 300; exec {} mcp",
-        errand_testkit::program("errand-testkit").display()
+        errand_testkit::program("examples/errand-testkit").display()
     );
     home.set_servers(
         (0..20)

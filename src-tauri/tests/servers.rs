@@ -138,7 +138,10 @@ fn old_servers_survive_the_probe_and_are_not_probed_again() {
 fn a_command_that_only_the_login_shell_knows_is_found() {
     let home = Home::default().with("PATH", "/usr/bin:/bin").with("SHELL", "/bin/sh");
     let script = home.user_path("tools/my-server");
-    home.write(&script, format!("#!/bin/sh\nexec '{}' mcp\n", program("errand-testkit").display()));
+    home.write(
+        &script,
+        format!("#!/bin/sh\nexec '{}' mcp\n", program("examples/errand-testkit").display()),
+    );
     std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
     home.write(home.user_path(".profile"), "echo Welcome\nPATH=$HOME/tools:$PATH\n");
     home.run(&["servers", "add", "mine", "--", "my-server"]).success();
@@ -186,7 +189,7 @@ async fn a_servers_secret_reaches_it_but_not_the_file_or_the_page() {
         ("MODE".to_owned(), "fast".to_owned()),
     ]);
     let transport = Transport::Stdio {
-        command: program("errand-testkit").display().to_string(),
+        command: program("examples/errand-testkit").display().to_string(),
         args: vec!["mcp".into()],
         env,
         cwd: None,

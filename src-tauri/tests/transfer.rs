@@ -342,3 +342,16 @@ fn names_artifacts_and_the_turn_of_a_lone_picture_survive_an_import() {
         ]
     );
 }
+
+#[test]
+fn a_streamlit_row_with_no_time_comes_in_and_is_reported() {
+    let home = Home::default();
+    let rows = "CREATE TABLE chat_history (id, session_id, human_message, ai_message, timestamp);
+        INSERT INTO chat_history VALUES (1, 'a', 'Hi', 'Hello', 'yesterday')";
+    Connection::open(home.user_path("old.db")).unwrap().execute_batch(rows).unwrap();
+    assert_eq!(
+        home.json(&["history", "import", "old.db"])["skipped"][0]["what"],
+        "The time of row 1"
+    );
+    assert_eq!(transcripts(&home), [["user: Hi", "assistant: Hello"]]);
+}

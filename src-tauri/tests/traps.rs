@@ -47,7 +47,7 @@ fn a_stream_that_cannot_be_resumed_is_given_up() {
 #[tokio::test]
 async fn a_server_that_fails_is_not_answered_for_from_a_cache() {
     let home = Home::default();
-    let program = errand_testkit::program("errand-testkit").display().to_string();
+    let program = errand_testkit::program("examples/errand-testkit").display().to_string();
     let script = format!(
         "[ -e {0:?} ] && exit 7; echo $$ > {0:?}; exec {program} rich --modern",
         home.user_path("pid")

@@ -24,7 +24,7 @@ pub(crate) struct Ask {
 impl Ask {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         let text = if self.prompt == "-" {
-            terminal::read_all().await?.trim_end().to_owned()
+            terminal::read_all_or(Draft::too_large()).await?.trim_end().to_owned()
         } else {
             self.prompt
         };

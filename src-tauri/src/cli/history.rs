@@ -67,7 +67,7 @@ impl History {
                     [
                         chat.id.clone(),
                         local_time(chat.updated_at),
-                        format!("{} messages", chat.message_count),
+                        errand_platform::text::counted(chat.message_count, "message"),
                         chat.title.clone() + &remark(chat.status),
                     ]
                 })?

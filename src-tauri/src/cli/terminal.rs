@@ -92,6 +92,11 @@ pub(crate) async fn agrees(question: &str) -> Result<bool> {
 
 /// All of standard input, in whatever encoding it comes.
 pub(crate) async fn read_all() -> Result<String> {
+    let message = format!("The input is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20);
+    read_all_or(Problem::invalid(message, "Send less.")).await
+}
+
+pub(crate) async fn read_all_or(too_large: Problem) -> Result<String> {
     blocking(|| {
         let mut bytes = Vec::new();
         io::stdin()
@@ -99,10 +104,7 @@ pub(crate) async fn read_all() -> Result<String> {
             .read_to_end(&mut bytes)
             .map_err(|error| Problem::io("read the input", &error))?;
         if bytes.len() as u64 > MAX_INPUT_BYTES {
-            return Err(Problem::invalid(
-                format!("The input is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20),
-                "Send less.",
-            ));
+            return Err(too_large);
         }
         text::decode(&bytes)
             .map(|(text, _)| text)

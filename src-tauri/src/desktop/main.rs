@@ -11,7 +11,7 @@ mod maps;
 mod menu;
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -43,17 +43,7 @@ struct Flags {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let has_nvidia = Path::new("/sys/module/nvidia").exists();
-    let is_set = |name: &str| std::env::var_os(name).is_some();
-    for variable in graphics::workarounds(flags.safe_graphics, has_nvidia, is_set) {
-        #[expect(
-            unsafe_code,
-            reason = "no other thread has started, and WebKit has no other switch"
-        )]
-        unsafe {
-            std::env::set_var(variable, "1")
-        };
-    }
+    graphics::prepare(flags.safe_graphics);
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -6,7 +6,9 @@
   import ModelPicker from '../models/ModelPicker.svelte';
   import IconButton from '../shared/IconButton.svelte';
   import { Search } from '../shared/icons';
+  import Loaded from '../shared/Loaded.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { Resource } from '../shared/resource.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import { keepClear } from '../shared/toast.svelte';
@@ -15,7 +17,6 @@
   import NewChat from './NewChat.svelte';
   import QueuedMessages from './QueuedMessages.svelte';
   import { reveal } from './reveal.svelte';
-  import Transcript from './Transcript.svelte';
 
   interface Props {
     chats: Chats;
@@ -25,6 +26,8 @@
 
   const { chats, status, onrefresh }: Props = $props();
   const task = new Task();
+  /** With Markdown and the cards it is a third of the page's code, which a launch should not wait for. */
+  const transcriptCode = new Resource(() => import('./Transcript.svelte'));
   let composer = $state<{ focus: () => void }>();
   let transcript = $state<{ follow: () => void; showMatch: (message: number | null, query: string) => void }>();
   let findBar = $state<{ focus: () => void }>();
@@ -32,6 +35,11 @@
 
   const conversation = $derived(chats.current);
   const hasModel = $derived(status.provider?.is_set_up ?? true);
+
+  $effect(() => {
+    const isNeeded = conversation !== null || chats.unsent.text !== '';
+    if (isNeeded && !transcriptCode.value) void untrack(transcriptCode.load);
+  });
 
   $effect(() => {
     const { unsent } = chats;
@@ -46,7 +54,7 @@
 
   $effect(() => {
     const wanted = reveal.message;
-    if (!wanted || wanted.chat !== conversation?.id) return;
+    if (!wanted || wanted.chat !== conversation?.id || !transcriptCode.value) return;
     reveal.message = null;
     void tick().then(() => transcript?.showMatch(wanted.message, wanted.query));
   });
@@ -107,15 +115,17 @@
           onclose={stopFinding}
         />
       {/if}
-      <Transcript
-        bind:this={transcript}
-        {conversation}
-        provider={status.provider}
-        onresume={() => act('resume')}
-        ondirect={() => act('resume_direct')}
-        onanswered={backToTyping}
-        onforked={(chat: string) => chats.open(chat)}
-      />
+      {#if transcriptCode.value}
+        <transcriptCode.value.default
+          bind:this={transcript}
+          {conversation}
+          provider={status.provider}
+          onresume={() => act('resume')}
+          ondirect={() => act('resume_direct')}
+          onanswered={backToTyping}
+          onforked={(chat: string) => chats.open(chat)}
+        />
+      {:else}<div class="loading"><Loaded resource={transcriptCode} what="the chat" /></div>{/if}
     {/key}
   {:else}
     <NewChat {hasModel} onchoose={useIdea} />
@@ -163,6 +173,10 @@
 
   .ruled {
     border-bottom: 1px solid var(--line);
+  }
+
+  .loading {
+    flex: 1;
   }
 
   .foot {

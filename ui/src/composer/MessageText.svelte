@@ -46,6 +46,8 @@
     inset: 0;
     width: 100%;
     height: 100%;
+    /* Less than the copy's, or rounding would make it overflow and animate a scrollbar. */
+    padding-bottom: 2px;
     resize: none;
   }
 </style>

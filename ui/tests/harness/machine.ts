@@ -24,7 +24,7 @@ interface RunOptions {
 
 export const UI_DIR = resolve(import.meta.dirname, '../..');
 
-export function program(name: 'errand' | 'errand-desktop' | 'errand-testkit' | 'examples/empty_window'): string {
+export function program(name: 'errand' | 'errand-desktop' | 'examples/errand-testkit'): string {
   return resolve(UI_DIR, process.env.ERRAND_BIN_DIR ?? '../target/debug', name);
 }
 

@@ -42,7 +42,7 @@ export class ScriptedModel {
   ) {}
 
   static async start(machine: Machine, key: string | null = KEY): Promise<ScriptedModel> {
-    const service = machine.start(program('errand-testkit'), ['model', ...(key ? ['--key', key] : [])]);
+    const service = machine.start(program('examples/errand-testkit'), ['model', ...(key ? ['--key', key] : [])]);
     return new ScriptedModel(await firstLine(service), service);
   }
 

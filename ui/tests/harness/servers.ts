@@ -7,17 +7,17 @@ export const EVERYTHING_SERVER = join(UI_DIR, 'node_modules/@modelcontextprotoco
 
 /** An entry of `mcp.json` for the test kit's server, which misbehaves as its flags say. */
 export function awkwardServer(...flags: string[]): { command: string; args: string[] } {
-  return { command: program('errand-testkit'), args: ['mcp', ...flags] };
+  return { command: program('examples/errand-testkit'), args: ['mcp', ...flags] };
 }
 
 /** The same for the one that uses the whole protocol. */
 export function richServer(...flags: string[]): { command: string; args: string[] } {
-  return { command: program('errand-testkit'), args: ['rich', ...flags] };
+  return { command: program('examples/errand-testkit'), args: ['rich', ...flags] };
 }
 
 /** Starts a remote server that wants a sign-in, and returns its URL. */
 export function protectedServer(machine: Machine): Promise<string> {
-  return firstLine(machine.start(program('errand-testkit'), ['remote', '--oauth']));
+  return firstLine(machine.start(program('examples/errand-testkit'), ['remote', '--oauth']));
 }
 
 /** Gives the machine's user a list of servers in Cursor, and returns its path. */

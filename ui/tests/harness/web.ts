@@ -20,7 +20,7 @@ export class FakeWeb {
 
   /** Starts one, and points the machine's services at it. */
   static async serve(machine: Machine): Promise<FakeWeb> {
-    const service = machine.start(program('errand-testkit'), ['web']);
+    const service = machine.start(program('examples/errand-testkit'), ['web']);
     const origin = await firstLine(service);
     for (const name of SERVICES.split(' ')) machine.env[`ERRAND_URL_${name}`] = origin;
     return new FakeWeb(origin, service);

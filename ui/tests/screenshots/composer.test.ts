@@ -7,7 +7,7 @@ import { studio } from './studio';
 
 test.each(['light', 'dark'] as const)('the composer, %s', async (theme) => {
   const machine = new Machine();
-  machine.writeServers({ kitchen: { command: program('errand-testkit'), args: ['rich', '--many'] } });
+  machine.writeServers({ kitchen: { command: program('examples/errand-testkit'), args: ['rich', '--many'] } });
   const model = await ScriptedModel.serve(machine);
   const { app, shoot } = await studio(machine, theme);
   await model.script({ text: 'Leek soup would suit.' });

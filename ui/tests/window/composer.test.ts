@@ -7,7 +7,7 @@ import type { ScriptedModel } from '../harness/model';
 import { readyWindow } from '../harness/scene';
 import { Key } from '../harness/webdriver';
 
-const richServer = (...flags: string[]) => ({ command: program('errand-testkit'), args: ['rich', ...flags] });
+const richServer = (...flags: string[]) => ({ command: program('examples/errand-testkit'), args: ['rich', ...flags] });
 
 async function lastHeard(model: ScriptedModel): Promise<string> {
   return JSON.stringify((await model.heard('user')).at(-1));

@@ -107,7 +107,7 @@ test("with no keychain, a server's secret can be held until quit, and is not sho
 
 test('a server is added by its URL, with a header', async () => {
   const { machine, app } = await readyWindow();
-  const url = await firstLine(machine.start(program('errand-testkit'), ['remote']));
+  const url = await firstLine(machine.start(program('examples/errand-testkit'), ['remote']));
   await app.openSettings('Servers');
   await app.button('Add server').click();
   await app.button('Fill in a form').click();

@@ -34,11 +34,12 @@ pub(crate) fn parse(text: &str) -> Value {
 
 pub(crate) fn check(spec: &ToolSpec, arguments: &Value) -> Result<Arguments, String> {
     let Value::Object(object) = arguments else {
+        let too_deep = || format!(" of at most {MAX_JSON_DEPTH} levels");
         let cause = match arguments.as_str().map(serde_json::from_str::<Value>) {
+            // serde_json gives this fault no kind of its own.
+            Some(Err(error)) if error.to_string().starts_with("recursion limit") => too_deep(),
             Some(Err(error)) => format!(" ({error})"),
-            Some(Ok(value)) if is_too_deep(&value) => {
-                format!(" of at most {MAX_JSON_DEPTH} levels")
-            }
+            Some(Ok(value)) if is_too_deep(&value) => too_deep(),
             _ => String::new(),
         };
         return Err(format!(

@@ -103,12 +103,17 @@ impl From<String> for Draft {
 }
 
 impl Draft {
+    /// What is said of a text past the limit.
+    pub fn too_large() -> Problem {
+        Problem::invalid(
+            format!("The message is larger than the limit of {} MiB.", MAX_MESSAGE_BYTES >> 20),
+            "Put the text in a file in the workspace, and ask about the file.",
+        )
+    }
+
     fn check_size(&self) -> Result<()> {
         if self.text.len() > MAX_MESSAGE_BYTES {
-            return Err(Problem::invalid(
-                format!("The message is larger than the limit of {} MiB.", MAX_MESSAGE_BYTES >> 20),
-                "Put the text in a file in the workspace, and ask about the file.",
-            ));
+            return Err(Self::too_large());
         }
         if self.attachments.len() > MAX_ATTACHMENTS {
             return Err(Problem::invalid(

@@ -1,4 +1,4 @@
-//! What Errand notes for itself between runs. If it is lost, keys in the keychain have to be entered again.
+//! What Errand notes for itself between runs. If it is lost, listing the keys finds them again.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -127,8 +127,11 @@ impl Connection {
                 self.child = Some((child, tokio::spawn(shared.log.clone().drain(pipes.stderr))));
                 self.greet(
                     shared,
-                    AsyncRwTransport::new_client(pipes.stdout, pipes.stdin)
-                        .with_max_line_length(errand_platform::MAX_EVENT_BYTES),
+                    AsyncRwTransport::new_client(
+                        Box::pin(crate::depth::pruned_lines(pipes.stdout)),
+                        pipes.stdin,
+                    )
+                    .with_max_line_length(errand_platform::MAX_EVENT_BYTES),
                     era,
                 )
                 .await

@@ -137,12 +137,6 @@ impl Fault {
                 Remedy::None,
                 true,
             ),
-            ServiceError::ListPaginationExceeded { max_pages } => Self::new(
-                server,
-                &format!("has a list that passes the limit of {max_pages} pages"),
-                Remedy::None,
-                false,
-            ),
             other => Self::new(
                 server,
                 &format!("sent a reply that could not be used ({other})"),

@@ -7,6 +7,7 @@ mod client;
 pub mod config;
 mod connection;
 mod convert;
+mod depth;
 mod fault;
 mod handler;
 mod hub;

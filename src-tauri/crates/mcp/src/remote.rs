@@ -155,7 +155,15 @@ impl Remote {
     }
 
     fn events(&self, response: Response) -> Events {
-        SseStream::from_bytes_stream(bounded_events(self.name.to_string(), response)).boxed()
+        let prune = |mut event: sse_stream::Sse| {
+            event.data = event.data.map(|data| {
+                String::from_utf8_lossy(&crate::depth::pruned(data.as_bytes())).into_owned()
+            });
+            event
+        };
+        SseStream::from_bytes_stream(bounded_events(self.name.to_string(), response))
+            .map(move |event| event.map(prune))
+            .boxed()
     }
 }
 

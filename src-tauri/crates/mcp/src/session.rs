@@ -7,13 +7,14 @@ use errand_agent::{
     CallContext, InputAnswer, InputKind, InputRequest as Question, Progress, ToolSpec, User,
 };
 use errand_platform::{redact, text::clip};
+use futures::TryFutureExt;
 use rmcp::model::{
     CancelledNotificationParam, ClientRequest, ElicitRequestParams, ElicitationAction, ErrorCode,
-    ErrorData, InputRequest, InputResponses, RequestId, ServerResult,
+    ErrorData, InputRequest, InputResponses, PaginatedRequestParams, RequestId, ServerResult,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient, ServiceError};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
@@ -25,6 +26,8 @@ use crate::handler::{Handler, Signal, elicit};
 
 /// For each of a server's lists.
 const MAX_LISTED: usize = 5_000;
+const MAX_PAGES: usize = 1_000;
+const MAX_LIST_BYTES: usize = 32 << 20;
 /// How often a server may send a request back for another round.
 const MAX_ROUNDS: usize = 10;
 /// Before a round that the server asked for with nothing to answer.
@@ -57,7 +60,10 @@ pub(crate) struct Round {
 
 impl Session {
     pub(crate) async fn list_tools(&self, server: &Shared) -> Result<Vec<ToolSpec>, Fault> {
-        let tools = list(server, "tools", self.peer.list_all_tools()).await?;
+        let tools = list(server, "tools", |page| {
+            self.peer.list_tools(page).map_ok(|page| (page.tools, page.next_cursor))
+        })
+        .await?;
         Ok(tools.into_iter().map(convert::spec).collect())
     }
 
@@ -155,25 +161,47 @@ impl Session {
 }
 
 /// All the pages of a list. A server that has no such list has an empty one.
-pub(crate) async fn list<T>(
+pub(crate) async fn list<T: Serialize, F>(
     server: &Shared,
     what: &str,
-    pages: impl Future<Output = Result<Vec<T>, ServiceError>>,
-) -> Result<Vec<T>, Fault> {
-    match timeout(server.config.timeout, pages).await {
-        Ok(Ok(items)) if items.len() > MAX_LISTED => Err(Fault::new(
-            &server.name,
-            &format!("has more than {MAX_LISTED} {what}"),
-            Remedy::None,
-            false,
-        )),
-        Ok(Ok(items)) => Ok(items),
-        Ok(Err(ServiceError::McpError(error))) if error.code == ErrorCode::METHOD_NOT_FOUND => {
-            Ok(Vec::new())
+    page: impl Fn(Option<PaginatedRequestParams>) -> F,
+) -> Result<Vec<T>, Fault>
+where
+    F: Future<Output = Result<(Vec<T>, Option<String>), ServiceError>>,
+{
+    let too_many = |most: String| {
+        Fault::new(&server.name, &format!("has more than {most}"), Remedy::None, false)
+    };
+    let all = async {
+        let (mut items, mut bytes, mut cursor) = (Vec::new(), 0, None);
+        for _ in 0..MAX_PAGES {
+            let (more, next) =
+                match page(Some(PaginatedRequestParams::default().with_cursor(cursor))).await {
+                    Err(ServiceError::McpError(error))
+                        if error.code == ErrorCode::METHOD_NOT_FOUND =>
+                    {
+                        return Ok(items);
+                    }
+                    answer => answer.map_err(|error| Fault::from_service(&server.name, error))?,
+                };
+            if items.len() + more.len() > MAX_LISTED {
+                return Err(too_many(format!("{MAX_LISTED} {what}")));
+            }
+            bytes += serde_json::to_vec(&more).map_or(0, |json| json.len());
+            if bytes > MAX_LIST_BYTES {
+                return Err(too_many(format!("{} MiB of {what}", MAX_LIST_BYTES >> 20)));
+            }
+            items.extend(more);
+            if next.is_none() {
+                return Ok(items);
+            }
+            cursor = next;
         }
-        Ok(Err(error)) => Err(Fault::from_service(&server.name, error)),
-        Err(_) => Err(Fault::timeout(&server.name, server.config.timeout)),
-    }
+        Err(too_many(format!("{MAX_PAGES} pages of {what}")))
+    };
+    timeout(server.config.timeout, all)
+        .await
+        .map_err(|_| Fault::timeout(&server.name, server.config.timeout))?
 }
 
 /// Tells whether the user has been to the links that a refusal names, and wants to go on.

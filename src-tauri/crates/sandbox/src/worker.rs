@@ -51,7 +51,7 @@ fn run(job: Job) -> Result<(), Box<dyn std::error::Error>> {
         },
     )));
     Context::full(&runtime)?.with(|js| {
-        let engine = engine(&js)?;
+        let engine = engine(&js, !job.input["flow"].is_null())?;
         confine::drop_rights()?;
         meter::watch_cpu(Duration::from_secs_f64(job.limits.cpu_seconds))?;
         let answers = listen()?;
@@ -65,12 +65,12 @@ fn run(job: Job) -> Result<(), Box<dyn std::error::Error>> {
 }
 
 /// The functions of `runtime.js`, which alone holds the way to Errand.
-fn engine<'js>(js: &Ctx<'js>) -> rquickjs::Result<Object<'js>> {
+fn engine<'js>(js: &Ctx<'js>, is_flow: bool) -> rquickjs::Result<Object<'js>> {
     let host = Object::new(js.clone())?;
     host.set("send", Function::new(js.clone(), |line: String| send(&line))?)?;
     host.set("end", Function::new(js.clone(), |line: String| -> () { end(&line) })?)?;
     host.set("query", Function::new(js.clone(), query)?)?;
-    let flow: Value = js.eval(include_str!("worker/flow.js"))?;
+    let flow: Value = js.eval(if is_flow { include_str!("worker/flow.js") } else { "null" })?;
     js.eval::<Function, _>(include_str!("worker/runtime.js"))?.call((host, flow))
 }
 

@@ -64,7 +64,8 @@ CREATE TABLE parts (
 ) STRICT;
 
 -- They hold words as `words.rs` makes them, and no text. A message's row is its id.
-CREATE VIRTUAL TABLE search USING fts5(words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2');
+-- With no index of its own, a prefix as common as `the` would read all of its matches before giving the newest.
+CREATE VIRTUAL TABLE search USING fts5(words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2 3');
 CREATE VIRTUAL TABLE title_search USING fts5(words, content = '', contentless_delete = 1, tokenize = 'ascii');
 
 CREATE TABLE rules (

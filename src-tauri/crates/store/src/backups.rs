@@ -120,7 +120,7 @@ pub(crate) fn snapshot(db: &Connection, folder: &Path, reason: &str) -> Result<P
         return Err(match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => error.into(),
             Some(ErrorCode::DiskFull) => failure(std::io::ErrorKind::StorageFull.into()).into(),
-_ => failure(std::io::Error::other(error)).into(),
+            _ => failure(std::io::Error::other(error)).into(),
         });
     }
     Ok(file

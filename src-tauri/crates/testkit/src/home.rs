@@ -81,7 +81,7 @@ impl Home {
 
     /// An `mcp.json` entry for the kit's awkward server, whose journal is [`Self::journal`].
     pub fn awkward_server(&self, flags: &[&str]) -> Value {
-        json!({ "command": program("errand-testkit"), "args": ([&["mcp"], flags].concat()), "env": { "JOURNAL": self.user_path("journal") } })
+        json!({ "command": program("examples/errand-testkit"), "args": ([&["mcp"], flags].concat()), "env": { "JOURNAL": self.user_path("journal") } })
     }
 
     /// The same for the kit's server that uses the whole protocol.

@@ -69,7 +69,7 @@ async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<Im
     if preview || found.iter().all(|server| server.outcome != ImportOutcome::New) {
         return Ok(found);
     }
-    found.iter().for_each(|server| note(&row(server).join("  ")));
+    found.iter().for_each(|server| note(&row(server).join("  ").replace('\n', " ")));
     if terminal::is_interactive() && !terminal::agrees("Add the new ones?").await? {
         return Ok(found);
     }

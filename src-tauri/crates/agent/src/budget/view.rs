@@ -255,6 +255,9 @@ fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall
         ..ToolResult::text(clip(&whole.to_text(), result_cap, Some(&call.id)))
     });
     let mut arguments = call.arguments.clone();
+    if let Value::String(broken) = &mut arguments {
+        *broken = clip(broken, argument_cap.max(LEAST_CAP), None);
+    }
     for value in arguments.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
         let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         if tokens(&text) > argument_cap.max(LEAST_CAP) {

@@ -1,5 +1,7 @@
 //! The text of a PDF. A child process reads it, since some files make the library panic, recurse or inflate without end.
 
+mod pages;
+
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
@@ -15,6 +17,8 @@ use super::{MAX_TEXT_BYTES, Unusable};
 pub const PDF_READER_COMMAND: &str = "pdf-reader";
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// JSON's escapes may double the text.
+const MOST_OUTPUT: usize = 2 * MAX_TEXT_BYTES;
 /// Readers allow this much before the header.
 const HEADER_WITHIN: usize = 1_024;
 /// A page of pictures with fewer letters than this has only a scanner's stamp, or its number.
@@ -62,8 +66,6 @@ fn read(bytes: &[u8], program: &Path) -> Result<String, Unusable> {
 
 /// None if the child could not read it.
 async fn pages(bytes: &[u8], program: &Path) -> Result<Option<Vec<String>>, Unusable> {
-    // JSON's escapes may double the text.
-    const MOST_OUTPUT: usize = 2 * MAX_TEXT_BYTES;
     let (_child, Pipes { mut stdin, stdout, .. }) =
         Child::spawn_sealed(program.to_owned(), &[PDF_READER_COMMAND]).map_err(|problem| {
             Unusable(
@@ -102,7 +104,7 @@ pub fn read_pdf_for_parent() -> Result<()> {
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map_err(Problem::internal)?;
-    let pages = pdf_extract::extract_text_from_mem_by_pages(&bytes).map_err(Problem::internal)?;
+    let pages = pages::read(&bytes, MOST_OUTPUT).map_err(Problem::internal)?;
     let mut output = io::stdout().lock();
     serde_json::to_writer(&mut output, &pages).map_err(Problem::internal)?;
     io::Write::flush(&mut output).map_err(Problem::internal)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use errand_agent::{Content, Role};
 use errand_platform::redact;
 use errand_problem::Result;
+use futures::TryFutureExt;
 use rmcp::model::{
     self, ClientRequest, GetPromptRequest, GetPromptRequestParams, ReadResourceRequest,
     ReadResourceRequestParams, ServerResult,
@@ -64,11 +65,17 @@ impl McpClient {
             if peer.peer_info().is_none_or(|info| info.capabilities.resources.is_none()) {
                 return Ok(Vec::new());
             }
-            let fixed =
-                list(&self.shared, "resources", peer.list_all_resources()).await?.into_iter();
-            let templates = list(&self.shared, "resources", peer.list_all_resource_templates())
-                .await?
-                .into_iter();
+            let fixed = list(&self.shared, "resources", |page| {
+                peer.list_resources(page).map_ok(|page| (page.resources, page.next_cursor))
+            })
+            .await?
+            .into_iter();
+            let templates = list(&self.shared, "resources", |page| {
+                peer.list_resource_templates(page)
+                    .map_ok(|page| (page.resource_templates, page.next_cursor))
+            })
+            .await?
+            .into_iter();
             let fixed = fixed.map(|own| {
                 resource(
                     own.uri,
@@ -126,11 +133,13 @@ impl McpClient {
             if peer.peer_info().is_none_or(|info| info.capabilities.prompts.is_none()) {
                 return Ok(Vec::new());
             }
-            Ok(list(&self.shared, "prompts", peer.list_all_prompts())
-                .await?
-                .into_iter()
-                .map(prompt)
-                .collect())
+            Ok(list(&self.shared, "prompts", |page| {
+                peer.list_prompts(page).map_ok(|page| (page.prompts, page.next_cursor))
+            })
+            .await?
+            .into_iter()
+            .map(prompt)
+            .collect())
         })
         .await
     }

@@ -92,7 +92,10 @@ impl Remote {
                 true,
             )
         };
-        Ok(Posted::Json(serde_json::from_slice(&body).map_err(not_mcp)?, session))
+        Ok(Posted::Json(
+            serde_json::from_slice(&crate::depth::pruned(&body)).map_err(not_mcp)?,
+            session,
+        ))
     }
 
     fn refused(
