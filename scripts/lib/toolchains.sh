@@ -52,7 +52,8 @@ is_recent_node() {
   have node && have npm && version=$(node --version) || return 1
   case $version in
     v20.*) version_at_least "${version#v}" 20.19 ;;
-    *) version_at_least "${version#v}" 22.12 ;;
+    v22.*) version_at_least "${version#v}" 22.13 ;;
+    *) version_at_least "${version#v}" 24.0 ;;
   esac
 }
 
@@ -66,7 +67,7 @@ ensure_node() {
   local command
   find_node && return
   printf -v command '%q' "$ROOT/scripts/install-node"
-  offer "Errand needs Node 20.19+ or 22.12+ with npm (found: Node $(version_of node), npm $(version_of npm)).
+  offer "Errand needs Node 20.19+, 22.13+ or 24+ with npm (found: Node $(version_of node), npm $(version_of npm)).
 A copy from nodejs.org can go in $NODE_DIR, leaving any other Node as it is." "$command"
   find_node || die "The installation ended, but Node is still not usable (found: $(version_of node))."
 }

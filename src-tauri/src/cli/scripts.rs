@@ -273,12 +273,18 @@ fn edit(file: &Path) -> Result<()> {
     } else {
         ("sh", vec!["-c".to_owned(), format!("{editor} \"$0\"")])
     };
-    std::process::Command::new(shell)
+    let status = std::process::Command::new(shell)
         .args(args)
         .arg(file)
         .status()
-        .map(drop)
-        .map_err(|error| Problem::io(format_args!("run {editor}"), &error))
+        .map_err(|error| Problem::io(format_args!("run {editor}"), &error))?;
+    status.success().then_some(()).ok_or_else(|| {
+        Problem::new(
+            Code::Config,
+            format!("`{editor}` failed ({status})."),
+            "Check VISUAL and EDITOR.",
+        )
+    })
 }
 
 fn row(view: &ScriptView) -> [String; 4] {

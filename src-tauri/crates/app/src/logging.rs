@@ -19,9 +19,9 @@ impl App {
     /// Sends this process's warnings to the log. Libraries' are left out, since they may quote messages.
     pub fn start_logging(&self) {
         let folder = self.0.paths.data.join("logs");
-        let subscriber =
-            // With a full disk, it would print its own failures among the command's.
-tracing_subscriber::fmt().log_internal_errors(false).with_writer(move || Log(folder.clone())).finish();
+        // With a full disk, it would print its own failures among the command's.
+        let quiet = tracing_subscriber::fmt().log_internal_errors(false);
+        let subscriber = quiet.with_writer(move || Log(folder.clone())).finish();
         if tracing::subscriber::set_global_default(
             subscriber.with(Targets::new().with_target("errand", Level::WARN)),
         )

@@ -151,6 +151,16 @@ impl ServerConfig {
         })
     }
 
+    pub(crate) fn start_timeout(&self) -> Duration {
+        /// A command's first start may include a download, however short the timeout for requests is.
+        const LEAST_START_TIMEOUT: Duration = Duration::from_secs(60);
+        if self.transport.is_remote() {
+            self.timeout
+        } else {
+            self.timeout.max(LEAST_START_TIMEOUT)
+        }
+    }
+
     pub(crate) fn offers(&self, tool: &str) -> bool {
         let is_in = |names: &Vec<String>| names.iter().any(|name| name == tool);
         self.include_tools.as_ref().is_none_or(is_in) && !is_in(&self.exclude_tools)

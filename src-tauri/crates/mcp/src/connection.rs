@@ -31,8 +31,6 @@ use crate::remote::{Remote, SseTransport};
 use crate::session::Session;
 use crate::tap::Tap;
 
-/// A command's first start may include a download, however short the timeout for requests is.
-const LEAST_START_TIMEOUT: Duration = Duration::from_secs(60);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Holds whatever has been started, so that it can be ended in good order at any stage.
@@ -77,7 +75,7 @@ impl Connection {
         let transport = resolve(&shared.config.transport, &shared.services).await?;
         let (mut untried, patience) = match &transport {
             Transport::Stdio { .. } => {
-                (vec![Era::Modern, Era::Legacy], shared.config.timeout.max(LEAST_START_TIMEOUT))
+                (vec![Era::Modern, Era::Legacy], shared.config.start_timeout())
             }
             Transport::Remote { kind: Some(RemoteKind::Sse), .. } => {
                 (vec![Era::Sse], shared.config.timeout)

@@ -199,9 +199,10 @@ where
         }
         Err(too_many(format!("{MAX_PAGES} pages of {what}")))
     };
-    timeout(server.config.timeout, all)
-        .await
-        .map_err(|_| Fault::timeout(&server.name, server.config.timeout))?
+    // Listing its tools is part of a server's start.
+    let patience =
+        if what == "tools" { server.config.start_timeout() } else { server.config.timeout };
+    timeout(patience, all).await.map_err(|_| Fault::timeout(&server.name, patience))?
 }
 
 /// Tells whether the user has been to the links that a refusal names, and wants to go on.

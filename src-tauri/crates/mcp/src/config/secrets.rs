@@ -29,7 +29,10 @@ impl Transport {
                             visit(name, value.trim_start())
                         ),
                         None if arg.starts_with('-') => arg.clone(),
-                        None if arg.starts_with("http") && arg.contains('?') => {
+                        None if arg.starts_with("http")
+                            && arg.contains('?')
+                            && !has_password(arg) =>
+                        {
                             map_query(arg, &mut visit)
                         }
                         None => visit(&format!("{option}_{position}"), arg),
@@ -82,7 +85,7 @@ pub fn map_written_secrets(value: &str, mut change: impl FnMut(&str) -> String) 
 /// Where the passwords and tokens stand in a URL, header or connection string.
 pub(super) fn secrets_inside(value: &str) -> Vec<Range<usize>> {
     pattern!(
-        r#"(?i)Bearer ([^\s"]+)|://[^:/@]*:([^@/]+)@|[?&]\w*(?:key|token|secret|password)=([^&]+)|(?:password|pwd)=([^;]+)"#
+        r#"(?i)Bearer ([^\s"]+)|://[^:/@]*:([^@/]+)@|[?&][\w-]*(?:key|token|secret|password)=([^&]+)|(?:password|pwd)=([^;]+)|"[\w-]*(?:key|token|secret|password)"\s*:\s*"([^"]+)""#
     )
     .captures_iter(value)
     .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()))
@@ -135,7 +138,7 @@ pub(super) fn is_secret(name: &str, value: &str) -> bool {
         || has_password(value)
         || words.contains(&"WEBHOOK") && value.starts_with("https://")
         || name.ends_with("_PWD") && !is_a_setting
-        || pattern!(r#"(?i)\bBearer \S|(?:^|;)\s*(?:password|pwd)=|"\w*(?:key|token|secret|password)"\s*:\s*""#).is_match(value)
+        || pattern!(r#"(?i)\bBearer \S|(?:^|;)\s*(?:password|pwd)=|[?&][\w-]*(?:key|token|secret|password)=[^&]|"[\w-]*(?:key|token|secret|password)"\s*:\s*""#).is_match(value)
         || names_a_secret && !names_a_setting && !is_a_setting
 }
 
@@ -206,6 +209,19 @@ mod tests {
     }
 
     #[test]
+    fn finds_secrets_in_a_url_wherever_it_stands() {
+        let (args, env) = (
+            ["--url=http://a.test/?api_key=x", "http://me:x@a.test/?a=1"],
+            json!({ "API_URL": "http://a.test/?api-key=x" }),
+        );
+        let masked = masked(json!({ "type": "stdio", "command": "run", "args": args, "env": env }));
+        assert_eq!(
+            [&masked["args"][0], &masked["args"][1], &masked["env"]["API_URL"]],
+            ["--url=*", "*", "*"]
+        );
+    }
+
+    #[test]
     fn a_secret_beside_a_reference_is_found_by_itself() {
         for (value, expected) in [
             (
@@ -216,6 +232,8 @@ mod tests {
             ("Server=${HOST};Password=pw", "Server=${HOST};Password=*"),
             ("https://me:${keychain:a/b}@${HOST}", "https://me:${keychain:a/b}@${HOST}"),
             ("Bearer ${TOKEN}", "Bearer ${TOKEN}"),
+            ("http://me:${PW}@a.test/?api-key=k", "http://me:${PW}@a.test/?api-key=*"),
+            (r#"{"X-Api-Key":"k","Team":"${TEAM}"}"#, r#"{"X-Api-Key":"*","Team":"${TEAM}"}"#),
         ] {
             assert_eq!(map_written_secrets(value, |_| "*".to_owned()), expected);
         }
