@@ -3,7 +3,8 @@
 //! Each child joins the process group of a small shell that waits on a pipe from us. However we end,
 //! the pipe closes and the shell ends its group. The shell exists before the child does, so there is
 //! no moment at which a child is unguarded. On Linux it also finds descendants that left the group,
-//! by a mark in their environment.
+//! by a mark in their environment. It looks more than once, since a process that is in the middle of
+//! starting a program has no environment to read.
 
 use std::io;
 use std::process::Stdio;
@@ -14,15 +15,15 @@ use tokio::process::{Child, Command};
 
 const REAPER: &str = r#"
 trap '' HUP INT TERM TSTP TTIN TTOU
-signal() {
+marked() {
   for file in $(grep -lsxzF "ERRAND_TREE=$0" /proc/[0-9]*/environ); do
     file=${file#/proc/}
     kill "-$1" "${file%/*}"
   done
-  kill "-$1" 0
 }
-read -r _ || { signal TERM; sleep 1; }
-signal KILL
+read -r _ || { marked TERM; kill -TERM 0; sleep 1; }
+for _ in 1 2 3; do marked KILL; done
+kill -KILL 0
 "#;
 
 pub(super) struct Tree {
