@@ -52,12 +52,17 @@ test('`errand keys` sets, lists and removes keys in the real keychain, one of 4 
   const machine = new Machine();
   const keychain = await Keychain.start(machine);
   const model = await ScriptedModel.start(machine);
-  const stored = async () => (await keychain.read(NAME)) + (await keychain.read(`${NAME}#1`));
+  const read = async (...suffixes: string[]) =>
+    (await Promise.all(suffixes.map((suffix) => keychain.read(NAME + suffix)))).join('');
+  const stored = () => read('', '#a0', '#a1', '#b0', '#b1');
   const long = `nvapi-${'0123456789abcdef'.repeat(256)}`;
   expect(await keySource(machine)).toBeNull();
 
   await machine.errand(['keys', 'set', NAME], { input: `${long}\n` });
-  expect(await stored()).toBe(long);
+  expect(await read('#a0', '#a1')).toBe(long);
+  // Its successor is written beside it, so that a crash can't leave half of each.
+  await machine.errand(['keys', 'set', NAME], { input: `${long}2` });
+  expect([await read('#a0', '#a1'), await read('#b0', '#b1')]).toEqual(['', `${long}2`]);
   expect(await keySource(machine)).toBe('keychain');
   expect(await machine.errand(['keys', 'list'])).not.toContain('nvapi-');
 

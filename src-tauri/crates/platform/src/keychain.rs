@@ -1,11 +1,13 @@
 //! The OS keychain, which may be missing, locked or stuck.
 
+mod pieces;
+
 use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
 use errand_problem::{Code, Problem, Result};
-use keyring::{Entry, Error};
+use keyring::Error;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
@@ -13,9 +15,6 @@ use crate::Secret;
 
 /// Long enough to type a password into the system's unlock prompt.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-/// Windows allows 2,560 bytes an entry. A longer secret goes on in `NAME#1`, `NAME#2` and so on.
-const ENTRY_BYTES: usize = 2_500;
 
 pub struct Keychain {
     service: String,
@@ -45,15 +44,19 @@ impl Keychain {
         if let Some(problem) = &*failure {
             return Err(problem.clone());
         }
-        let bytes =
-            self.run(name, read).await.inspect_err(|problem| *failure = Some(problem.clone()))?;
+        let bytes = self
+            .run(name, pieces::read)
+            .await
+            .inspect_err(|problem| *failure = Some(problem.clone()))?;
         Ok(bytes.map(|bytes| Secret::new(&String::from_utf8_lossy(&bytes))))
     }
 
     pub async fn set(&self, name: &str, secret: &Secret) -> Result<()> {
         let secret = secret.clone();
-        self.run(name, move |service, name| write(service, name, secret.expose().as_bytes()))
-            .await?;
+        self.run(name, move |service, name| {
+            pieces::write(service, name, secret.expose().as_bytes())
+        })
+        .await?;
         self.held.lock().remove(name);
         self.try_again().await;
         Ok(())
@@ -74,7 +77,7 @@ impl Keychain {
             return Ok(());
         }
         // A key is held because the keychain could not take it.
-        self.run(name, |service, name| delete_from(service, name, 0))
+        self.run(name, pieces::delete)
             .await
             .or_else(|problem| if was_held { Ok(()) } else { Err(problem) })
     }
@@ -118,44 +121,4 @@ impl Keychain {
             format!("{fix}, or give the key in an environment variable."),
         ))
     }
-}
-
-fn entry(service: &str, name: &str, piece: usize) -> keyring::Result<Entry> {
-    if piece == 0 {
-        Entry::new(service, name)
-    } else {
-        Entry::new(service, &format!("{name}#{piece}"))
-    }
-}
-
-fn read(service: &str, name: &str) -> keyring::Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::new();
-    for piece in 0.. {
-        match entry(service, name, piece)?.get_secret() {
-            Ok(more) => bytes.extend(more),
-            Err(Error::NoEntry) => break,
-            Err(error) => return Err(error),
-        }
-        if bytes.len() < (piece + 1) * ENTRY_BYTES {
-            break;
-        }
-    }
-    Ok((!bytes.is_empty()).then_some(bytes))
-}
-
-fn write(service: &str, name: &str, bytes: &[u8]) -> keyring::Result<()> {
-    for (piece, chunk) in bytes.chunks(ENTRY_BYTES).enumerate() {
-        entry(service, name, piece)?.set_secret(chunk)?;
-    }
-    delete_from(service, name, bytes.len().div_ceil(ENTRY_BYTES))
-}
-
-fn delete_from(service: &str, name: &str, first: usize) -> keyring::Result<()> {
-    for piece in first.. {
-        match entry(service, name, piece)?.delete_credential() {
-            Err(Error::NoEntry) => break,
-            other => other?,
-        }
-    }
-    Ok(())
 }
