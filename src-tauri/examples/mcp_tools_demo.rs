@@ -28,14 +28,13 @@ async fn main() -> Result<(), Box<dyn Error>> {
     tools.add_source(Arc::new(client.clone()));
 
     let env = Env::from_process();
-    let endpoint = Endpoint {
-        name: "The model server".into(),
-        base: Endpoint::parse_base(
-            env.get("NVIDIA_API_BASE").unwrap_or("https://integrate.api.nvidia.com/v1"),
-        )?,
-        key: env.secret("NVIDIA_API_KEY"),
-        http: Http::new(env.flag("ERRAND_OFFLINE") == Some(true)),
-    };
+    let base = env.get("NVIDIA_API_BASE").unwrap_or("https://integrate.api.nvidia.com/v1");
+    let endpoint = Endpoint::new(
+        "The model server",
+        Endpoint::parse_base(base)?,
+        env.secret("NVIDIA_API_KEY"),
+        Http::new(env.flag("ERRAND_OFFLINE") == Some(true)),
+    );
     let model = OpenAiModel::new(
         endpoint,
         Choice::FirstOf(env.get("LLM_MODEL").map(str::to_owned).into_iter().collect()),

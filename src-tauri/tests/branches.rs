@@ -26,13 +26,9 @@ async fn editing_regenerating_and_forking_overwrite_nothing() {
     driver.send_in(&chat, "two").await;
     let second = driver.reply().await;
 
-    app.regenerate(
-        chat.clone(),
-        second.id,
-        Some(ModelChoice { provider: "nvidia".into(), model: "acme/swift-1".into() }),
-    )
-    .await
-    .unwrap();
+    app.regenerate(chat.clone(), second.id, Some(ModelChoice::new("nvidia", "acme/swift-1")))
+        .await
+        .unwrap();
     let again = driver.reply().await;
     assert_eq!(
         (again.model.as_deref(), model.heard("assistant")),

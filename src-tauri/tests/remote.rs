@@ -1,7 +1,7 @@
 //! Remote servers: both transports, retries and reconnections.
 
 use errand_app::App;
-use errand_testkit::Trouble::{ComeBackLater, EmptyStream, Expire, Hang, Status};
+use errand_testkit::Trouble::{ComeBackLater, EmptyStream, Expire, Flood, Hang, Status};
 use errand_testkit::{Home, RemoteServer};
 use serde_json::{Value, json};
 
@@ -53,6 +53,16 @@ fn a_probe_that_goes_wrong_falls_back_and_is_not_repeated() {
         }
         assert_eq!(server.count("server/discover"), 1);
     }
+}
+
+#[test]
+fn a_streamed_reply_past_the_limit_is_refused_by_that_limit() {
+    let server = RemoteServer::default();
+    server.trouble("tools/call", [Flood]);
+    home_with(server.url("/mcp"), json!({}))
+        .call("r__look", json!({}))
+        .fails_with("limit of 16 MiB");
+    assert_eq!(server.count("tools/call"), 1);
 }
 
 #[tokio::test]

@@ -1,6 +1,6 @@
 //! The log and `errand doctor`, which people paste into bug reports.
 
-use errand_testkit::{Home, Reply, ScriptedModel};
+use errand_testkit::{Home, RemoteServer, Reply, ScriptedModel, Trouble};
 use serde_json::json;
 
 #[test]
@@ -25,19 +25,31 @@ fn the_log_keeps_a_week_and_holds_no_key_or_message() {
 fn the_doctor_names_each_fault_and_nothing_private() {
     let model = ScriptedModel::start([]);
     let home = Home::with_model(&model);
+    let remote = RemoteServer::default();
+    remote.trouble("initialize", [Trouble::Status(403); 4]);
     let missing = home.user_path("bin/missing");
-    home.set_servers(json!({ "a": home.awkward_server(&["--fail"]), "b": { "command": missing }, "c": { "url": format!("{}/path-token?q=query-token", model.url()) } }));
+    home.set_servers(json!({ "a": home.awkward_server(&["--fail"]), "b": { "command": missing }, "d": { "url": remote.url("/mcp"), "type": "http" }, "c": { "url": format!("{}/path-token?q=query-token", model.url()) } }));
     home.run(&["ask", "--direct", "time in Quokka"]);
     let healthy_settings = home.run(&["doctor"]);
     home.write("settings.toml", "[providers]\nnvidia = \"misplaced-token\"");
     let report = format!("{healthy_settings:?} {:?}", home.run(&["doctor"]));
-    for shown in ["errand servers logs", "~/bin/missing", "Server c", "The settings have an error"]
-    {
+    for shown in [
+        "errand servers logs",
+        "~/bin/missing",
+        "Server c",
+        "HTTP 403",
+        "The settings have an error",
+    ] {
         assert!(report.contains(shown), "{shown} is not in {report}");
     }
-    for private in
-        [ScriptedModel::KEY, &home.env["HOME"], "database is missing", "-token", "Quokka"]
-    {
+    for private in [
+        ScriptedModel::KEY,
+        &home.env["HOME"],
+        "database is missing",
+        "trouble for",
+        "-token",
+        "Quokka",
+    ] {
         assert!(!report.contains(private), "{private} is in {report}");
     }
 }

@@ -44,6 +44,23 @@ async fn a_server_is_kept_alive_and_restarted_after_a_crash() {
 }
 
 #[tokio::test]
+async fn a_frozen_server_is_restarted_and_one_with_a_slow_call_is_not() {
+    let home = Home::default();
+    let mut server = home.awkward_server(&["--freeze"]);
+    server["timeoutSeconds"] = json!(1);
+    home.set_servers(json!({ "a": server }));
+    let app = Driver::new(&home).app;
+    assert!(call(&app, "a__record_and_hang", "").await.contains("did not answer"));
+    assert_eq!(call(&app, "a__slow", "").await, "finished");
+    assert_eq!(home.journal("process").len(), 1);
+
+    assert!(call(&app, "a__record", "freeze").await.contains("did not answer"));
+    until("it was restarted", async || home.journal("process").len() == 2).await;
+    assert_eq!(call(&app, "a__echo", "thawed").await, "thawed");
+    assert!(!is_alive(&home.journal("process")[0]));
+}
+
+#[tokio::test]
 async fn a_server_that_keeps_crashing_is_given_up_with_its_last_words() {
     let home = Home::default();
     let app = app_with(&home, &["--short-lived"]);

@@ -142,7 +142,8 @@ async fn import(app: &App, file: PathBuf) -> Result<ImportReport> {
         tokio::select! {
             report = &mut import => return report,
             Some(event) = events.recv() => if let Event::Importing { chats, fraction } = event {
-                output::progress(&Progress { done: (fraction * 100.0).round(), total: Some(100.0), message: Some(format!("({})", counted(chats, "chat"))) });
+                let so_far = format!("({})", counted(chats, "chat"));
+                output::progress(&Progress::new((fraction * 100.0).round(), Some(100.0), Some(so_far)));
             }
         }
     }

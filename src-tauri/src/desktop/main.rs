@@ -4,6 +4,7 @@
 
 mod attention;
 mod commands;
+mod engine;
 mod graphics;
 mod host;
 mod instance;
@@ -44,6 +45,7 @@ struct Flags {
 fn main() -> ExitCode {
     let flags = Flags::parse();
     graphics::prepare(flags.safe_graphics);
+    engine::prepare();
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

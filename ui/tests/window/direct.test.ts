@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readyWindow } from '../harness/scene';
 import { writeSettings } from '../harness/settings';
@@ -34,4 +36,19 @@ test('slash commands complete and pass the model by, and direct mode is offered 
   await app.card('Time: Asia/Tokyo').appears();
   await expect.poll(() => app.replies.text(/^Direct mode/).texts()).toHaveLength(2);
   await app.role('alert').disappears();
+});
+
+test("the built-in tools' process ends when the window rests, and the next call starts another", async () => {
+  const { machine, app } = await readyWindow();
+  const toolboxes = async () =>
+    (await machine.run('pgrep', ['--parent', String(desktop()), '--full', 'mcp --managed'])).stdout;
+  const desktop = () => machine.descendants().find(({ command }) => command.includes('errand-desktop'))?.pid;
+  writeFileSync(join(machine.workspace, 'before.txt'), '');
+  await app.send('/files');
+  await app.conversation.shows('before.txt');
+  expect(await toolboxes()).not.toBe('');
+  await expect.poll(toolboxes, { timeout: 60_000, interval: 500 }).toBe('');
+  writeFileSync(join(machine.workspace, 'after.txt'), '');
+  await app.send('/files');
+  await app.conversation.shows('after.txt');
 });

@@ -43,6 +43,7 @@ impl User for Unattended {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[non_exhaustive]
 pub struct ApprovalRequest {
     /// The id of the call.
     pub call: String,
@@ -78,6 +79,7 @@ pub trait Rules: Send + Sync {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct Rule {
     pub subject: Subject,
     pub effect: Effect,
@@ -90,6 +92,7 @@ pub struct Rule {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", content = "name", rename_all = "snake_case")]
 #[ts(rename = "RuleSubject")]
+#[non_exhaustive]
 pub enum Subject {
     Tool(String),
     /// The tools that this server marks as read-only.
@@ -105,6 +108,11 @@ pub enum Effect {
 }
 
 impl Rule {
+    /// For all chats.
+    pub fn new(subject: Subject, effect: Effect) -> Self {
+        Self { subject, effect, chat: None, fingerprint: None }
+    }
+
     pub fn for_tool(spec: &ToolSpec, effect: Effect, chat: Option<String>) -> Self {
         // A built-in tool changes only with Errand itself, and a denial holds whatever the tool becomes.
         let fingerprint =
@@ -156,7 +164,7 @@ impl Gate {
             (Decision::Always, _) => Rule::for_tool(spec, Effect::Allow, None),
             (Decision::ServerReadOnly, Some(server)) => {
                 let subject = Subject::ServerReadOnly(server.clone());
-                Rule { subject, effect: Effect::Allow, chat: None, fingerprint: None }
+                Rule::new(subject, Effect::Allow)
             }
             _ => return Ok(()),
         };

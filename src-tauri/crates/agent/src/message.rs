@@ -20,6 +20,7 @@ pub fn new_id() -> String {
 
 /// One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct Message {
     pub id: MessageId,
     pub parent: Option<MessageId>,

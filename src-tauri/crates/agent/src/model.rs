@@ -28,12 +28,20 @@ pub trait Model: Send + Sync {
 
 /// In tokens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// For a request and its answer together.
     pub context: u64,
     pub output: u64,
     /// If not, it is still told of them, and they take no room.
     pub takes_tools: bool,
+}
+
+impl Limits {
+    /// For a model that takes tools.
+    pub fn new(context: u64, output: u64) -> Self {
+        Self { context, output, takes_tools: true }
+    }
 }
 
 /// Asks for a text outside any chat, with no tools. `on_retry` hears of each pause before another try.
@@ -102,6 +110,7 @@ pub enum Chunk {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[non_exhaustive]
 pub struct Retry {
     /// Counted from 1, up to `limit`.
     pub number: u32,
@@ -111,7 +120,14 @@ pub struct Retry {
     pub problem: Problem,
 }
 
+impl Retry {
+    pub fn new(number: u32, limit: u32, at: i64, problem: Problem) -> Self {
+        Self { number, limit, at, problem }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Completion {
     pub calls: Vec<ProposedCall>,
     /// The output limit ended the round.
@@ -122,9 +138,17 @@ pub struct Completion {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ProposedCall {
     pub id: Option<String>,
     pub name: String,
     /// JSON, if the model got it right.
     pub arguments: String,
+}
+
+impl ProposedCall {
+    /// With no id, so it is given one.
+    pub fn new(name: impl Into<String>, arguments: String) -> Self {
+        Self { id: None, name: name.into(), arguments }
+    }
 }

@@ -27,6 +27,7 @@ pub trait Journal: Send + Sync {
 
 /// What has changed in a message since it was last saved.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Change {
     pub id: MessageId,
     pub status: Status,

@@ -95,6 +95,7 @@ impl ToolSpec {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct Preview {
     /// What would change, such as a file's path.
     pub subject: String,
@@ -102,6 +103,12 @@ pub struct Preview {
     pub diff: String,
     /// The subject's state when the diff was made. The call refuses any other.
     pub hash: Option<String>,
+}
+
+impl Preview {
+    pub fn new(subject: String, diff: String, hash: Option<String>) -> Self {
+        Self { subject, diff, hash }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

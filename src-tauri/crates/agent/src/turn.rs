@@ -49,7 +49,7 @@ impl Turn {
 
     /// Makes one call that the user asked for by name, by the same way as any other. Only a rule can still deny it.
     pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        let call = ProposedCall { id: None, name: tool.spec().name.clone(), arguments };
+        let call = ProposedCall::new(&tool.spec().name, arguments);
         let (tools, registry) = ([tool], self.tools.clone().unwrap_or_default());
         let round = Round { is_requested: true, ..Round::new(self, &tools, &registry, 0) };
         round.run(Completion { calls: vec![call], ..Completion::default() }).await?;

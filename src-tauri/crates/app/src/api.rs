@@ -53,8 +53,6 @@ commands! {
     load_image(url: String) -> String;
     set_zoom(zoom: f64) -> ();
 
-    list_chats() -> Vec<ChatListing>;
-    open_chat(chat: String) -> Chat;
     list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
     open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
     search(text: String, chat: Option<String>, before: Option<MessageId>, count: u32) -> Vec<Hit>;
@@ -73,7 +71,6 @@ commands! {
     unqueue_message(chat: String, id: i64) -> ();
     rename_chat(chat: String, title: String) -> ();
     delete_chat(chat: String) -> ();
-    send(chat: Option<String>, text: String) -> String;
     send_draft(chat: Option<String>, draft: Draft) -> String;
     read_attachment(name: String, data: String) -> Attachment;
     set_chat_options(chat: String, options: ChatOptions) -> ();

@@ -10,9 +10,16 @@ use crate::turns::{Answerer, Stored};
 use crate::{App, Draft, Event};
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[non_exhaustive]
 pub struct ModelChoice {
     pub provider: String,
     pub model: String,
+}
+
+impl ModelChoice {
+    pub fn new(provider: impl Into<String>, model: impl Into<String>) -> Self {
+        Self { provider: provider.into(), model: model.into() }
+    }
 }
 
 impl App {

@@ -119,7 +119,8 @@ impl Model for Direct {
         emit: &(dyn Fn(Chunk) + Sync),
     ) -> Result<Completion> {
         emit(Chunk::Model(DIRECT_MODE.to_owned()));
-        let mut completion = Completion { needs_no_text: true, ..Completion::default() };
+        let mut completion = Completion::default();
+        completion.needs_no_text = true;
         let asked = request.history.last().map(Message::text).unwrap_or_default();
         let understood = match self
             .saved_command(&asked)
@@ -142,11 +143,9 @@ impl Model for Direct {
                 if request.reply.calls().any(|call| {
                     call.name == tool && call.state != errand_agent::CallState::Cancelled
                 }) => {}
-            Some((tool, arguments)) => completion.calls.push(ProposedCall {
-                id: None,
-                name: tool.to_owned(),
-                arguments: arguments.to_string(),
-            }),
+            Some((tool, arguments)) => {
+                completion.calls.push(ProposedCall::new(tool, arguments.to_string()))
+            }
             None => emit(Chunk::Text(self.help(&asked))),
         }
         Ok(completion)

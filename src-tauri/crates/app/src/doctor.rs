@@ -32,11 +32,14 @@ impl Check {
         let (verdict, detail) = match outcome {
             Ok(detail) => (Verdict::Ok, detail.into()),
             Err(mut problem) => {
-                // A server's output may hold anything.
+                // A server's output, or its answer, may hold anything.
                 if let Some((cause, _)) = problem.message.split_once(" Its last output:") {
                     problem.message =
                         format!("{cause} `errand servers logs` shows its last output.");
                 }
+                problem.message = pattern!(r"(?s)(answered HTTP \d+): .*")
+                    .replace(&problem.message, "$1.")
+                    .into_owned();
                 (Verdict::Failed, problem.to_string())
             }
         };
@@ -93,7 +96,7 @@ impl App {
             ),
             Check::new(
                 "Built-in tools",
-                self.0.toolbox.list_tools().await.map(|tools| format!("{} served", tools.len())),
+                self.toolbox().list_tools().await.map(|tools| format!("{} served", tools.len())),
             ),
         ];
         checks.push(match self.list_keys().await.map(|list| list.keychain_problem) {

@@ -199,12 +199,10 @@ impl App {
             .iter()
             .map(|folder| granted_path(folder))
             .collect::<Result<_>>()?;
-        Ok(Folders {
-            workspace: self.workspace().to_owned(),
-            granted,
-            protected,
-            exempt: workspace,
-        })
+        let mut folders = Folders::default();
+        (folders.workspace, folders.granted) = (self.workspace().to_owned(), granted);
+        (folders.protected, folders.exempt) = (protected, workspace);
+        Ok(folders)
     }
 
     fn grant(&self, folder: &Path) -> Result<()> {

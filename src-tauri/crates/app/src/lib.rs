@@ -125,7 +125,7 @@ struct Inner {
     hub: Arc<Hub>,
     /// The `errand` program.
     program: PathBuf,
-    toolbox: McpClient,
+    toolbox: Mutex<McpClient>,
     tiles: TileCache,
     unstored: Unstored,
     events: Events,
@@ -170,7 +170,7 @@ impl App {
             Arc::new(Hub::new(services))
         };
         let app = Self(Arc::new_cyclic(|app| Inner {
-            toolbox: toolbox::client(&program, &paths),
+            toolbox: Mutex::new(toolbox::client(&program, &paths)),
             program,
             sign_in: Mutex::default(),
             tiles: TileCache::new(paths.cache.join("tiles"), maps::TILE_CACHE_BYTES),
@@ -196,7 +196,8 @@ impl App {
     /// Stops every turn, ends every child, and waits for both.
     pub async fn close(&self) {
         self.stop_all().await;
-        tokio::join!(self.0.hub.close(), self.0.toolbox.close());
+        let toolbox = self.toolbox();
+        tokio::join!(self.0.hub.close(), toolbox.close());
     }
 
     async fn stop_all(&self) {

@@ -155,8 +155,7 @@ impl App {
             }
         }
         let look = async |(view, base): (ProviderView, Url)| {
-            let endpoint =
-                Endpoint { name: view.name.clone(), base, key: None, http: self.0.http.clone() };
+            let endpoint = Endpoint::new(&view.name, base, None, self.0.http.clone());
             let models =
                 tokio::time::timeout(LOCAL_PATIENCE, endpoint.models()).await.ok()?.ok()?;
             Some(LocalServer {
@@ -270,15 +269,8 @@ impl App {
             None => Dialect::default(),
         };
         let name = if is_borrowed { base.authority() } else { &view.name }.to_owned();
-        Ok((
-            Endpoint {
-                name,
-                base,
-                key: self.key(&key_of(&view.id, &view.name)).await?,
-                http: self.0.http.clone(),
-            },
-            dialect,
-        ))
+        let key = self.key(&key_of(&view.id, &view.name)).await?;
+        Ok((Endpoint::new(name, base, key, self.0.http.clone()), dialect))
     }
 
     async fn confirm_origin(&self, name: &str, base: &Url) -> Result<()> {

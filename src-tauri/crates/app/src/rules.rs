@@ -42,7 +42,7 @@ impl App {
             Subject::Tool(name) if effect == Effect::Allow => {
                 Rule::for_tool(self.find_tool(name).await?.spec(), effect, None)
             }
-            _ => Rule { subject, effect, chat: None, fingerprint: None },
+            _ => Rule::new(subject, effect),
         };
         StoredRules(self.clone()).set(rule).await
     }
@@ -61,6 +61,7 @@ impl App {
                     name.split_once("__").is_some_and(|(start, _)| start == prefix)
                 }
                 Subject::ServerReadOnly(name) => name == server,
+                _ => false,
             };
             if is_its {
                 self.remove_rule(subject, chat).await?;

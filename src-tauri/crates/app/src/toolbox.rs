@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
-use errand_mcp::{McpClient, ServerConfig, Services, Transport};
+use errand_mcp::{McpClient, ServerConfig, ServerState, Services, Transport};
 use errand_platform::Paths;
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::{Card, Mode, Scope, ScopeSource, Service};
@@ -50,6 +50,18 @@ pub(crate) fn client(program: &Path, paths: &Paths) -> McpClient {
 }
 
 impl App {
+    pub(crate) fn toolbox(&self) -> McpClient {
+        self.0.toolbox.lock().clone()
+    }
+
+    /// Ends the child once its calls have ended. It keeps nothing between them, and the next one starts another.
+    pub(crate) fn release_toolbox(&self) {
+        let mut toolbox = self.0.toolbox.lock();
+        if matches!(toolbox.state(), ServerState::Ready { .. }) {
+            *toolbox = client(&self.0.program, &self.0.paths);
+        }
+    }
+
     /// Serves the built-in tools on stdio to any MCP client, until its input ends.
     pub async fn serve_tools(&self) -> Result<()> {
         errand_toolbox::serve(Some(Arc::new(Toolbox(self.clone()))), None).await
@@ -82,7 +94,7 @@ impl ScopeSource for Toolbox {
 #[async_trait]
 impl ToolSource for Toolbox {
     async fn tools(&self) -> Vec<Arc<dyn Tool>> {
-        let specs = self.0.0.toolbox.offered_tools().await;
+        let specs = self.0.toolbox().offered_tools().await;
         specs
             .into_iter()
             .map(|spec| Arc::new(BuiltIn { app: self.0.clone(), spec }) as Arc<dyn Tool>)
@@ -189,7 +201,7 @@ impl BuiltIn {
             )
         })?;
         let meta = Arguments::from_iter([(Scope::META_KEY.to_owned(), scope)]);
-        Ok(self.app.0.toolbox.call_tool_with_meta(&self.spec.name, arguments.clone(), meta).await)
+        Ok(self.app.toolbox().call_tool_with_meta(&self.spec.name, arguments.clone(), meta).await)
     }
 
     fn fetches(&self) -> bool {

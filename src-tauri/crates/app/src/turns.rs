@@ -131,11 +131,9 @@ impl App {
             })?;
             if reply.status == Status::Failed {
                 // The failed attempt stays in the tree, with whatever it had written.
-                reply = Message {
-                    model: reply.model.clone(),
-                    parent: reply.parent,
-                    ..Message::new(Role::Assistant, reply.finished_rounds().to_vec())
-                };
+                let failed = reply;
+                reply = Message::new(Role::Assistant, failed.finished_rounds().to_vec());
+                (reply.model, reply.parent) = (failed.model, failed.parent);
                 store.append(&lock, "", reply.parent, std::slice::from_mut(&mut reply))?;
             } else {
                 reply.status = Status::Running;

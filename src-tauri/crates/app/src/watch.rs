@@ -14,6 +14,8 @@ const SCHEDULE_EVERY_TICKS: u64 = 10;
 /// The same for the daily backup, whose first look waits until the window has settled.
 const BACKUP_EVERY_TICKS: u64 = 600;
 const FIRST_BACKUP_TICK: u64 = 4;
+/// With no turn for this many, the built-in tools' process gives its memory back.
+const RESTING_TICKS: u64 = 15;
 
 impl App {
     /// For a window: starts the servers, then runs scheduled flows and follows what other programs change. It never returns.
@@ -22,7 +24,9 @@ impl App {
         if let Err(error) = std::fs::create_dir_all(self.workspace()) {
             tracing::warn!(%error, "could not create the workspace");
         }
-        let mut seen = None;
+        // A history that can't be opened is reported by whichever command needs it.
+        let history_version = async || self.with_store(Store::outside_version).await.ok();
+        let (mut seen, mut last_busy) = (history_version().await, 0);
         let mut servers_problem = self.start_servers().await.err();
         let mut scripts = self.scripts_mark();
         for tick in 0_u64.. {
@@ -45,6 +49,11 @@ impl App {
                     }
                 });
             }
+            if !self.0.turns.lock().is_empty() {
+                last_busy = tick;
+            } else if (tick - last_busy + 1).is_multiple_of(RESTING_TICKS) {
+                self.release_toolbox();
+            }
             if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
                 self.0.events.emit(Event::ScriptsChanged);
             }
@@ -52,9 +61,7 @@ impl App {
             if std::mem::replace(&mut servers_problem, problem) != servers_problem {
                 self.0.events.emit(Event::ServersChanged);
             }
-            // A history that can't be opened is reported by whichever command needs it.
-            let version = self.with_store(Store::outside_version).await.ok();
-            if std::mem::replace(&mut seen, version) != seen {
+            if std::mem::replace(&mut seen, history_version().await) != seen {
                 self.0.events.emit(Event::ChatsChanged);
                 self.0.events.emit(Event::ScriptsChanged);
             }

@@ -134,11 +134,9 @@ impl<'a> Assembler<'a> {
             )),
             _ => None,
         };
-        Answer {
-            completion: Completion { calls, cut_short, usage: self.usage, needs_no_text: false },
-            model: self.model,
-            flaw,
-        }
+        let mut completion = Completion::default();
+        (completion.calls, completion.cut_short, completion.usage) = (calls, cut_short, self.usage);
+        Answer { completion, model: self.model, flaw }
     }
 
     /// One detail's text comes in many pieces.

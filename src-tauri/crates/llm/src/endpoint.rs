@@ -43,6 +43,7 @@ const NOT_FOR_CHAT: &[&str] = &[
 ];
 
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Endpoint {
     /// What errors call it, such as "NVIDIA NIM".
     pub name: String,
@@ -52,6 +53,10 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    pub fn new(name: impl Into<String>, base: Url, key: Option<Secret>, http: Http) -> Self {
+        Self { name: name.into(), base, key, http }
+    }
+
     /// A base URL as people type it: with or without `/v1`, a trailing slash or the scheme.
     pub fn parse_base(text: &str) -> Result<Url> {
         let text = text.trim();

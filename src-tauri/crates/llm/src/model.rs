@@ -252,12 +252,12 @@ impl OpenAiModel {
         };
         let at = jiff::Timestamp::now().as_millisecond()
             + i64::try_from(pause.as_millis()).unwrap_or_default();
-        emit(Chunk::Retry(Retry {
+        emit(Chunk::Retry(Retry::new(
             number,
             limit,
             at,
-            problem: failure.explain(&self.endpoint, Some(model)),
-        }));
+            failure.explain(&self.endpoint, Some(model)),
+        )));
         tokio::time::sleep(pause).await;
         true
     }
@@ -327,10 +327,8 @@ impl Model for OpenAiModel {
             }
             None => DEFAULT_CONTEXT,
         };
-        Some(Limits {
-            context,
-            output: body::output_limit(&settings, &lessons),
-            takes_tools: !lessons.has(Quirk::NoTools),
-        })
+        let mut limits = Limits::new(context, body::output_limit(&settings, &lessons));
+        limits.takes_tools = !lessons.has(Quirk::NoTools);
+        Some(limits)
     }
 }

@@ -42,12 +42,8 @@ fn echo() -> ToolSpec {
 }
 
 fn client(server: &ScriptedModel, choice: Choice) -> OpenAiModel {
-    let endpoint = Endpoint {
-        name: "Acme".into(),
-        base: server.url().parse().unwrap(),
-        key: Some(Secret::new(ScriptedModel::KEY)),
-        http: Http::new(true),
-    };
+    let key = Some(Secret::new(ScriptedModel::KEY));
+    let endpoint = Endpoint::new("Acme", server.url().parse().unwrap(), key, Http::new(true));
     let mut model = OpenAiModel::new(endpoint, choice);
     model.patience.backoff.first = Duration::ZERO;
     model

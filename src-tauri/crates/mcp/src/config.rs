@@ -19,8 +19,11 @@ use ts_rs::TS;
 
 pub use apps::{AppList, app_lists};
 pub use file::{Entry, ServerFile};
-pub use import::{Foreign, read_foreign, read_pasted, variable_name};
+#[doc(hidden)]
+pub use import::variable_name;
+pub use import::{Foreign, read_foreign, read_pasted};
 pub use placeholders::Placeholder;
+#[doc(hidden)]
 pub use secrets::{HIDDEN, is_literal, map_written_secrets};
 pub use variables::SecretReference;
 pub(crate) use variables::resolve;

@@ -277,12 +277,10 @@ pub(crate) fn launch(
     } else {
         command.to_owned()
     };
-    Ok(Launch {
-        command,
-        args: args.to_vec(),
-        env: env.clone(),
-        cwd: cwd.map(at_home).transpose()?,
-    })
+    let mut launch = Launch::default();
+    (launch.command, launch.args, launch.env) = (command, args.to_vec(), env.clone());
+    launch.cwd = cwd.map(at_home).transpose()?;
+    Ok(launch)
 }
 
 /// For a process whose own children keep its pipes open after it has gone.

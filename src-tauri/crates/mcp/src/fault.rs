@@ -4,11 +4,15 @@ use std::error::Error as _;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use errand_platform::{Http, redact};
+use errand_platform::{Http, MAX_EVENT_BYTES, redact};
 use errand_problem::{Code, Problem};
 use rmcp::ServiceError;
+use rmcp::model::ErrorCode;
 use rmcp::transport::DynamicTransportError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
+
+/// Our own stand-in for a reply that passed the limit. It is outside the range that JSON-RPC reserves.
+pub(crate) const TOO_LARGE: ErrorCode = ErrorCode(-39_016);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fault {
@@ -121,22 +125,22 @@ impl Fault {
 
     pub(crate) fn from_service(server: &str, error: ServiceError) -> Self {
         let closed = || Self::new(server, "stopped before it answered", Remedy::Reconnect, true);
+        let too_large = |limit: usize| {
+            let what = format!("sent a reply that passes the limit of {} MiB", limit >> 20);
+            Self::new(server, &what, Remedy::None, true)
+        };
         match error {
             ServiceError::TransportSend(error) => Self::in_transport(&error).unwrap_or_else(closed),
             ServiceError::TransportClosed => closed(),
             ServiceError::Timeout { timeout } => Self::timeout(server, timeout),
+            ServiceError::McpError(error) if error.code == TOO_LARGE => too_large(MAX_EVENT_BYTES),
             ServiceError::McpError(error) => Self::new(
                 server,
                 &format!("refused the request: {}", error.message.trim_end_matches('.')),
                 Remedy::None,
                 false,
             ),
-            ServiceError::ResponseTooLarge { max_line_length } => Self::new(
-                server,
-                &format!("sent a reply that passes the limit of {} MiB", max_line_length >> 20),
-                Remedy::None,
-                true,
-            ),
+            ServiceError::ResponseTooLarge { max_line_length } => too_large(max_line_length),
             other => Self::new(
                 server,
                 &format!("sent a reply that could not be used ({other})"),

@@ -60,6 +60,10 @@ impl Handler {
         signals
     }
 
+    pub(crate) fn has_listeners(&self) -> bool {
+        self.listeners.lock().iter().any(|(listener, _)| !listener.is_closed())
+    }
+
     pub(crate) fn roots(&self) -> ListRootsResult {
         let granted = self.services.roots.as_ref().map(|roots| roots()).unwrap_or_default();
         let folders = self

@@ -11,8 +11,8 @@ use errand_platform::retry::retry_after;
 use errand_platform::text::clip;
 use errand_platform::{Http, Secret, bounded_events, read_body, redact};
 use errand_problem::{Code, Problem};
-use futures::StreamExt;
 use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt};
 use reqwest::header::{
     ACCEPT, AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, WWW_AUTHENTICATE,
 };
@@ -161,9 +161,10 @@ impl Remote {
             });
             event
         };
-        SseStream::from_bytes_stream(bounded_events(self.name.to_string(), response))
-            .map(move |event| event.map(prune))
-            .boxed()
+        let log = self.log.clone();
+        let bytes = bounded_events(self.name.to_string(), response)
+            .inspect_err(move |problem| log.push(LogSource::Protocol, &problem.message));
+        SseStream::from_bytes_stream(bytes).map(move |event| event.map(prune)).boxed()
     }
 }
 

@@ -10,7 +10,8 @@ use errand_platform::{redact, text::clip};
 use futures::TryFutureExt;
 use rmcp::model::{
     CancelledNotificationParam, ClientRequest, ElicitRequestParams, ElicitationAction, ErrorCode,
-    ErrorData, InputRequest, InputResponses, PaginatedRequestParams, RequestId, ServerResult,
+    ErrorData, InputRequest, InputResponses, ListToolsRequest, PaginatedRequestParams, RequestId,
+    ServerResult,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient, ServiceError};
@@ -134,11 +135,7 @@ impl Session {
                             .message
                             .map(|message| clip(&redact(&message), MAX_PROGRESS_CHARS));
                         if let Some(call) = &caller.call {
-                            call.report(Progress {
-                                done: progress.progress,
-                                total: progress.total,
-                                message,
-                            });
+                            call.report(Progress::new(progress.progress, progress.total, message));
                         }
                     }
                     Signal::Question(question, mut sender) => tokio::select! {
@@ -151,11 +148,28 @@ impl Session {
         };
         tokio::select! {
             biased;
-            () = attend => Err(ServiceError::Timeout { timeout: patience }),
+            () = attend => {}
             answer = handle.await_response() => {
                 abandoned.request = None;
-                answer
+                return answer;
             }
+        }
+        drop(signals);
+        // One that does one thing at a time may be busy with another request, which has its own timeout.
+        if !server.config.transport.is_remote() && !self.handler.has_listeners() {
+            tokio::spawn(self.clone().close_if_stuck(patience));
+        }
+        Err(ServiceError::Timeout { timeout: patience })
+    }
+
+    /// Has the server restarted unless it shows some sign of life. Not every revision has `ping`.
+    async fn close_if_stuck(self, patience: Duration) {
+        let mut signals = self.handler.listen(false);
+        let probe = ClientRequest::ListToolsRequest(ListToolsRequest::default());
+        tokio::select! {
+            _ = self.peer.send_request(probe) => {}
+            _ = signals.recv() => {}
+            () = sleep(patience) => self.closed.cancel(),
         }
     }
 }

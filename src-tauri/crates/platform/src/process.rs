@@ -22,6 +22,7 @@ const GRACE: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(
 
 /// What to start. It has no `Debug`, since `env` may hold keys.
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Launch {
     /// A path, or a name to look for on the PATH.
     pub command: String,
@@ -47,6 +48,7 @@ impl Launch {
     }
 }
 
+#[non_exhaustive]
 pub struct Pipes {
     pub stdin: ChildStdin,
     pub stdout: ChildStdout,

@@ -68,6 +68,7 @@ pub(crate) enum Action {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Destination {
     #[default]
     Chat,

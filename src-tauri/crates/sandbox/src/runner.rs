@@ -45,6 +45,7 @@ pub trait Host: Send + Sync {
 }
 
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Sandbox {
     /// The `errand` program.
     pub program: PathBuf,
@@ -103,6 +104,10 @@ pub(crate) enum Ending {
 }
 
 impl Sandbox {
+    pub fn new(program: PathBuf, limits: ScriptLimits) -> Self {
+        Self { program, limits }
+    }
+
     /// Dropping the future ends the worker at once. With no host, the script can only compute.
     pub async fn run(&self, script: &Script, input: Input, host: Option<&dyn Host>) -> Finished {
         let Input { mut args, signal, store, state, previous, time, depth } = input;
@@ -114,12 +119,14 @@ impl Sandbox {
         {
             args.entry(name).or_insert_with(|| field["default"].clone());
         }
-        let time = time.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime());
-        let flow = (script.kind == ScriptKind::Flow)
-            .then(|| json!({ "steps": script.steps, "output": script.output }));
+        let is_flow = script.kind == ScriptKind::Flow;
+        let flow = is_flow.then(|| json!({ "steps": script.steps, "output": script.output }));
+        // Finding the time zone takes a millisecond, and only flows are told the time.
+        let time = is_flow.then(|| time.unwrap_or_else(|| jiff::ZonedDateTime::now().datetime()));
         let input = json!({
             "args": args, "signal": signal, "store": store, "state": state, "flow": flow, "previous": previous,
-            "date": time.date().to_string(), "time": time.strftime("%H:%M").to_string(),
+            "date": time.map(|time| time.date().to_string()),
+            "time": time.map(|time| time.strftime("%H:%M").to_string()),
         });
         let started = Instant::now();
         let mut run = Run::new(self, script, host);
@@ -335,11 +342,7 @@ impl<'a> Run<'a> {
             } else {
                 step.id.clone()
             };
-            host.report(Progress {
-                done: position as f64,
-                total: Some(all.len() as f64),
-                message: Some(message),
-            });
+            host.report(Progress::new(position as f64, Some(all.len() as f64), Some(message)));
         }
     }
 

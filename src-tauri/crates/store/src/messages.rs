@@ -123,16 +123,11 @@ pub(crate) fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
     )?;
     let (parent, Word(role), Word(status), model, usage, created_at) =
         header.query_row([id], |row| row.try_into())?;
-    Ok(Message {
-        id,
-        parent,
-        role,
-        status,
-        parts,
-        model,
-        usage: Option::map(usage, |Json(usage)| usage),
-        created_at,
-    })
+    let mut message = Message::new(role, parts);
+    (message.id, message.parent, message.status) = (id, parent, status);
+    (message.model, message.created_at) = (model, created_at);
+    message.usage = Option::map(usage, |Json(usage)| usage);
+    Ok(message)
 }
 
 pub(crate) fn insert(
@@ -141,7 +136,7 @@ pub(crate) fn insert(
     message: &Message,
     origin: Option<&str>,
 ) -> Result<(), Fault> {
-    let Message { id, parent, role, status, parts, model, usage, created_at } = message;
+    let Message { id, parent, role, status, parts, model, usage, created_at, .. } = message;
     db.prepare_cached("INSERT INTO messages VALUES (?1, ?2, ?3, 1 + coalesce((SELECT depth FROM messages WHERE id = ?3), 0), ?4, ?5, ?6, ?7, ?8, ?9)")?
         .execute(params![id, chat, parent, Word(role), Word(status), model, usage.map(Json), created_at, origin])?;
     put_parts(db, *id, parts.iter().enumerate())?;

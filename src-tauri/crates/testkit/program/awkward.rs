@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `--fail` | complains and exits at once |
 //! | `--hang` | never answers |
+//! | `--freeze` | answers nothing more once it is called with the text "freeze" |
 //! | `--short-lived` | exits once it has listed its tools |
 //! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
 //! | `--revision=DATE` | speaks that revision, in place of 2025-06-18 |
@@ -63,6 +64,13 @@ pub(crate) fn serve(flags: &[&str]) {
                     &request,
                     json!({ "content": [{ "type": "text", "text": text }], "structuredContent": nested }),
                 );
+            }
+            "tools/call"
+                if has("--freeze") && request["params"]["arguments"]["text"] == "freeze" =>
+            {
+                loop {
+                    thread::park();
+                }
             }
             "tools/call" => drop(thread::spawn(move || reply(&request, call(&request["params"])))),
             "notifications/cancelled" => note("cancelled"),

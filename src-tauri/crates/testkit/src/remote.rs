@@ -37,6 +37,8 @@ pub enum Trouble {
     EmptyStream,
     /// The same, but it promises more and asks to be resumed at once.
     BrokenStream,
+    /// The answer is one event of 20 MiB.
+    Flood,
     /// A redirect to this port of the loopback address, which is another origin.
     Elsewhere(u16),
     Hang,
@@ -201,6 +203,10 @@ async fn trouble(shared: &Mutex<Shared>, headers: &HeaderMap, request: &Value) -
         Trouble::EmptyStream => [("content-type", "text/event-stream")].into_response(),
         Trouble::BrokenStream => {
             ([("content-type", "text/event-stream")], "id: 1\nretry: 1\ndata:\n\n").into_response()
+        }
+        Trouble::Flood => {
+            ([("content-type", "text/event-stream")], format!("data: {}", "x".repeat(20 << 20)))
+                .into_response()
         }
         Trouble::Elsewhere(port) => {
             axum::response::Redirect::temporary(&format!("http://127.0.0.1:{port}/mcp"))

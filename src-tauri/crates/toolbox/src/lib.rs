@@ -15,4 +15,6 @@ pub use card::Card;
 pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
 pub use scope::{Mode, Scope};
 pub use server::{MoreTools, ScopeSource, serve};
-pub use web::{Service, Source, TileCache, Units, Web, names_a_kind_of_place, static_map};
+#[doc(hidden)]
+pub use web::names_a_kind_of_place;
+pub use web::{Service, Source, TileCache, Units, Web, static_map};

@@ -18,6 +18,7 @@ pub struct Scope {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mode {
     Run,
     /// Say what would change, and change nothing.

@@ -277,14 +277,10 @@ impl Foreign {
         let time = created_at.clamp(0, MessageId::MAX / 2_000) * 1_000;
         let id = (time + tree.messages.len() as MessageId..)
             .find(|id| !tree.origins.contains_key(id))?;
-        tree.messages.push(Message {
-            id,
-            parent,
-            status: Status::Done,
-            created_at,
-            model: model.map(str::to_owned),
-            ..Message::new(role, parts)
-        });
+        let mut message = Message::new(role, parts);
+        (message.id, message.parent, message.status) = (id, parent, Status::Done);
+        (message.created_at, message.model) = (created_at, model.map(str::to_owned));
+        tree.messages.push(message);
         tree.origins.insert(id, origin.to_owned());
         tree.created_at = if is_first { created_at } else { tree.created_at.min(created_at) };
         tree.updated_at = tree.updated_at.max(created_at);

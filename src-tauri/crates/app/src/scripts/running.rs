@@ -182,7 +182,7 @@ impl Host for Bridge<'_> {
                 self.app.live(&self.context.chat).is_some_and(|live| live.is_stored)
             }
             Destination::Desktop => self.app.0.host.notify(&title, &text).is_ok(),
-            Destination::Library => false,
+            _ => false,
         };
         if is_delivered {
             Ok(())

@@ -44,7 +44,7 @@ impl App {
 
     pub(super) fn sandbox(&self) -> Result<Sandbox> {
         let limits = self.settings()?.scripts.limits;
-        limits.check().map(|()| Sandbox { program: self.0.program.clone(), limits })
+        limits.check().map(|()| Sandbox::new(self.0.program.clone(), limits))
     }
 
     /// For the model that is answering in this chat, or that would.

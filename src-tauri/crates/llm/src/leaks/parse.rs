@@ -72,5 +72,5 @@ fn value(text: &str, is_text: bool) -> Value {
 }
 
 fn call(name: &str, arguments: String) -> ProposedCall {
-    ProposedCall { id: None, name: name.to_owned(), arguments }
+    ProposedCall::new(name, arguments)
 }

@@ -22,7 +22,7 @@ fn calls_in(fragments: Value) -> Vec<String> {
         assembler.push(&json!({ "choices": [{ "delta": { "tool_calls": [call] } }] }), &mut drop);
         assembler.push(&json!({ "choices": [{ "index": 0 }] }), &mut drop);
     }
-    let describe = |ProposedCall { id, name, arguments }| {
+    let describe = |ProposedCall { id, name, arguments, .. }| {
         format!("{} {name} {arguments}", id.unwrap_or("-".into()))
     };
     assembler.finish(&mut drop).completion.calls.into_iter().map(describe).collect()

@@ -5,19 +5,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use errand_platform::{MAX_EVENT_BYTES, read_body};
-use errand_problem::Code;
+use errand_problem::{Code, Problem};
+use futures::StreamExt;
 use reqwest::header::{HeaderName, HeaderValue};
 use reqwest::{Method, RequestBuilder};
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage, RequestId};
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClient, StreamableHttpClientTransport, StreamableHttpClientTransportConfig,
     StreamableHttpError, StreamableHttpPostResponse as Posted,
 };
 use serde::Deserialize;
+use serde_json::json;
 
 use super::{EVENT_STREAM, Events, Refusal, Remote, is_event_stream};
-use crate::fault::{Fault, Remedy};
+use crate::fault::{Fault, Remedy, TOO_LARGE};
 
 const SESSION_HEADER: &str = "mcp-session-id";
 
@@ -71,13 +73,19 @@ impl Remote {
             .get(SESSION_HEADER)
             .and_then(|id| id.to_str().ok())
             .map(str::to_owned);
-        if !matches!(message, JsonRpcMessage::Request(_))
-            || matches!(response.status().as_u16(), 202 | 204)
-        {
-            return Ok(Posted::Accepted);
-        }
+        let request = match message {
+            JsonRpcMessage::Request(request)
+                if !matches!(response.status().as_u16(), 202 | 204) =>
+            {
+                request
+            }
+            _ => return Ok(Posted::Accepted),
+        };
         if is_event_stream(&response) {
-            return Ok(Posted::Sse(self.events(response), session));
+            return Ok(Posted::Sse(
+                refusing_excess(self.events(response), request.id.clone()),
+                session,
+            ));
         }
         let body = read_body(&self.name, response, MAX_EVENT_BYTES).await.map_err(|problem| {
             let remedy =
@@ -179,4 +187,18 @@ impl StreamableHttpClient for Remote {
             .map(drop)
             .map_err(|_| Error::ServerDoesNotSupportDeleteSession)
     }
+}
+
+/// rmcp would take an event past the limit for a broken stream, and drop the reason. So the request is answered with it.
+fn refusing_excess(events: Events, request: RequestId) -> Events {
+    let is_excess = |cause: &Problem| cause.code == Code::Service;
+    let refuse = move |event| match event {
+        Err(sse_stream::Error::Body(cause)) if cause.downcast_ref().is_some_and(is_excess) => {
+            let error = ErrorData::new(TOO_LARGE, "", None);
+            let answer = json!({ "jsonrpc": "2.0", "id": request, "error": error });
+            Ok(sse_stream::Sse::default().data(answer.to_string()))
+        }
+        other => other,
+    };
+    events.map(refuse).boxed()
 }

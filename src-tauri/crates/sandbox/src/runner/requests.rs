@@ -27,11 +27,7 @@ pub(super) async fn serve(
         match request {
             Request::Call { name, arguments } => {
                 ids.push(id);
-                calls.push(ProposedCall {
-                    id: None,
-                    name: clip(&name, 200),
-                    arguments: arguments.to_string(),
-                });
+                calls.push(ProposedCall::new(clip(&name, 200), arguments.to_string()));
             }
             other => others.push((id, other)),
         }

@@ -39,6 +39,7 @@ pub(crate) struct Search {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct FolderCard {
     /// The full path.
     pub path: String,
@@ -49,6 +50,7 @@ pub struct FolderCard {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct FolderEntry {
     /// The path from the listed folder.
     pub name: String,
@@ -58,6 +60,7 @@ pub struct FolderEntry {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct MatchesCard {
     pub query: String,
     /// The folder that was searched.
@@ -68,6 +71,7 @@ pub struct MatchesCard {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct FileMatch {
     /// The path from the searched folder.
     pub name: String,

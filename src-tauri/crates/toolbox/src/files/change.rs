@@ -38,11 +38,11 @@ impl Change {
             .unified_diff()
             .missing_newline_hint(false)
             .to_string();
-        Preview {
-            subject: self.place.name.clone(),
-            diff: clip(&diff, MAX_DIFF_CHARS),
-            hash: self.old_bytes().map(hash),
-        }
+        Preview::new(
+            self.place.name.clone(),
+            clip(&diff, MAX_DIFF_CHARS),
+            self.old_bytes().map(hash),
+        )
     }
 
     pub(crate) fn apply(self, scope: &Scope) -> Result<FileCard> {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(super) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Folders {
     /// Where relative paths start. It is made when first needed.
     pub workspace: PathBuf,

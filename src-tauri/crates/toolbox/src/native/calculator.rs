@@ -34,6 +34,7 @@ enum Operation {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct Calculation {
     pub expression: String,
     /// In full, with its unit if it has one.

@@ -31,6 +31,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
 pub struct LocalTime {
     pub timezone: String,
     /// RFC 3339, with the zone's offset.

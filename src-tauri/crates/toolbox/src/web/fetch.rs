@@ -33,6 +33,7 @@ pub(crate) struct Arguments {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct PageCard {
     /// After any redirects.
     pub url: String,

@@ -87,6 +87,7 @@ pub struct Place {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct PlaceLink {
     pub id: String,
     pub url: String,

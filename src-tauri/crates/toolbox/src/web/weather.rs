@@ -29,6 +29,7 @@ pub(crate) struct Arguments {
 
 /// Times and dates are the place's own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct WeatherCard {
     /// In full, with its region and country.
     pub place: String,
@@ -45,6 +46,7 @@ pub struct WeatherCard {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct CurrentWeather {
     /// `YYYY-MM-DDTHH:MM`
     pub time: String,
@@ -60,6 +62,7 @@ pub struct CurrentWeather {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct HourForecast {
     /// `YYYY-MM-DDTHH:MM`
     pub time: String,
@@ -70,6 +73,7 @@ pub struct HourForecast {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
 pub struct DayForecast {
     /// `YYYY-MM-DD`
     pub date: String,
