@@ -1,9 +1,11 @@
 <script lang="ts">
   import { setLucideProps } from '@lucide/svelte/context';
   import { onMount } from 'svelte';
-  import type { Problem } from './api/bindings';
+  import type { AppStatus, Problem } from './api/bindings';
   import { onDamage, onEvent, request, subscribe } from './api/client';
-  import Recovery from './history/Recovery.svelte';
+  import { fetchDeferredCode, type DeferredCode } from './shared/deferred-code';
+  import Deferred from './shared/Deferred.svelte';
+  import { ICON_STROKE } from './shared/draw-icon';
   import Loaded from './shared/Loaded.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { keepFresh, Resource } from './shared/resource.svelte';
@@ -11,14 +13,17 @@
   import { toast } from './shared/toast.svelte';
   import Shell from './Shell.svelte';
 
-  setLucideProps({ size: 16, strokeWidth: 1.8 });
+  setLucideProps({ size: 16, strokeWidth: ICON_STROKE });
 
   let subscribed = false;
 
-  async function readStatus() {
-    if (!subscribed) await subscribe();
+  async function readStatus(): Promise<AppStatus> {
+    if (subscribed) return request('status');
+    // The launch waits for one round trip, not two. Reading again catches a change that fell between them.
+    const [first] = await Promise.all([request('status'), subscribe()]);
     subscribed = true;
-    return request('status');
+    requestAnimationFrame(() => void status.load());
+    return first;
   }
 
   // A finished turn may have found the model that works.
@@ -47,9 +52,14 @@
 
 <!-- The files in Errand's folder may have been edited while the window was behind. -->
 <svelte:window onfocus={status.load} />
+<!-- A button or Ctrl goes down a little before anything opens. -->
+<svelte:document onpointerdown={fetchDeferredCode} onkeydown={fetchDeferredCode} />
 
 {#if damage}
-  <Recovery problem={damage} onretry={startOver} />
+  {const problem = $derived(damage)}
+  <Deferred>
+    {#snippet children({ Recovery }: DeferredCode)}<Recovery {problem} onretry={startOver} />{/snippet}
+  </Deferred>
 {:else if status.value}
   {#key generation}
     <Shell status={{ ...status.value, problem: status.problem ?? status.value.problem }} onrefresh={status.load} />

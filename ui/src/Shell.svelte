@@ -5,17 +5,15 @@
   import { Chats } from './chat/chats.svelte';
   import ChatView from './chat/ChatView.svelte';
   import { Commands, setCommands } from './commands/commands.svelte';
-  import ShortcutSheet from './commands/ShortcutSheet.svelte';
   import Banners from './history/Banners.svelte';
-  import ExportDialog from './history/ExportDialog.svelte';
-  import Palette from './search/Palette.svelte';
+  import type { DeferredCode } from './shared/deferred-code';
+  import Deferred from './shared/Deferred.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { preferences } from './shared/preferences';
   import ProblemNotice from './shared/ProblemNotice.svelte';
   import { keepFresh } from './shared/resource.svelte';
   import { Lists } from './sidebar/lists.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
-  import Welcome from './welcome/Welcome.svelte';
 
   const { status, onrefresh }: { status: AppStatus; onrefresh: () => void } = $props();
   const chats = new Chats();
@@ -59,7 +57,10 @@
 {/snippet}
 
 {#if welcoming && status.provider}
-  <Welcome provider={status.provider} ondone={() => (welcoming = false)} />
+  {const provider = $derived(status.provider)}
+  <Deferred>
+    {#snippet children({ Welcome }: DeferredCode)}<Welcome {provider} ondone={() => (welcoming = false)} />{/snippet}
+  </Deferred>
 {:else}
   <div class="shell">
     {#if navigation.settingsPage}
@@ -84,13 +85,17 @@
   </div>
 {/if}
 
-{#if commands.dialog === 'search'}
-  <Palette onclose={closeDialog} />
-{:else if commands.dialog === 'shortcuts'}
-  <ShortcutSheet onclose={closeDialog} />
-{:else if commands.dialog === 'export'}
-  <ExportDialog onclose={closeDialog} />
-{/if}
+{#if commands.dialog}<Deferred>
+    {#snippet children({ Palette, ShortcutSheet, ExportDialog }: DeferredCode)}
+      {#if commands.dialog === 'search'}
+        <Palette onclose={closeDialog} />
+      {:else if commands.dialog === 'shortcuts'}
+        <ShortcutSheet onclose={closeDialog} />
+      {:else if commands.dialog === 'export'}
+        <ExportDialog onclose={closeDialog} />
+      {/if}
+    {/snippet}
+  </Deferred>{/if}
 
 <style>
   .shell {

@@ -29,7 +29,7 @@ export function onDamage(listener: (problem: Problem) => void): void {
 
 const listeners = new Set<(event: Event) => void>();
 
-/** Starts the flow of events. Nothing is read before this, or a change could fall between the two. */
+/** Starts the flow of events. What was read before this must be read again, as a change may fall between the two. */
 export function subscribe(): Promise<void> {
   const channel = new Channel<Event[]>((batch) => {
     for (const event of batch) listeners.forEach((listener) => listener(event));

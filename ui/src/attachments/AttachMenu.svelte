@@ -1,10 +1,13 @@
 <script lang="ts">
-  import { DropdownMenu } from 'bits-ui';
-  import IconButton from '../shared/IconButton.svelte';
+  import ActionMenu from '../shared/ActionMenu.svelte';
   import { AtSign, FileText, Paperclip } from '../shared/icons';
 
   const { onfiles, onbrowse }: { onfiles: (files: File[]) => void; onbrowse: () => void } = $props();
   let picker: HTMLInputElement;
+  const actions = [
+    { label: 'Files or images…', icon: FileText, run: () => picker.click() },
+    { label: "A server's resource…", icon: AtSign, run: () => onbrowse() },
+  ];
 
   function take() {
     onfiles([...(picker.files ?? [])]);
@@ -14,18 +17,4 @@
 </script>
 
 <input bind:this={picker} type="file" multiple hidden onchange={take} />
-<DropdownMenu.Root>
-  <DropdownMenu.Trigger>
-    {#snippet child({ props })}<IconButton {...props} icon={Paperclip} label="Attach" />{/snippet}
-  </DropdownMenu.Trigger>
-  <DropdownMenu.Portal>
-    <DropdownMenu.Content class="popup" side="top" align="start" sideOffset={6} aria-label="Attach">
-      <DropdownMenu.Item class="popup-item" onSelect={() => picker.click()}>
-        <FileText size={14} />Files or images…
-      </DropdownMenu.Item>
-      <DropdownMenu.Item class="popup-item" onSelect={onbrowse}>
-        <AtSign size={14} />A server's resource…
-      </DropdownMenu.Item>
-    </DropdownMenu.Content>
-  </DropdownMenu.Portal>
-</DropdownMenu.Root>
+<ActionMenu label="Attach" icon={Paperclip} side="top" {actions} />

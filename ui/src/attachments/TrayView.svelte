@@ -7,34 +7,32 @@
   const { tray, onleave }: { tray: Tray; onleave: () => void } = $props();
 </script>
 
-{#if tray.items.length + tray.refusals.length > 0}
-  <div class="tray stack">
-    {#each tray.refusals as refusal (refusal)}
-      <ProblemNotice
-        problem={refusal.problem}
-        onretry={refusal.retry}
-        ondismiss={() => {
-          tray.dismiss([refusal]);
-          onleave();
-        }}
-      />
-    {/each}
-    {#if tray.items.length > 0}
-      <ul class="cluster" aria-label="To be attached">
-        {#each tray.items as item (item)}
-          <AttachmentChip
-            name={item.name}
-            attachment={item.attachment}
-            onremove={() => {
-              tray.remove([item]);
-              onleave();
-            }}
-          />
-        {/each}
-      </ul>
-    {/if}
-  </div>
-{/if}
+<div class="tray stack">
+  {#each tray.refusals as refusal (refusal)}
+    <ProblemNotice
+      problem={refusal.problem}
+      onretry={refusal.retry}
+      ondismiss={() => {
+        tray.dismiss([refusal]);
+        onleave();
+      }}
+    />
+  {/each}
+  {#if tray.items.length > 0}
+    <ul class="cluster" aria-label="To be attached">
+      {#each tray.items as item (item)}
+        <AttachmentChip
+          name={item.name}
+          attachment={item.attachment}
+          onremove={() => {
+            tray.remove([item]);
+            onleave();
+          }}
+        />
+      {/each}
+    </ul>
+  {/if}
+</div>
 
 <style>
   .tray {

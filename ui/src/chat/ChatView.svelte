@@ -4,6 +4,9 @@
   import { request } from '../api/client';
   import ChatComposer from '../composer/ChatComposer.svelte';
   import ModelPicker from '../models/ModelPicker.svelte';
+  import AfterFirstPaint from '../shared/AfterFirstPaint.svelte';
+  import type { DeferredCode } from '../shared/deferred-code';
+  import Deferred from '../shared/Deferred.svelte';
   import IconButton from '../shared/IconButton.svelte';
   import { Search } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
@@ -13,9 +16,7 @@
   import TaskProblem from '../shared/TaskProblem.svelte';
   import { keepClear } from '../shared/toast.svelte';
   import type { Chats } from './chats.svelte';
-  import FindBar from './FindBar.svelte';
   import NewChat from './NewChat.svelte';
-  import QueuedMessages from './QueuedMessages.svelte';
   import { reveal } from './reveal.svelte';
 
   interface Props {
@@ -108,12 +109,14 @@
   {#if conversation}
     {#key conversation}
       {#if finding}
-        <FindBar
-          bind:this={findBar}
-          {conversation}
-          onshow={(message: number | null, query: string) => transcript?.showMatch(message, query)}
-          onclose={stopFinding}
-        />
+        <Deferred>
+          {#snippet children({ FindBar }: DeferredCode)}<FindBar
+              bind:this={findBar}
+              {conversation}
+              onshow={(message: number | null, query: string) => transcript?.showMatch(message, query)}
+              onclose={stopFinding}
+            />{/snippet}
+        </Deferred>
       {/if}
       {#if transcriptCode.value}
         <transcriptCode.value.default
@@ -128,7 +131,7 @@
       {:else}<div class="loading"><Loaded resource={transcriptCode} what="the chat" /></div>{/if}
     {/key}
   {:else}
-    <NewChat {hasModel} onchoose={useIdea} />
+    <AfterFirstPaint><NewChat {hasModel} onchoose={useIdea} /></AfterFirstPaint>
   {/if}
 
   <div class="foot column stack">
@@ -136,7 +139,13 @@
     <TaskProblem {task} />
     {#if conversation}
       {#key conversation}
-        <QueuedMessages {conversation} unsent={chats.unsent} ondone={backToTyping} />{/key}
+        <Deferred>
+          {#snippet children({ QueuedMessages }: DeferredCode)}<QueuedMessages
+              {conversation}
+              unsent={chats.unsent}
+              ondone={backToTyping}
+            />{/snippet}
+        </Deferred>{/key}
     {/if}
     <ChatComposer
       bind:this={composer}
@@ -182,6 +191,7 @@
   .foot {
     position: relative;
     gap: 8px;
+    margin-top: auto;
     padding-bottom: 16px;
   }
 

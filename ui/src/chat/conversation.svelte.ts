@@ -3,7 +3,7 @@ import type { Answer, Chat, Delay, Event, Message, Problem, Progress, Question, 
 import { request, toProblem } from '../api/client';
 import { Options } from '../composer/options.svelte';
 import { applyUpdate } from './message';
-import { around, extended, fitted, MOST_SHOWN, PAGE, type Span } from './span';
+import { around, extended, fitted, PAGE, type Span } from './span';
 
 export type ChatEvent = Extract<Event, { chat: string }>;
 
@@ -153,8 +153,9 @@ export class Conversation {
     await this.load();
   }
 
+  /** Goes to the last page, and lets go of the others. */
   showEnd(): void {
-    if (!this.hasLater && this.shown.length <= MOST_SHOWN) return;
+    if (!this.hasLater && this.shown.length <= PAGE) return;
     this.#span = this.#wanted = { from: Math.max(this.#start, this.length - PAGE), to: null };
     this.#earlier = [];
   }

@@ -4,7 +4,8 @@
   import { request } from '../api/client';
   import AttachMenu from '../attachments/AttachMenu.svelte';
   import Button from '../shared/Button.svelte';
-  import InstructionsDialog from '../shared/InstructionsDialog.svelte';
+  import type { DeferredCode } from '../shared/deferred-code';
+  import Deferred from '../shared/Deferred.svelte';
   import Loading from '../shared/Loading.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { keepFresh, Resource } from '../shared/resource.svelte';
@@ -13,12 +14,10 @@
   import type { Trigger } from './completion.svelte';
   import Composer from './Composer.svelte';
   import { promptCommand } from './offers';
-  import ResourceBrowser from './ResourceBrowser.svelte';
   import { fillTemplate, templateParts } from './template';
   import ToolsMenu from './ToolsMenu.svelte';
   import type { Unsent } from './unsent.svelte';
   import type { ValuesQuestion } from './values';
-  import ValuesDialog from './ValuesDialog.svelte';
 
   interface Props {
     unsent: Unsent;
@@ -126,17 +125,21 @@
   <ToolsMenu options={unsent.options} oninstructions={() => (dialog = 'instructions')} />
 </Composer>
 
-{#if dialog === 'resources'}
-  <ResourceBrowser {resources} onchoose={attach} onclose={closeDialog} />
-{:else if dialog === 'instructions'}
-  <InstructionsDialog
-    title="Instructions for this chat"
-    description="The model gets these with every message here, besides your instructions for all chats."
-    placeholder="Answer in Spanish, and keep it short."
-    saved={unsent.options.value?.instructions ?? ''}
-    onsave={(instructions: string) => unsent.options.change(() => ({ instructions }))}
-    onclose={closeDialog}
-  />
-{:else if dialog}
-  <ValuesDialog question={dialog} onclose={closeDialog} />
-{/if}
+{#if dialog}<Deferred>
+    {#snippet children({ InstructionsDialog, ResourceBrowser, ValuesDialog }: DeferredCode)}
+      {#if dialog === 'resources'}
+        <ResourceBrowser {resources} onchoose={attach} onclose={closeDialog} />
+      {:else if dialog === 'instructions'}
+        <InstructionsDialog
+          title="Instructions for this chat"
+          description="The model gets these with every message here, besides your instructions for all chats."
+          placeholder="Answer in Spanish, and keep it short."
+          saved={unsent.options.value?.instructions ?? ''}
+          onsave={(instructions: string) => unsent.options.change(() => ({ instructions }))}
+          onclose={closeDialog}
+        />
+      {:else if dialog}
+        <ValuesDialog question={dialog} onclose={closeDialog} />
+      {/if}
+    {/snippet}
+  </Deferred>{/if}

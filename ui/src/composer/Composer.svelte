@@ -3,12 +3,12 @@
   import type { Offered, ServerPrompt, ServerResource, SlashCommand, Usage } from '../api/bindings';
   import { clipboardImages, pastedFiles } from '../attachments/files';
   import { Tray } from '../attachments/tray.svelte';
-  import TrayView from '../attachments/TrayView.svelte';
+  import type { DeferredCode } from '../shared/deferred-code';
+  import Deferred from '../shared/Deferred.svelte';
   import { ArrowUp, Square } from '../shared/icons';
   import { isComposing, isSendKey } from '../shared/keyboard';
   import { attempt } from '../shared/toast.svelte';
   import { Cursor, findTrigger, type Trigger } from './completion.svelte';
-  import CompletionPopup from './CompletionPopup.svelte';
   import ContextMeter from './ContextMeter.svelte';
   import MessageText from './MessageText.svelte';
   import { commandOffers, promptOffers, resourceOffers, usageAfter, type Offer } from './offers';
@@ -142,9 +142,20 @@
 
 <div class="composer">
   {#if kind && isListing}
-    <CompletionPopup id={listId} {kind} {offers} active={cursor.index} {problems} onretry={() => onlist?.(kind)} />
+    <Deferred>
+      {#snippet children({ CompletionPopup }: DeferredCode)}<CompletionPopup
+          id={listId}
+          {kind}
+          {offers}
+          active={cursor.index}
+          {problems}
+          onretry={() => onlist?.(kind)}
+        />{/snippet}
+    </Deferred>
   {/if}
-  <TrayView {tray} onleave={focus} />
+  {#if tray.items.length + tray.refusals.length > 0}<Deferred>
+      {#snippet children({ TrayView }: DeferredCode)}<TrayView {tray} onleave={focus} />{/snippet}
+    </Deferred>{/if}
   <MessageText
     ghost={usageAfter(draft, commands, prompts?.items ?? [])}
     bind:element={input}

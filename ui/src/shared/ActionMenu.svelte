@@ -1,29 +1,28 @@
 <script lang="ts">
-  import { DropdownMenu } from 'bits-ui';
   import type { Action } from './action';
+  import type { DeferredCode } from './deferred-code';
   import IconButton from './IconButton.svelte';
-  import { Ellipsis } from './icons';
+  import { Ellipsis, type Icon } from './icons';
+  import type { Opened } from './popup/opened';
+  import Popup from './popup/Popup.svelte';
 
   interface Props {
     label: string;
     actions: Action[];
+    icon?: Icon;
+    side?: 'top' | 'bottom';
     open?: boolean;
   }
 
-  let { label, actions, open = $bindable(false) }: Props = $props();
+  let { label, actions, icon = Ellipsis, side = 'bottom', open = $bindable(false) }: Props = $props();
 </script>
 
-<DropdownMenu.Root bind:open>
-  <DropdownMenu.Trigger>
-    {#snippet child({ props })}<IconButton {...props} icon={Ellipsis} {label} />{/snippet}
-  </DropdownMenu.Trigger>
-  <DropdownMenu.Portal>
-    <DropdownMenu.Content class="popup" align="end" sideOffset={4} collisionPadding={8} aria-label={label}>
-      {#each actions as action (action.label)}
-        <DropdownMenu.Item class={['popup-item', { danger: action.danger }]} onSelect={action.run}>
-          <action.icon size={14} />{action.label}
-        </DropdownMenu.Item>
-      {/each}
-    </DropdownMenu.Content>
-  </DropdownMenu.Portal>
-</DropdownMenu.Root>
+<Popup kind="menu" bind:open>
+  {#snippet trigger(props: Record<string, unknown>)}<IconButton {...props} {icon} {label} />{/snippet}
+  {#snippet panel(opened: Opened, { MenuPanel }: DeferredCode)}<MenuPanel
+      {...opened}
+      {label}
+      {actions}
+      {side}
+    />{/snippet}
+</Popup>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { HTMLButtonAttributes } from 'svelte/elements';
+  import { drawIcon } from './draw-icon';
   import type { Icon } from './icons';
 
   interface Props extends HTMLButtonAttributes {
@@ -7,10 +8,10 @@
     label: string;
   }
 
-  const { icon: Glyph, label, ...rest }: Props = $props();
+  const { icon, label, ...rest }: Props = $props();
 </script>
 
-<button type="button" {...rest} class="icon-button" aria-label={label} title={label}><Glyph size={15} /></button>
+<button type="button" {...rest} class="icon-button" aria-label={label} title={label} {@attach drawIcon(icon)}></button>
 
 <style>
   .icon-button {

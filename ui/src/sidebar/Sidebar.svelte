@@ -2,7 +2,10 @@
   import { tick } from 'svelte';
   import type { Chats } from '../chat/chats.svelte';
   import { getCommands } from '../commands/commands.svelte';
+  import AfterFirstPaint from '../shared/AfterFirstPaint.svelte';
   import Button from '../shared/Button.svelte';
+  import type { DeferredCode } from '../shared/deferred-code';
+  import Deferred from '../shared/Deferred.svelte';
   import IconButton from '../shared/IconButton.svelte';
   import {
     Archive,
@@ -22,7 +25,6 @@
   import type { Asking } from './actions';
   import ChatList from './ChatList.svelte';
   import type { Lists, View } from './lists.svelte';
-  import SidebarDialog from './SidebarDialog.svelte';
 
   const TITLES = { chats: 'Chats', archive: 'Archive', trash: 'Trash' };
 
@@ -47,37 +49,46 @@
 </script>
 
 <SidePanel label="Chats">
-  <NavItem icon={SquarePen} label="New chat" shortcut="N" onclick={startNew} />
-  <NavItem icon={Search} label="Search" shortcut="K" onclick={() => commands.run('search')} />
+  <AfterFirstPaint>
+    <NavItem icon={SquarePen} label="New chat" shortcut="N" onclick={startNew} />
+    <NavItem icon={Search} label="Search" shortcut="K" onclick={() => commands.run('search')} />
 
-  <div class="bar">
-    {#if lists.view !== 'chats'}<IconButton icon={ArrowLeft} label="All chats" onclick={() => show('chats')} />{/if}
-    <h2 tabindex="-1" bind:this={heading}>{TITLES[lists.view]}</h2>
-    {#if lists.view === 'chats'}
-      <IconButton
-        icon={FolderPlus}
-        label="New folder"
-        onclick={() => ask({ to: 'edit folder', folder: { id: '', name: '', instructions: '' } })}
-      />
-      <IconButton icon={Archive} label="Archive" onclick={() => show('archive')} />
-      <IconButton icon={Trash} label="Trash" onclick={() => show('trash')} />
-    {:else if lists.view === 'trash' && lists.contents.value?.sections[0]?.total}
-      <Button small variant="quiet" onclick={() => ask({ to: 'empty trash' })}>Empty trash</Button>
-    {/if}
-  </div>
+    <div class="bar">
+      {#if lists.view !== 'chats'}<IconButton icon={ArrowLeft} label="All chats" onclick={() => show('chats')} />{/if}
+      <h2 tabindex="-1" bind:this={heading}>{TITLES[lists.view]}</h2>
+      {#if lists.view === 'chats'}
+        <IconButton
+          icon={FolderPlus}
+          label="New folder"
+          onclick={() => ask({ to: 'edit folder', folder: { id: '', name: '', instructions: '' } })}
+        />
+        <IconButton icon={Archive} label="Archive" onclick={() => show('archive')} />
+        <IconButton icon={Trash} label="Trash" onclick={() => show('trash')} />
+      {:else if lists.view === 'trash' && lists.contents.value?.sections[0]?.total}
+        <Button small variant="quiet" onclick={() => ask({ to: 'empty trash' })}>Empty trash</Button>
+      {/if}
+    </div>
 
-  <div class={['history', { failed: lists.contents.problem }]}>
-    <Loaded resource={lists.contents} what="chats">
-      {#key lists.view}<ChatList {chats} {lists} {ask} />{/key}
-    </Loaded>
-  </div>
+    <div class={['history', { failed: lists.contents.problem }]}>
+      <Loaded resource={lists.contents} what="chats">
+        {#key lists.view}<ChatList {chats} {lists} {ask} />{/key}
+      </Loaded>
+    </div>
 
-  {#if offline}<NavItem icon={WifiOff} label="Offline mode" onclick={() => navigation.openSettings('general')} />{/if}
-  <NavItem icon={LibraryBig} label="Library" onclick={() => navigation.openLibrary()} />
-  <NavItem icon={Settings} label="Settings" shortcut="," onclick={() => navigation.openSettings()} />
+    {#if offline}<NavItem icon={WifiOff} label="Offline mode" onclick={() => navigation.openSettings('general')} />{/if}
+    <NavItem icon={LibraryBig} label="Library" onclick={() => navigation.openLibrary()} />
+    <NavItem icon={Settings} label="Settings" shortcut="," onclick={() => navigation.openSettings()} />
+  </AfterFirstPaint>
 </SidePanel>
 
-{#if asking}<SidebarDialog {asking} {lists} onclose={() => (asking = null)} />{/if}
+{#if asking}
+  {const question = $derived(asking)}<Deferred>
+    {#snippet children({ SidebarDialog }: DeferredCode)}<SidebarDialog
+        asking={question}
+        {lists}
+        onclose={() => (asking = null)}
+      />{/snippet}
+  </Deferred>{/if}
 
 <style>
   .bar {

@@ -1,7 +1,7 @@
 import { clearMocks, mockIPC } from '@tauri-apps/api/mocks';
 import { fireEvent, render, screen } from '@testing-library/svelte';
 import { createRawSnippet } from 'svelte';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import type { Attachment, ChatOptions, Draft, ServerPrompt, ServerResource } from '../../src/api/bindings';
 import { Tray } from '../../src/attachments/tray.svelte';
 import { Chats } from '../../src/chat/chats.svelte';
@@ -10,6 +10,9 @@ import { findTrigger } from '../../src/composer/completion.svelte';
 import { Options } from '../../src/composer/options.svelte';
 import { fillTemplate, templateParts } from '../../src/composer/template';
 import { Unsent } from '../../src/composer/unsent.svelte';
+import { deferredCode } from '../../src/shared/deferred-code';
+
+beforeAll(deferredCode.load, 60_000);
 
 const file = (name: string): Attachment => ({ name, mime_type: 'text/plain', text: 'Leeks', image: null });
 const problem = { code: 'invalid' as const, message: 'photos is a folder.', fix: 'Attach the files in it.' };

@@ -1,7 +1,10 @@
 import { fireEvent, render, screen } from '@testing-library/svelte';
-import { expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import type { SlashCommand } from '../../src/api/bindings';
 import Composer from '../../src/composer/Composer.svelte';
+import { deferredCode } from '../../src/shared/deferred-code';
+
+beforeAll(deferredCode.load, 60_000);
 
 function setUp(state: { draft?: string; running?: boolean; sending?: boolean; commands?: SlashCommand[] } = {}) {
   const onsend = vi.fn();

@@ -130,3 +130,34 @@ test('a long history is drawn a screenful at a time, and the palette finds anyth
   await app.command('New chat');
   await expect.poll(() => app.composer.evaluate('return elements[0] === document.activeElement')).toBe(true);
 });
+
+test('a menu opens and closes from its button, by pointer and by keyboard, and gives the focus back', async () => {
+  const { app } = await readyWindow();
+  const focused = () =>
+    app.driver.execute('const { ariaLabel, innerText } = document.activeElement; return ariaLabel ?? innerText');
+  const [button, menu] = [app.button('Attach'), app.role('menu', 'Attach')];
+  await button.click();
+  await menu.appears();
+  await app.driver.press(Key.escape);
+  await menu.disappears();
+  await expect.poll(focused).toBe('Attach');
+
+  await app.driver.press(Key.enter);
+  await expect.poll(focused).toContain('Files or images');
+  await app.driver.press(Key.down);
+  await expect.poll(focused).toContain('resource');
+  await app.driver.press(Key.tab);
+  await menu.disappears();
+  await expect.poll(focused).toMatch(/^Model: /);
+
+  await app.driver.press(Key.enter);
+  await expect.poll(() => app.driver.execute('return document.activeElement.placeholder')).toContain('Search models');
+  await app.driver.press(Key.escape);
+  await expect.poll(focused).toMatch(/^Model: /);
+
+  const tools = app.button('Tools');
+  await tools.click();
+  await app.role('dialog', 'Tools').appears();
+  await tools.click();
+  await app.role('dialog', 'Tools').disappears();
+});

@@ -1,0 +1,65 @@
+<script lang="ts">
+  import { Pencil, Plus, Search, ShieldCheck, Undo } from '../shared/icons';
+  import { navigation } from '../shared/navigation.svelte';
+  import type { Opened } from '../shared/popup/opened';
+  import PopoverPanel from '../shared/popup/PopoverPanel.svelte';
+  import { attempt } from '../shared/toast.svelte';
+  import type { Options } from './options.svelte';
+  import ToolSources from './ToolSources.svelte';
+
+  interface Props extends Opened {
+    options: Options;
+    /** How many servers, tools and handlers are switched off. */
+    off: number;
+    oninstructions: () => void;
+  }
+
+  const { options, off, oninstructions, ...opened }: Props = $props();
+  let search = $state('');
+  let searchBox = $state<HTMLInputElement>();
+
+  function switchAllOn() {
+    attempt(() => options.change(() => ({ servers_off: [], tools_off: [], handlers_off: [] })));
+    searchBox?.focus();
+  }
+
+  function editInstructions() {
+    opened.close();
+    oninstructions();
+  }
+</script>
+
+<PopoverPanel {...opened} label="Tools" side="top">
+  <div class="popup-search">
+    <Search size={14} />
+    <input
+      class="bare-input"
+      bind:this={searchBox}
+      bind:value={search}
+      aria-label="Search this chat's tools"
+      placeholder="Search this chat's tools"
+      spellcheck="false"
+    />
+    {#if off > 0}
+      <button type="button" class="popup-trigger" onclick={switchAllOn}><Undo size={14} />All on</button>
+    {/if}
+  </div>
+  <div class="sources popup-list"><ToolSources {options} {search} /></div>
+  <button type="button" class="popup-item" disabled={!options.value} onclick={editInstructions}>
+    <Pencil size={15} />Instructions for this chat…
+  </button>
+  <button type="button" class="popup-item" onclick={() => navigation.openSettings('servers')}>
+    <Plus size={15} />Add or manage servers for all chats
+  </button>
+  <button type="button" class="popup-item" onclick={() => navigation.openSettings('permissions')}>
+    <ShieldCheck size={15} />Permissions
+  </button>
+</PopoverPanel>
+
+<style>
+  .sources {
+    margin: -4px -4px 4px;
+    padding: 6px 14px;
+    border-bottom: 1px solid var(--line);
+  }
+</style>
