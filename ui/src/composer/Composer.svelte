@@ -200,7 +200,8 @@
     border: 1px solid var(--line-strong);
     border-radius: var(--radius-xl);
     background: var(--raised);
-    box-shadow: var(--shadow-soft);
+    /* Without a GPU, a blurred one delays the first paint. */
+    box-shadow: 0 1px 0 var(--tint);
     transition: border-color var(--quick);
   }
 
