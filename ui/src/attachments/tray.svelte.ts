@@ -18,6 +18,10 @@ export class Tray {
   items = $state.raw<TrayItem[]>([]);
   refusals = $state.raw<Refusal[]>([]);
 
+  get isEmpty(): boolean {
+    return this.items.length + this.refusals.length === 0;
+  }
+
   get busy(): boolean {
     return this.items.some(({ attachment }) => !attachment);
   }

@@ -1,27 +1,22 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
-  import type { Draft, Message } from '../api/bindings';
-  import { Tray } from '../attachments/tray.svelte';
+  import type { Draft } from '../api/bindings';
   import TrayView from '../attachments/TrayView.svelte';
   import MessageText from '../composer/MessageText.svelte';
   import Button from '../shared/Button.svelte';
   import { isComposing, isSendKey } from '../shared/keyboard';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
-  import { messageText } from './message';
+  import type { Edit } from './edit.svelte';
 
   interface Props {
-    message: Message;
+    edit: Edit;
     onsend: (draft: Draft) => Promise<void>;
     oncancel: () => void;
   }
 
-  const { message, onsend, oncancel }: Props = $props();
-  const original = untrack(() => message);
+  const { edit, onsend, oncancel }: Props = $props();
   const task = new Task();
-  const tray = new Tray();
-  tray.add(original.parts.filter((part) => part.type === 'attachment'));
-  let text = $state(messageText(original));
+  const { text, tray } = $derived(edit);
   let input = $state<HTMLTextAreaElement>();
   const canSend = $derived(text.trim() !== '' || tray.items.length > 0);
 
@@ -44,8 +39,13 @@
 </script>
 
 <div class="editor" role="group" aria-label="Editing">
-  <TrayView {tray} onleave={() => input?.focus()} />
-  <MessageText bind:element={input} bind:value={text} aria-label="Edited message" {onkeydown} />
+  {#if !tray.isEmpty}<TrayView {tray} onleave={() => input?.focus()} />{/if}
+  <MessageText
+    bind:element={input}
+    bind:value={() => text, (typed: string) => (edit.text = typed)}
+    aria-label="Edited message"
+    {onkeydown}
+  />
   <div class="foot stack">
     <TaskProblem {task} />
     <div class="cluster">

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { tick, untrack } from 'svelte';
-  import type { Answer, Draft, ModelChoice, ProviderView } from '../api/bindings';
+  import type { Answer, Draft, Message, ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
   import Button from '../shared/Button.svelte';
@@ -11,6 +11,7 @@
   import type { Scroller } from '../shared/scroller';
   import { attempt } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
+  import { Edit } from './edit.svelte';
   import { highlightMatches, matchRanges } from './highlight-matches';
   import MessageActions from './MessageActions.svelte';
   import MessageEditor from './MessageEditor.svelte';
@@ -30,7 +31,7 @@
   const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
   let scroller = $state<Scroller>();
   let list = $state<HTMLElement>();
-  let editing = $state<number>();
+  let editing = $state.raw<Edit>();
   let found = $state.raw<{ message: number | null; query: string }>();
 
   const chat = $derived(conversation.id);
@@ -47,7 +48,7 @@
   });
 
   export function follow() {
-    conversation.showEnd();
+    if (conversation.hasLater || !isInUse()) conversation.showEnd();
     scroller?.follow();
   }
 
@@ -78,9 +79,9 @@
     });
   }
 
-  function startEditing(message: number) {
+  function startEditing(message: Message) {
     scroller?.stopFollowing();
-    editing = message;
+    editing = new Edit(message);
   }
 
   async function cancelEditing(message: number) {
@@ -104,10 +105,14 @@
     onanswered();
   }
 
-  /** A page that leaves would take an edit or a selection along. */
+  /** A page that leaves would take an editor or a selection along. */
+  function isInUse(): boolean {
+    return editing !== undefined || getSelection()?.isCollapsed === false;
+  }
+
   function turnPage(edge: 'start' | 'end') {
     if (conversation.problem) return;
-    void conversation.extend(edge, editing !== undefined || getSelection()?.isCollapsed === false);
+    void conversation.extend(edge, isInUse());
   }
 </script>
 
@@ -137,7 +142,7 @@
           versions={conversation.versions.get(message.id)}
           busy={conversation.isBusy}
           onversion={showVersion}
-          onedit={() => startEditing(message.id)}
+          onedit={() => startEditing(message)}
           onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
           onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
         />
@@ -147,9 +152,9 @@
         data-message={message.id}
         aria-current={(found?.message === message.id && found.query !== '') || undefined}
       >
-        {#if editing === message.id}
+        {#if editing?.message === message.id}
           <MessageEditor
-            {message}
+            edit={editing}
             onsend={(draft: Draft) => resend(message.id, draft)}
             oncancel={() => cancelEditing(message.id)}
           />

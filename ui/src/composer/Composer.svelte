@@ -153,7 +153,7 @@
         />{/snippet}
     </Deferred>
   {/if}
-  {#if tray.items.length + tray.refusals.length > 0}<Deferred>
+  {#if !tray.isEmpty}<Deferred>
       {#snippet children({ TrayView }: DeferredCode)}<TrayView {tray} onleave={focus} />{/snippet}
     </Deferred>{/if}
   <MessageText

@@ -60,6 +60,11 @@ test('a message far back in a long chat can be edited, and the long branch is st
   const marked = app.conversation.css('[aria-current]');
   await marked.shows('Question 40');
   await marked.button('Edit and resend').click();
+  await app.field('Edited message').fill('Half of a thought');
+  await app.button('Jump to the end').click();
+  await app.conversation.shows('Answer 100.');
+  await app.button('Previous match').click();
+  await app.field('Edited message').shows('Half of a thought');
   await app.field('Edited message').fill('Changed\n');
   await app.answered('A new turn');
   await app.conversation.shows(/Answer 39\.\s+Changed\s+2 \/ 2\s+A new turn/);

@@ -18,7 +18,7 @@
 
   /** The button closes it by itself. */
   function onInteractOutside(event: PointerEvent) {
-    if (event.composedPath().includes(anchor)) event.preventDefault();
+    if (event.target instanceof Node && anchor.contains(event.target)) event.preventDefault();
   }
 
   /** The key then moves on from the button. */
