@@ -56,6 +56,15 @@ fn a_new_tool_works_in_the_same_turn_and_after_a_restart_with_no_model() {
 }
 
 #[test]
+fn an_editor_that_fails_is_reported_and_the_script_stays() {
+    let home = Home::default().with("EDITOR", "false");
+    home.run_with_input(&["scripts", "add", "-", "--accept-scripts"], counter().to_string())
+        .success();
+    home.run(&["scripts", "edit", "count"]).fails_with("`false` failed");
+    assert_eq!(home.call("count", json!({ "by": 1 })).success(), "1\n");
+}
+
+#[test]
 fn runs_side_by_side_lose_no_update_to_the_store() {
     let home = Home::default();
     home.run_with_input(&["scripts", "add", "-", "--accept-scripts"], counter().to_string())

@@ -58,6 +58,8 @@ async fn a_frozen_server_is_restarted_and_one_with_a_slow_call_is_not() {
     until("it was restarted", async || home.journal("process").len() == 2).await;
     assert_eq!(call(&app, "a__echo", "thawed").await, "thawed");
     assert!(!is_alive(&home.journal("process")[0]));
+    let log = app.server_log("a".into()).await.unwrap();
+    assert!(log.iter().any(|line| line.text.contains("raise its `timeoutSeconds`")));
 }
 
 #[tokio::test]

@@ -331,16 +331,11 @@ impl<'a> Round<'a> {
 
 impl Call {
     fn approval_request(&self) -> ApprovalRequest {
-        let spec = self.tool.spec();
-        ApprovalRequest {
-            call: self.context.call.clone(),
-            name: spec.name.clone(),
-            title: spec.title.clone(),
-            description: spec.description.clone(),
-            server: spec.server.clone(),
-            read_only: spec.read_only,
-            arguments: Value::Object(self.arguments.clone()),
-            preview: self.context.preview.clone(),
-        }
+        let request = ApprovalRequest::new(
+            self.context.call.clone(),
+            self.tool.spec(),
+            self.arguments.clone(),
+        );
+        ApprovalRequest { preview: self.context.preview.clone(), ..request }
     }
 }

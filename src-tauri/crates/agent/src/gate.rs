@@ -9,7 +9,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::input::{InputAnswer, InputRequest};
-use crate::tool::{Preview, ToolSpec};
+use crate::tool::{Arguments, Preview, ToolSpec};
 
 /// Whoever answers a turn's questions.
 #[async_trait]
@@ -54,6 +54,21 @@ pub struct ApprovalRequest {
     pub read_only: bool,
     pub arguments: Value,
     pub preview: Option<Preview>,
+}
+
+impl ApprovalRequest {
+    pub fn new(call: String, spec: &ToolSpec, arguments: Arguments) -> Self {
+        Self {
+            call,
+            name: spec.name.clone(),
+            title: spec.title.clone(),
+            description: spec.description.clone(),
+            server: spec.server.clone(),
+            read_only: spec.read_only,
+            arguments: Value::Object(arguments),
+            preview: None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -61,12 +61,9 @@ pub async fn ask_aside(
     };
     let (history, reply) = ([Message::user(text)], Message::new(Role::Assistant, Vec::new()));
     let request = Request {
-        instructions,
-        history: &history,
-        reply: &reply,
-        tools: &[],
         output_limit: Some(output_limit),
         is_aside: true,
+        ..Request::new(instructions, &history, &reply)
     };
     model.complete(request, &emit).await?;
     Ok(answer.into_inner().trim().to_owned())
@@ -85,6 +82,13 @@ pub struct Request<'a> {
     pub output_limit: Option<u64>,
     /// It is no part of the chat, and is not worth thinking about.
     pub is_aside: bool,
+}
+
+impl<'a> Request<'a> {
+    /// With no tools.
+    pub fn new(instructions: &'a str, history: &'a [Message], reply: &'a Message) -> Self {
+        Self { instructions, history, reply, tools: &[], output_limit: None, is_aside: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

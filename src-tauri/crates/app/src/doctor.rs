@@ -37,7 +37,7 @@ impl Check {
                     problem.message =
                         format!("{cause} `errand servers logs` shows its last output.");
                 }
-                problem.message = pattern!(r"(?s)(answered HTTP \d+): .*")
+                problem.message = pattern!(r"(?s)(answered HTTP \d+|refused the request): .*")
                     .replace(&problem.message, "$1.")
                     .into_owned();
                 (Verdict::Failed, problem.to_string())

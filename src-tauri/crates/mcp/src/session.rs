@@ -24,6 +24,7 @@ use crate::client::Shared;
 use crate::convert;
 use crate::fault::{Fault, Remedy};
 use crate::handler::{Handler, Signal, elicit};
+use crate::log::{Log, LogSource};
 
 /// For each of a server's lists.
 const MAX_LISTED: usize = 5_000;
@@ -36,6 +37,8 @@ const ROUND_PAUSE: Duration = Duration::from_millis(200);
 /// In revision 2025-11-25: the request can't run until the user has been to a link.
 const LINK_REQUIRED: ErrorCode = ErrorCode(-32042);
 const MAX_PROGRESS_CHARS: usize = 200;
+const FROZEN: &str =
+    "Restarting it, as it answers nothing. If it is only slow, raise its `timeoutSeconds`";
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -157,19 +160,22 @@ impl Session {
         drop(signals);
         // One that does one thing at a time may be busy with another request, which has its own timeout.
         if !server.config.transport.is_remote() && !self.handler.has_listeners() {
-            tokio::spawn(self.clone().close_if_stuck(patience));
+            tokio::spawn(self.clone().close_if_stuck(patience, server.log.clone()));
         }
         Err(ServiceError::Timeout { timeout: patience })
     }
 
     /// Has the server restarted unless it shows some sign of life. Not every revision has `ping`.
-    async fn close_if_stuck(self, patience: Duration) {
+    async fn close_if_stuck(self, patience: Duration, log: Log) {
         let mut signals = self.handler.listen(false);
         let probe = ClientRequest::ListToolsRequest(ListToolsRequest::default());
         tokio::select! {
             _ = self.peer.send_request(probe) => {}
             _ = signals.recv() => {}
-            () = sleep(patience) => self.closed.cancel(),
+            () = sleep(patience) => {
+                log.push(LogSource::Errand, FROZEN);
+                self.closed.cancel();
+            }
         }
     }
 }

@@ -16,7 +16,9 @@ impl Store {
             )?;
             let rules = query.query_map([chat], |row| {
                 let (Json(subject), Word(effect), chat, fingerprint) = row.try_into()?;
-                let mut rule = Rule::new(subject, effect); (rule.chat, rule.fingerprint) = (chat, fingerprint); Ok(rule)
+                let mut rule = Rule::new(subject, effect);
+                (rule.chat, rule.fingerprint) = (chat, fingerprint);
+                Ok(rule)
             })?;
             Ok(rules.collect::<Result<_, _>>()?)
         })

@@ -22,6 +22,7 @@ pub struct ScriptSettings {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Trust {
     /// The model can neither run nor write code. Scripts that are saved still work.
     Off,

@@ -11,11 +11,21 @@ const ENTRY_BYTES: usize = 2_500;
 const MARK: &str = "\u{1}";
 const SETS: [&str; 2] = ["a", "b"];
 
+/// One that lacks a piece counts as missing.
 pub(super) fn read(service: &str, name: &str) -> Result<Option<Vec<u8>>> {
-    let head = read_entry(service, name)?;
-    let Some((set, count)) = head.as_deref().and_then(pieces_named) else { return Ok(head) };
-    let pieces = (0..count).map(|number| piece(service, name, set, number)?.get_secret());
-    Ok(Some(pieces.collect::<Result<Vec<_>>>()?.concat()))
+    let attempt = || {
+        let head = read_entry(&Entry::new(service, name)?)?;
+        let Some((set, count)) = head.as_deref().and_then(pieces_named) else { return Ok(head) };
+        let pieces = (0..count).map(|number| piece(service, name, set, number)?.get_secret());
+        Ok(Some(pieces.collect::<Result<Vec<_>>>()?.concat()))
+    };
+    // Another program may have replaced it meanwhile.
+    match attempt()
+        .or_else(|error| if matches!(error, Error::NoEntry) { attempt() } else { Err(error) })
+    {
+        Err(Error::NoEntry) => Ok(None),
+        secret => secret,
+    }
 }
 
 pub(super) fn write(service: &str, name: &str, bytes: &[u8]) -> Result<()> {
@@ -24,7 +34,7 @@ pub(super) fn write(service: &str, name: &str, bytes: &[u8]) -> Result<()> {
         head.set_secret(bytes)?;
         return delete_pieces(service, name, &SETS);
     }
-    let in_use = read_entry(service, name)?;
+    let in_use = read_entry(&head)?;
     let [old, new] = match in_use.as_deref().and_then(pieces_named) {
         Some((set, _)) if set == SETS[0] => SETS,
         _ => [SETS[1], SETS[0]],
@@ -52,27 +62,30 @@ fn piece(service: &str, name: &str, set: &str, number: usize) -> Result<Entry> {
     Entry::new(service, &format!("{name}#{set}{number}"))
 }
 
-fn read_entry(service: &str, name: &str) -> Result<Option<Vec<u8>>> {
-    match Entry::new(service, name)?.get_secret() {
+fn read_entry(entry: &Entry) -> Result<Option<Vec<u8>>> {
+    match entry.get_secret() {
         Err(Error::NoEntry) => Ok(None),
         bytes => bytes.map(|bytes| Some(bytes).filter(|bytes| !bytes.is_empty())),
     }
 }
 
+/// The last goes first, so that what a crash leaves is found the next time.
 fn delete_pieces(service: &str, name: &str, sets: &[&str]) -> Result<()> {
     for set in sets {
-        let mut number = 0;
-        while delete_entry(&piece(service, name, set, number)?)? {
-            number += 1;
+        let mut count = 0;
+        while read_entry(&piece(service, name, set, count)?)?.is_some() {
+            count += 1;
         }
+        (0..count)
+            .rev()
+            .try_for_each(|number| delete_entry(&piece(service, name, set, number)?))?;
     }
     Ok(())
 }
 
-/// Tells whether there was one.
-fn delete_entry(entry: &Entry) -> Result<bool> {
+fn delete_entry(entry: &Entry) -> Result<()> {
     match entry.delete_credential() {
-        Err(Error::NoEntry) => Ok(false),
-        deleted => deleted.map(|()| true),
+        Err(Error::NoEntry) => Ok(()),
+        deleted => deleted,
     }
 }
