@@ -11,10 +11,16 @@ const SIZES = { small: [720, 520], large: [1200, 800] } as const;
 
 const FRAMES_TO_REPAINT = 12;
 
+/** The driver takes its picture at the next paint, which never comes on a still page. This pixel can't be seen. */
+const KEEP_PAINTING = `const pixel = document.body.appendChild(document.createElement('div'));
+  pixel.style.cssText = 'position: fixed; top: 0; width: 1px; height: 1px; pointer-events: none';
+  pixel.animate({ backgroundColor: ['#00000000', '#00000002'] }, { duration: 200, iterations: Infinity })`;
+
 /** Opens a window, with a camera that also has axe-core look over each screen that it takes. */
 export async function studio(machine: Machine, theme: keyof typeof THEMES) {
   const app = await App.open(machine, { GTK_THEME: THEMES[theme] });
   await inject(app.driver, 'axe-core/axe.min.js');
+  await app.driver.execute(KEEP_PAINTING);
   await app.resize(...SIZES.large);
   mkdirSync(FOLDER, { recursive: true });
 
