@@ -23,6 +23,7 @@ pub(crate) struct Driver {
 #[derive(Default)]
 pub(crate) struct Desktop {
     pub(crate) declines: AtomicBool,
+    pub(crate) panics: AtomicBool,
     pub(crate) dialogs: Mutex<Vec<String>>,
     pub(crate) picks: Mutex<Option<PathBuf>>,
     pub(crate) opened: Mutex<Vec<String>>,
@@ -32,6 +33,7 @@ pub(crate) struct Desktop {
 #[async_trait]
 impl Host for Desktop {
     async fn confirm(&self, confirmation: Confirmation) -> bool {
+        assert!(!self.panics.load(Ordering::Relaxed), "the dialog is broken");
         self.dialogs.lock().unwrap().push(confirmation.text);
         !self.declines.load(Ordering::Relaxed)
     }

@@ -1,5 +1,7 @@
 //! The loop: streaming, tool rounds, Stop, failures, and chats side by side.
 
+use std::sync::atomic::Ordering;
+
 use errand_agent::{CallState, Decision, Part, Status};
 use errand_problem::Code;
 use errand_testkit::{Home, Reply, ScriptedModel};
@@ -237,4 +239,20 @@ async fn a_retired_default_model_gives_way_and_a_chosen_one_does_not() {
     assert!(
         matches!(&driver.reply().await.parts[..], [Part::Error(problem)] if problem.code == Code::ModelUnavailable)
     );
+}
+
+#[tokio::test]
+async fn a_panic_in_a_turn_fails_its_reply_and_frees_the_chat() {
+    let elsewhere = json!({ "path": "../../user/papers", "filename": "a.txt" });
+    let model = ScriptedModel::start([Reply::call("read_file", elsewhere), Reply::text("Here.")]);
+    let home = Home::with_model(&model);
+    home.write(home.user_path("papers/a.txt"), "words");
+    let mut driver = Driver::new(&home);
+    driver.desktop.panics.store(true, Ordering::Relaxed);
+    let chat = driver.send("Read").await;
+    let wreck = driver.reply().await;
+    assert_eq!((wreck.status, states(&wreck)), (Status::Failed, vec![CallState::Unknown]));
+
+    driver.send_in(&chat, "Still there?").await;
+    assert_eq!(driver.reply().await.text(), "Here.");
 }
