@@ -34,7 +34,7 @@ mod desktop {
         }
         // Without the manifest, capabilities would not restrict our own commands.
         let manifest = AppManifest::new()
-            .commands(&["request", "subscribe"])
+            .commands(&["request", "subscribe", "quit"])
             .permissions_path_pattern("src-tauri/permissions/*");
         Ok(tauri_build::try_build(
             Attributes::new()

@@ -2,7 +2,8 @@
   import { setLucideProps } from '@lucide/svelte/context';
   import { onMount } from 'svelte';
   import type { AppStatus, Problem } from './api/bindings';
-  import { onDamage, onEvent, request, subscribe } from './api/client';
+  import { onDamage, onEvent, quit, request, subscribe } from './api/client';
+  import { finishSaving } from './composer/unsent.svelte';
   import { fetchDeferredCode, type DeferredCode } from './shared/deferred-code';
   import Deferred from './shared/Deferred.svelte';
   import { ICON_STROKE } from './shared/draw-icon';
@@ -44,8 +45,9 @@
   }
 
   onMount(() =>
-    onEvent(({ type }) => {
-      if (type === 'history_replaced') void startOver();
+    onEvent((event) => {
+      if (event.type === 'history_replaced') void startOver();
+      else if (event.type === 'menu' && event.item === 'quit') void finishSaving().then(quit);
     }),
   );
 </script>

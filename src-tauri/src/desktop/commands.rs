@@ -1,4 +1,4 @@
-//! The page's two commands.
+//! What the page may ask of the window.
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -6,12 +6,17 @@ use std::time::Duration;
 use errand_app::{App, Event};
 use errand_problem::{Problem, Result};
 use serde_json::Value;
-use tauri::State;
 use tauri::async_runtime::JoinHandle;
 use tauri::ipc::Channel;
+use tauri::{AppHandle, Manager, State};
+
+use crate::menu;
 
 /// Each message to the page is slow, so events travel in batches, one a frame.
 const FRAME: Duration = Duration::from_millis(16);
+
+/// A page that is stuck must not keep the window open.
+const TIME_TO_SAVE: Duration = Duration::from_secs(5);
 
 /// The task that feeds the page. A page that reloads replaces it.
 #[derive(Default)]
@@ -41,4 +46,22 @@ pub(crate) fn subscribe(
         earlier.abort();
     }
     Ok(())
+}
+
+/// Lets the page save its drafts, after which it calls `quit`.
+pub(crate) fn ask_to_quit(shell: AppHandle) {
+    let is_heard = shell.state::<Subscription>().0.lock().is_ok_and(|feeder| feeder.is_some());
+    if !is_heard {
+        return quit(shell);
+    }
+    shell.state::<App>().announce_menu(menu::QUIT);
+    tauri::async_runtime::spawn(async move {
+        tokio::time::sleep(TIME_TO_SAVE).await;
+        quit(shell);
+    });
+}
+
+#[tauri::command]
+pub(crate) fn quit(shell: AppHandle) {
+    shell.exit(0);
 }

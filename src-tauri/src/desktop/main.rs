@@ -91,7 +91,11 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         .manage(app.clone())
         .manage(commands::Subscription::default())
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
-        .invoke_handler(tauri::generate_handler![commands::request, commands::subscribe])
+        .invoke_handler(tauri::generate_handler![
+            commands::request,
+            commands::subscribe,
+            commands::quit
+        ])
         .build(tauri::generate_context!())?;
     host.attach(shell.handle().clone());
     let window = open_window(shell.handle())?;
@@ -106,7 +110,13 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         async move { app.watch().await }
     });
     shell.run(move |shell, event| match event {
-        RunEvent::MenuEvent(item) if item.id() == menu::QUIT => shell.exit(0),
+        RunEvent::MenuEvent(item) if item.id() == menu::QUIT => {
+            commands::ask_to_quit(shell.clone())
+        }
+        RunEvent::WindowEvent { event: WindowEvent::CloseRequested { api, .. }, .. } => {
+            api.prevent_close();
+            commands::ask_to_quit(shell.clone());
+        }
         RunEvent::MenuEvent(item) => app.announce_menu(item.id().as_ref()),
         RunEvent::WindowEvent {
             event: WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }),

@@ -37,6 +37,10 @@ export function subscribe(): Promise<void> {
   return invoke('subscribe', { channel });
 }
 
+export function quit(): Promise<void> {
+  return invoke('quit');
+}
+
 /** Returns the function that stops listening. */
 export function onEvent(listener: (event: Event) => void): () => void {
   listeners.add(listener);

@@ -11,6 +11,17 @@ const EMPTY: Draft = { text: '', attachments: [], options: null };
 
 let clearing: Promise<unknown> | undefined;
 
+/* eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it */
+const saves = new Set<Promise<void>>();
+let endRests: () => void;
+const noMoreRests = new Promise<void>((resolve) => (endRests = resolve));
+
+/** Saves what is left of every chat's draft, before the program ends. */
+export async function finishSaving(): Promise<void> {
+  endRests();
+  await Promise.all([clearing, ...saves]);
+}
+
 /** All that the composer holds for one chat. */
 export class Unsent {
   text = $state('');
@@ -74,6 +85,13 @@ export class Unsent {
 
   readonly save = async (): Promise<void> => {
     if (this.#isSaving) return;
+    const saving = this.#saveChanges();
+    saves.add(saving);
+    await saving;
+    saves.delete(saving);
+  };
+
+  async #saveChanges() {
     this.#isSaving = true;
     try {
       while (this.#differs()) {
@@ -87,7 +105,7 @@ export class Unsent {
       this.#fail(error);
     }
     this.#isSaving = false;
-  };
+  }
 
   readonly #fail = (error: unknown): void => {
     this.saveProblem = toProblem(error);
@@ -104,8 +122,9 @@ export class Unsent {
   }
 }
 
-/** A small draft gets none, so that its last key is stored even if the program ends next. */
+/** A small draft gets none, so that its last key is stored even if the program is killed next. */
 async function restAfter({ text, attachments }: Draft): Promise<void> {
   const size = attachments.reduce((sum, file) => sum + file.text.length + (file.image?.length ?? 0), text.length);
-  if (size > CHARACTERS_PER_MS) await new Promise((wake) => setTimeout(wake, size / CHARACTERS_PER_MS));
+  if (size <= CHARACTERS_PER_MS) return;
+  await Promise.race([noMoreRests, new Promise((wake) => setTimeout(wake, size / CHARACTERS_PER_MS))]);
 }

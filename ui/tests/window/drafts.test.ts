@@ -48,6 +48,24 @@ test("drafts outlive a restart until they are sent, and an IME's Enter doesn't s
   expect(await third.composer.texts()).toEqual(['']);
 });
 
+test('the last keys of a large draft are saved when the window is closed right after them', async () => {
+  const { machine, app } = await readyWindow();
+  const logs = ['a', 'b', 'c', 'd'].map((name) => homeFile(machine, `${name}.log`, 'a line\n'.repeat(500_000)));
+  await pick(app, ...logs);
+  await expect.poll(() => app.button(/^Open .*MB/).texts()).toHaveLength(logs.length);
+  await app.composer.fill('Compare these');
+  await app.quit();
+
+  const second = await App.open(machine);
+  await second.composer.shows(/^Compare these$/);
+});
+
+test('a page that is stuck does not keep the window from closing', async () => {
+  const { app } = await readyWindow();
+  await app.driver.execute('window.setTimeout(() => { for (;;); })');
+  await app.quit();
+});
+
 test('a message typed during a reply waits its turn, and after Stop waits for the user', async () => {
   const { model, app } = await readyWindow();
   const queue = app.role('list', 'Queued messages');
