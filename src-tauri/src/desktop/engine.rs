@@ -6,7 +6,7 @@ const SMALL_HEAP: [(&str, &str); 3] = [
     ("JSC_forceMiniVMMode", "1"),
     // The least that is allocated between two collections, in place of 32 MiB.
     ("JSC_largeHeapSize", "4194304"),
-    // The optimising compilers cost more memory than they save this page time.
+    // The optimising compilers take memory. The price is a lower frame rate under a very fast reply.
     ("JSC_useDFGJIT", "0"),
 ];
 
