@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use errand_app::{App, Keep, ServerState, Transport};
 use errand_problem::Code;
@@ -60,6 +61,24 @@ async fn a_frozen_server_is_restarted_and_one_with_a_slow_call_is_not() {
     assert!(!is_alive(&home.journal("process")[0]));
     let log = app.server_log("a".into()).await.unwrap();
     assert!(log.iter().any(|line| line.text.contains("raise its `timeoutSeconds`")));
+}
+
+#[tokio::test]
+async fn a_server_that_hangs_when_restarted_is_waited_for_once() {
+    let home = Home::default();
+    let app = app_with(&home, &["--hang-after-crash"]);
+    call(&app, "a__crash", "").await;
+    until("it was restarted", async || home.journal("process").len() == 2).await;
+
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_secs(60)).await;
+    tokio::time::resume();
+    let state = async || app.list_servers().await.unwrap().remove(0).state;
+    until("it was given up", async || matches!(state().await, ServerState::Failed { .. })).await;
+    let message = state().await.problem().unwrap().message.clone();
+    assert!(message.contains("did not answer within 60 seconds"), "{message}");
+    let alive: Vec<_> = home.journal("process").iter().map(|pid| is_alive(pid)).collect();
+    assert_eq!(alive, [false, false]);
 }
 
 #[tokio::test]

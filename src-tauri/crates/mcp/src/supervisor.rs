@@ -44,6 +44,7 @@ async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
     let mut crashes = 0;
     loop {
         let mut was_healthy = false;
+        let tried = tokio::time::Instant::now();
         let fault = match start(shared, connection).await {
             Ok(session) => {
                 let began = Instant::now();
@@ -60,6 +61,8 @@ async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
             }
             // A command that never started needs the user, and whoever needs a remote server counts their own tries.
             Err(fault) if crashes == 0 || is_remote => return fault,
+            // Calls wait for a restart, and more tries would keep them for minutes.
+            Err(fault) if tried.elapsed() >= shared.config.start_timeout() => return fault,
             Err(fault) => fault,
         };
         crashes = if was_healthy { 1 } else { crashes + 1 };

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `--fail` | complains and exits at once |
 //! | `--hang` | never answers |
+//! | `--hang-after-crash` | never answers once its `crash` tool has been called |
 //! | `--freeze` | answers nothing more once it is called with the text "freeze" |
 //! | `--short-lived` | exits once it has listed its tools |
 //! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
@@ -36,7 +37,8 @@ pub(crate) fn serve(flags: &[&str]) {
     if has("--stubborn") {
         start_descendants();
     }
-    for line in std::io::stdin().lines().map_while(Result::ok).filter(|_| !has("--hang")) {
+    let hangs = has("--hang") || (has("--hang-after-crash") && journal().contains("call crash"));
+    for line in std::io::stdin().lines().map_while(Result::ok).filter(|_| !hangs) {
         let request: Value = serde_json::from_str(&line).unwrap();
         if has("--noisy") {
             println!("\x1b[32mINFO\x1b[0m handling a request");
@@ -126,13 +128,7 @@ fn call(params: &Value) -> Value {
             thread::park();
         },
         "meet" => {
-            eventually("a second call", || {
-                std::fs::read_to_string(std::env::var("JOURNAL").unwrap())
-                    .unwrap()
-                    .matches("call meet")
-                    .count()
-                    > 1
-            });
+            eventually("a second call", || journal().matches("call meet").count() > 1);
             "met".to_owned()
         }
         "slow" => {
@@ -173,6 +169,10 @@ fn start_descendants() {
         }
         note(&format!("process {}", command.spawn().unwrap().id()));
     }
+}
+
+fn journal() -> String {
+    std::fs::read_to_string(std::env::var("JOURNAL").unwrap()).unwrap()
 }
 
 pub(crate) fn note(line: &str) {
