@@ -11,6 +11,7 @@ use crate::message::{CallState, Message, Part, Status, ToolCall, Usage};
 use crate::model::{Completion, Limits, Model, Request};
 use crate::offer::Offer;
 use crate::registry::{ToolRegistry, named};
+use crate::seen::Sent;
 use crate::tool::Tool;
 use crate::turn::Turn;
 
@@ -48,6 +49,7 @@ struct Answer {
     completion: Completion,
     tools: Vec<Arc<dyn Tool>>,
     wrote_text: bool,
+    sent: Option<Arc<Sent>>,
 }
 
 impl Agent {
@@ -87,7 +89,7 @@ impl Run<'_> {
             .reply
             .with_message(|reply| reply.calls().map(|call| call.round + 1).max().unwrap_or(0));
         for number in first..first.saturating_add(self.agent.max_rounds) {
-            let Some(Answer { completion, tools, wrote_text }) =
+            let Some(Answer { completion, tools, wrote_text, sent }) =
                 while_saving(turn, self.ask()).await?
             else {
                 return Ok(Status::Stopped);
@@ -117,7 +119,7 @@ impl Run<'_> {
                 ));
             }
             let registry = turn.tools.as_ref().unwrap_or(&self.agent.tools);
-            Round::new(turn, &tools, registry, number).run(completion).await?;
+            Round { sent, ..Round::new(turn, &tools, registry, number) }.run(completion).await?;
             self.watch_for_repeats(&tools, first);
         }
         Ok(if turn.cancel.is_cancelled() { Status::Stopped } else { Status::RoundLimit })
@@ -173,8 +175,12 @@ impl Run<'_> {
             overflows += 1;
             match (answer, fitted) {
                 (Ok(completion), fitted) => {
-                    let wrote_text = self.count(&completion, fitted?.size, limits);
-                    return Ok(Answer { completion, tools: offer.tools, wrote_text });
+                    let Fitted { history, reply, size, .. } = fitted?;
+                    let wrote_text = self.count(&completion, size, limits);
+                    let request = history.into_iter().chain([reply]);
+                    let sent = (!model.speaks_for_user())
+                        .then(|| Arc::new(Sent::new(self.history.clone(), request)));
+                    return Ok(Answer { completion, tools: offer.tools, wrote_text, sent });
                 }
                 (Err(problem), fitted)
                     if problem.code == Code::ContextFull

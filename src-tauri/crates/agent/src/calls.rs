@@ -2,7 +2,7 @@
 
 mod execute;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use errand_problem::Result;
@@ -19,8 +19,10 @@ use crate::message::{CallState, Part, ToolCall, new_id};
 use crate::model::{Completion, ProposedCall};
 use crate::nested::{Nested, Permit, Timed};
 use crate::registry::{ToolRegistry, named};
+use crate::seen::Sent;
 use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
 use crate::turn::Turn;
+use crate::unknown_arguments::UnknownArguments;
 
 const MOST_NAMES_LISTED: usize = 60;
 
@@ -33,6 +35,8 @@ pub(crate) struct Round<'a> {
     pub(crate) number: u32,
     /// The user asked for these very calls, so only a rule can still deny them.
     pub(crate) is_requested: bool,
+    /// The request that a model answered with them.
+    pub(crate) sent: Option<Arc<Sent>>,
     /// The call that made them.
     pub(crate) parent: Option<&'a CallContext>,
     pub(crate) permit: Permit,
@@ -49,6 +53,16 @@ struct Call {
     /// What handlers had to add to the call, which goes with its result. None until they have seen it.
     added: Option<Vec<String>>,
     is_rewritten: bool,
+    /// Tells the model of arguments that the tool doesn't have.
+    warning: Option<String>,
+    /// The result, if the chat keeps only an excerpt of it.
+    whole: Option<ToolResult>,
+}
+
+/// Where the calls are in the reply, and by position the results that it holds only in part.
+pub(crate) struct Ended {
+    positions: Vec<usize>,
+    whole_results: HashMap<usize, ToolResult>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,14 +86,15 @@ impl<'a> Round<'a> {
             registry,
             number,
             is_requested: false,
+            sent: None,
             parent: None,
             permit: Permit::default(),
             cancel: &turn.cancel,
         }
     }
 
-    /// Returns the calls' positions in the reply. It returns early on Stop, and leaves the unfinished calls to be settled.
-    pub(crate) async fn run(&self, completion: Completion) -> Result<Vec<usize>> {
+    /// It returns early on Stop, and leaves the unfinished calls to be settled.
+    pub(crate) async fn run(&self, completion: Completion) -> Result<Ended> {
         let count = completion.calls.len();
         let proposed = completion.calls.into_iter().enumerate();
         let (positions, calls): (Vec<_>, Vec<_>) = proposed
@@ -100,7 +115,9 @@ impl<'a> Round<'a> {
             self.run_batch(batch).await?;
             rest = later;
         }
-        self.turn.reply.flush().await.map(|()| positions)
+        let whole = calls.into_iter().filter_map(|call| Some((call.context.index, call.whole?)));
+        let whole_results = whole.collect();
+        self.turn.reply.flush().await.map(|()| Ended { positions, whole_results })
     }
 
     /// Records a call. One that can't run gets its error at once, for the model to correct.
@@ -113,12 +130,16 @@ impl<'a> Round<'a> {
         let spec = tool.as_ref().map(|tool| tool.spec());
         let arguments = arguments::parse(&proposed.arguments);
         let is_permitted = self.permit.allows(&proposed.name);
+        let unknown = tool.as_deref().and_then(|tool| self.unknown_arguments(tool, &arguments));
         let checked = match spec {
             _ if !is_permitted => Err(format!("The script did not declare `{}` among the tools that it uses, so it may not call it.", proposed.name)),
             _ if was_last_before_limit && serde_json::from_str::<Value>(&proposed.arguments).is_err() => {
                 Err("The output limit cut this call short, so it did not run. Send it again, shorter.".to_owned())
             }
-            Some(spec) => arguments::check(spec, &arguments),
+            Some(spec) => match unknown.as_ref().filter(|_| !spec.read_only) {
+                Some(unknown) => Err(unknown.refusal().to_string()),
+                None => arguments::check(spec, &arguments),
+            },
             None => Err(self.unknown_tool(&proposed.name)),
         };
         let id = new_id();
@@ -152,6 +173,7 @@ impl<'a> Round<'a> {
             nested: sender,
             waits: self.turn.waits.clone(),
             reply: self.turn.reply.clone(),
+            sent: self.sent.clone(),
             index,
         };
         let call = |(tool, arguments)| Call {
@@ -162,8 +184,19 @@ impl<'a> Round<'a> {
             clearance: Clearance::Ask,
             added: None,
             is_rewritten: false,
+            warning: unknown.map(|unknown| unknown.warning()),
+            whole: None,
         };
         (index, tool.zip(arguments).map(call))
+    }
+
+    /// A model knows only the schema, so anything beyond it is a guess. A program may know its server better.
+    fn unknown_arguments(&self, tool: &dyn Tool, arguments: &Value) -> Option<UnknownArguments> {
+        let arguments = arguments.as_object().filter(|_| self.sent.is_some())?;
+        let siblings = self.tools.iter().map(|other| other.spec());
+        let siblings = siblings.filter(|other| other.server == tool.spec().server);
+        let names = siblings.map(|other| other.name.as_str());
+        UnknownArguments::find(tool.spec(), &tool.spec_for_model(), arguments, names)
     }
 
     fn unknown_tool(&self, name: &str) -> String {

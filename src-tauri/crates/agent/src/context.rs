@@ -14,6 +14,7 @@ use crate::model::ProposedCall;
 use crate::nested::{Nested, Permit, Waits};
 use crate::reply::{Reply, Update};
 use crate::script::ScriptEvent;
+use crate::seen::{SeenCall, Sent};
 use crate::tool::Preview;
 
 #[derive(Clone)]
@@ -32,6 +33,8 @@ pub struct CallContext {
     pub(crate) nested: mpsc::UnboundedSender<Nested>,
     pub(crate) waits: Arc<Waits>,
     pub(crate) reply: Arc<Reply>,
+    /// The request that the model answered with this call.
+    pub(crate) sent: Option<Arc<Sent>>,
     /// The call's position in the reply.
     pub(crate) index: usize,
 }
@@ -43,6 +46,17 @@ impl CallContext {
         let (answer, answered) = oneshot::channel();
         self.nested.send(Nested { calls, permit, answer }).unwrap_or_default();
         answered.await.unwrap_or_default()
+    }
+
+    /// The user or a script made any other call.
+    pub fn is_by_model(&self) -> bool {
+        self.sent.is_some()
+    }
+
+    /// The earlier calls that the model had before it when it made this one, in order.
+    pub fn seen_calls(&self) -> Vec<SeenCall> {
+        let seen = |sent: &Arc<Sent>| self.reply.with_message(|reply| sent.seen(reply));
+        self.sent.as_ref().map(seen).unwrap_or_default()
     }
 
     pub fn record(&self, event: ScriptEvent) {

@@ -99,11 +99,21 @@ pub struct Attachment {
     /// An image's bytes, as base64.
     #[serde(default)]
     pub image: Option<String>,
+    /// The encoding that its text was read in, if that was a guess.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub guessed_encoding: Option<String>,
 }
 
 impl Attachment {
     pub fn text(name: impl Into<String>, mime_type: impl Into<String>, text: String) -> Self {
-        Self { name: name.into(), mime_type: mime_type.into(), text, image: None }
+        Self {
+            name: name.into(),
+            mime_type: mime_type.into(),
+            text,
+            image: None,
+            guessed_encoding: None,
+        }
     }
 
     pub fn image(name: impl Into<String>, mime_type: impl Into<String>, base64: String) -> Self {
@@ -260,6 +270,23 @@ impl Part {
 }
 
 impl ToolCall {
+    /// Its result, as the model is told it. A small model gives up at the word "Error", so an error of ours
+    /// that names the next call is put as a retry.
+    pub fn outcome_for_model(&self) -> String {
+        // A script that failed may have done a part of its work.
+        let is_ours = self.server.is_none()
+            && self.result.as_ref().is_some_and(|result| result.run.is_none());
+        match self.result.as_ref().map(|result| (result.is_error, result.for_model())) {
+            Some((true, text)) if is_ours && text.contains(". Call ") => {
+                format!("Try again. {text}")
+            }
+            Some((true, text)) => format!("Error: {text}"),
+            Some((false, text)) if text.is_empty() => "Done, with no output.".to_owned(),
+            Some((false, text)) => text,
+            None => "Error: the outcome of this call is unknown.".to_owned(),
+        }
+    }
+
     pub(crate) fn end(&mut self, state: CallState, result: ToolResult) {
         self.state = state;
         self.result = Some(result);

@@ -24,6 +24,11 @@ pub trait Model: Send + Sync {
     async fn limits(&self) -> Option<Limits> {
         None
     }
+
+    /// Its calls are the user's own commands, so they need none of the guards against a model's mistakes.
+    fn speaks_for_user(&self) -> bool {
+        false
+    }
 }
 
 /// In tokens.

@@ -23,14 +23,15 @@ type Filter = dyn Fn(&ToolSpec) -> bool + Send + Sync;
 
 #[derive(Clone, Default)]
 pub struct ToolRegistry {
-    native: Vec<Arc<dyn Tool>>,
+    /// Each with the number of sources that were added before it.
+    native: Vec<(usize, Arc<dyn Tool>)>,
     sources: Vec<Arc<dyn ToolSource>>,
     filter: Option<Arc<Filter>>,
 }
 
 impl ToolRegistry {
     pub fn register(&mut self, tool: impl Tool + 'static) {
-        self.native.push(Arc::new(tool));
+        self.native.push((self.sources.len(), Arc::new(tool)));
     }
 
     pub fn add_source(&mut self, source: Arc<dyn ToolSource>) {
@@ -50,13 +51,18 @@ impl ToolRegistry {
         self.filter.as_ref().is_none_or(|filter| filter(tool.spec()))
     }
 
-    /// Every tool, in a stable order. Where two share a name, the one registered first keeps it.
+    /// Every tool, in the order of registration. Where two share a name, a native one keeps it, or else the first.
     pub async fn tools(&self) -> Vec<Arc<dyn Tool>> {
         let offered =
             futures::future::join_all(self.sources.iter().map(|source| source.tools())).await;
         let mut names = HashSet::new();
-        let all = self.native.iter().cloned().chain(offered.into_iter().flatten());
-        all.filter(|tool| names.insert(tool.spec().name.clone()) && self.shows(tool)).collect()
+        let offered = offered.into_iter().enumerate();
+        let offered =
+            offered.flat_map(|(source, tools)| tools.into_iter().map(move |tool| (source, tool)));
+        let mut all: Vec<_> = self.native.iter().cloned().chain(offered).collect();
+        all.retain(|(_, tool)| names.insert(tool.spec().name.clone()) && self.shows(tool));
+        all.sort_by_key(|(position, _)| *position);
+        all.into_iter().map(|(_, tool)| tool).collect()
     }
 
     /// One tool, asking no more sources than it takes.
@@ -66,7 +72,7 @@ impl ToolRegistry {
 
     /// Enough of the tools to hold these, if they exist.
     pub(crate) async fn find_all(&self, names: &[&str]) -> Vec<Arc<dyn Tool>> {
-        let mut tools = self.native.clone();
+        let mut tools: Vec<_> = self.native.iter().map(|(_, tool)| tool.clone()).collect();
         for source in &self.sources {
             if names.iter().all(|name| named(&tools, name).is_some()) {
                 break;

@@ -18,6 +18,16 @@ pub type Arguments = Map<String, Value>;
 pub trait Tool: Send + Sync {
     fn spec(&self) -> &ToolSpec;
 
+    /// What the model is shown. It may leave out older forms of the arguments, which still work.
+    fn spec_for_model(&self) -> ToolSpec {
+        self.spec().clone()
+    }
+
+    /// A tool with no group is always offered.
+    fn group(&self) -> Option<ToolGroup> {
+        None
+    }
+
     /// The tool as it is now, if `spec` came from a cache and is out of date.
     async fn refreshed(&self) -> Option<Arc<dyn Tool>> {
         None
@@ -39,6 +49,14 @@ pub trait Tool: Send + Sync {
 
     /// Runs the call. Stop drops this future.
     async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult;
+}
+
+/// Tools that the model is offered together, once the chat has searched for one of them or called one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ToolGroup {
+    pub name: &'static str,
+    /// What they can do, in a few words, since every request carries it.
+    pub summary: &'static str,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -132,6 +150,9 @@ pub struct ToolResult {
     /// What to store in this result's place, when it may not be stored itself.
     #[serde(skip)]
     pub stand_in: Option<Box<ToolResult>>,
+    /// What the chat shows and keeps of a long result, which only the calling script gets whole.
+    #[serde(skip)]
+    pub excerpt: Option<Box<ToolResult>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

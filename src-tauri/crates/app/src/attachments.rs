@@ -158,30 +158,19 @@ fn convert(name: &str, bytes: &[u8], program: &Path) -> Result<Attachment, Unusa
     if let Some(kind) = image_type(bytes) {
         return Ok(Attachment::image(name, kind, BASE64_STANDARD.encode(bytes)));
     }
-    let (kind, text) = if let Some(text) = pdf::text(bytes, program) {
-        ("application/pdf", text?)
+    let attachment = if let Some(text) = pdf::text(bytes, program) {
+        Attachment::text(name, "application/pdf", text?)
     } else if let Some(text) = word::text(bytes, MAX_TEXT_BYTES) {
-        (WORD, text?)
+        Attachment::text(name, WORD, text?)
     } else {
-        let is_table = name.to_lowercase().ends_with(".csv");
-        (
-            if is_table { "text/csv" } else { "text/plain" },
-            plain_text(bytes).ok_or_else(Unusable::unknown)?,
-        )
+        let (text, format) = text::decode(bytes).ok_or_else(Unusable::unknown)?;
+        let kind = if name.to_lowercase().ends_with(".csv") { "text/csv" } else { "text/plain" };
+        let mut attachment = Attachment::text(name, kind, text);
+        attachment.guessed_encoding = format.guess().map(str::to_owned);
+        attachment
     };
-    if text.trim().is_empty() {
+    if attachment.text.trim().is_empty() {
         return Err(Unusable::new("has no text", "Check that it is the right file."));
     }
-    Ok(Attachment::text(name, kind, text))
-}
-
-/// Text in an older encoding names none, so it has to be guessed.
-fn plain_text(bytes: &[u8]) -> Option<String> {
-    let (text, format) = text::decode(bytes)?;
-    if format.name() != "windows-1252" {
-        return Some(text);
-    }
-    let mut detector = chardetng::EncodingDetector::new();
-    detector.feed(bytes, true);
-    text::decode_labelled(bytes, Some(detector.guess(None, false).name()))
+    Ok(attachment)
 }

@@ -150,6 +150,10 @@ impl Model for Direct {
         }
         Ok(completion)
     }
+
+    fn speaks_for_user(&self) -> bool {
+        true
+    }
 }
 
 impl Direct {

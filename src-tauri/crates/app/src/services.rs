@@ -174,13 +174,12 @@ impl App {
         })
     }
 
-    fn units(&self, settings: &Settings) -> Units {
+    pub(crate) fn units(&self, settings: &Settings) -> Units {
         settings.units.unwrap_or_else(|| {
             let variable = ["LC_ALL", "LC_MEASUREMENT", "LANG"]
                 .into_iter()
                 .find_map(|name| self.0.env.get(name));
-            let locale =
-                variable.map(str::to_owned).or_else(sys_locale::get_locale).unwrap_or_default();
+            let locale = variable.or(errand_platform::locale()).unwrap_or_default();
             let is_imperial =
                 locale.split(['_', '-', '.', '@']).any(|part| ["US", "LR", "MM"].contains(&part));
             if is_imperial { Units::Imperial } else { Units::Metric }

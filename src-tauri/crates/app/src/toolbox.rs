@@ -8,7 +8,7 @@ use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource
 use errand_mcp::{McpClient, ServerConfig, ServerState, Services, Transport};
 use errand_platform::Paths;
 use errand_problem::{Code, Problem, Result};
-use errand_toolbox::{Card, Mode, Scope, ScopeSource, Service};
+use errand_toolbox::{Caller, Card, Mode, Scope, ScopeSource, Service, files_seen};
 use serde::Deserialize;
 
 use crate::provenance::Provenance;
@@ -113,6 +113,10 @@ impl Tool for BuiltIn {
         &self.spec
     }
 
+    fn spec_for_model(&self) -> ToolSpec {
+        errand_toolbox::spec_for_model(&self.spec)
+    }
+
     /// An address of the model's own making could carry the chat's contents away.
     async fn is_safe(&self, arguments: &Arguments, context: &CallContext) -> bool {
         if self.fetches() {
@@ -147,6 +151,11 @@ impl BuiltIn {
             .as_ref()
             .map_or(Mode::Run, |preview| Mode::RunIfUnchanged(preview.hash.clone()));
         let mut result = self.send(&arguments, mode, context).await?;
+        if context.depth > 0 {
+            let offset = arguments.get("offset").and_then(|offset| offset.as_u64()).unwrap_or(0);
+            let page = Card::of(&result).and_then(|card| card.first_page(offset as usize));
+            result.excerpt = page.map(|card| Box::new(card.into()));
+        }
         if let Some(Card::Places(card)) = Card::of(&result)
             && card.source.service == Service::GooglePlaces
             && self.app.settings()?.google_places != GooglePlaces::Details
@@ -185,7 +194,7 @@ impl BuiltIn {
         context: &CallContext,
     ) -> Result<ToolResult> {
         let mut scope = Toolbox(self.app.clone()).scope(&self.spec.name).await?;
-        scope.mode = mode;
+        (scope.mode, scope.caller) = (mode, self.caller(context));
         // Undo is found through the chat, so a call outside one saves nothing.
         scope.undo = self
             .app
@@ -202,6 +211,18 @@ impl BuiltIn {
         })?;
         let meta = Arguments::from_iter([(Scope::META_KEY.to_owned(), scope)]);
         Ok(self.app.toolbox().call_tool_with_meta(&self.spec.name, arguments.clone(), meta).await)
+    }
+
+    fn caller(&self, context: &CallContext) -> Caller {
+        if context.depth > 0 {
+            Caller::Script
+        } else if !context.is_by_model() {
+            Caller::User
+        } else if self.spec.name == "edit_file" {
+            Caller::Model { seen: files_seen(&context.seen_calls()) }
+        } else {
+            Caller::Model { seen: Vec::new() }
+        }
     }
 
     fn fetches(&self) -> bool {

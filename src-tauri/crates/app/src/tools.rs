@@ -161,8 +161,9 @@ impl App {
 
     fn built_in_tools(&self) -> ToolRegistry {
         let mut registry = ToolRegistry::default();
-        errand_toolbox::native::register(&mut registry);
         registry.add_source(Arc::new(Toolbox(self.clone())));
+        // Offered first, these two draw a small model's calls away from the right tool.
+        errand_toolbox::native::register(&mut registry);
         registry
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall, ToolResult};
+use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall};
 use serde_json::{Value, json};
 
 use crate::body::Images;
@@ -83,7 +83,10 @@ impl<'a> Wire<'a> {
         for part in &message.parts {
             let Part::Attachment(file) = part else { continue };
             paragraphs.push(match &file.image {
-                None => format!("Attached file {}:\n{}", file.name, file.text),
+                None => {
+                    let guess = file.guessed_encoding.as_ref().map(|name| format!(" (read as {name}, which is a guess)"));
+                    format!("Attached file {}{}:\n{}", file.name, guess.unwrap_or_default(), file.text)
+                }
                 Some(_) if !sends_images => format!("Attached image {}, which you can't see.", file.name),
                 Some(data) => {
                     images.push(json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", file.mime_type) } }));
@@ -107,12 +110,7 @@ impl<'a> Wire<'a> {
     fn add_round(&mut self, mut round: Round<'a>, is_own: bool, field: Option<&str>) {
         if self.lessons.has(Quirk::NoTools) {
             let told = round.calls.drain(..).map(|call| {
-                format!(
-                    "\n[{} {} gave: {}]",
-                    call.name,
-                    call.arguments,
-                    result_text(call.result.as_ref())
-                )
+                format!("\n[{} {} gave: {}]", call.name, call.arguments, call.outcome_for_model())
             });
             round.text.extend(told);
         }
@@ -158,7 +156,7 @@ impl<'a> Wire<'a> {
             if call.arguments.is_object() { call.arguments.to_string() } else { "{}".to_owned() };
         (
             json!({ "id": id, "type": "function", "function": { "name": legal_name(&call.name), "arguments": arguments } }),
-            json!({ "role": "tool", "tool_call_id": id, "content": result_text(call.result.as_ref()) }),
+            json!({ "role": "tool", "tool_call_id": id, "content": call.outcome_for_model() }),
         )
     }
 }
@@ -183,15 +181,6 @@ fn rounds(message: &Message) -> Vec<Round<'_>> {
     }
     rounds.push(round);
     rounds
-}
-
-fn result_text(result: Option<&ToolResult>) -> String {
-    match result.map(|result| (result.is_error, result.for_model())) {
-        Some((true, text)) => format!("Error: {text}"),
-        Some((false, text)) if text.is_empty() => "Done, with no output.".to_owned(),
-        Some((false, text)) => text,
-        None => "Error: the outcome of this call is unknown.".to_owned(),
-    }
 }
 
 /// A model can invent a name that its own server then refuses to be reminded of.

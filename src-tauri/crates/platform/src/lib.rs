@@ -5,6 +5,7 @@ mod env;
 pub mod files;
 mod http;
 mod keychain;
+mod locale;
 mod paths;
 pub mod process;
 pub mod retry;
@@ -14,6 +15,7 @@ pub mod text;
 pub use env::Env;
 pub use http::{Http, MAX_EVENT_BYTES, bounded_events, read_body};
 pub use keychain::Keychain;
+pub use locale::locale;
 pub use paths::Paths;
 pub use secret::{REDACTED, Secret, redact, redact_json};
 

@@ -1,24 +1,39 @@
-//! Text as people really save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+//! Text as people really save it: in Unicode, or in an older encoding that has to be guessed.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use errand_problem::{Problem, Result};
+
+use crate::locale::{locale, region};
 
 /// How a text is written as bytes, so that an edit can write it the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Format {
     encoding: &'static Encoding,
     byte_order_mark: bool,
+    is_guess: bool,
 }
 
 impl Default for Format {
     fn default() -> Self {
-        Self { encoding: UTF_8, byte_order_mark: false }
+        Self { encoding: UTF_8, byte_order_mark: false, is_guess: false }
     }
 }
 
 impl Format {
     pub fn name(&self) -> &'static str {
         self.encoding.name()
+    }
+
+    /// The encoding's name, if it was guessed and so may be wrong.
+    pub fn guess(&self) -> Option<&'static str> {
+        self.is_guess.then(|| self.name())
+    }
+
+    /// The same for text that follows other text, and so has no byte-order mark.
+    #[must_use]
+    pub fn continued(self) -> Self {
+        Self { byte_order_mark: false, ..self }
     }
 
     /// The bytes of `text`, or none if this encoding lacks one of its characters.
@@ -37,38 +52,76 @@ impl Format {
 
 /// The text in `bytes` with its line ends untouched, or none if they are not text.
 pub fn decode(bytes: &[u8]) -> Option<(String, Format)> {
-    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let text =
-        encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_length..])?;
+    decode_in(bytes, None, locale())
+}
+
+/// The same, for bytes that are said to be in this encoding. A byte-order mark still wins.
+pub fn decode_as(bytes: &[u8], name: &str) -> Result<Option<(String, Format)>> {
+    // People also write `shift-jis`, `utf_8` and `Windows 1252`.
+    let spellings = [name.to_owned(), name.replace(['_', ' '], "-"), name.replace(' ', "_")];
+    let encoding =
+        spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
+    let encoding = encoding.ok_or_else(|| {
+        Problem::invalid(
+            format!("`{name}` is not a known encoding."),
+            "Leave `encoding` out, or give one such as utf-8, windows-1252, gbk or shift_jis.",
+        )
+    })?;
+    Ok(decode_in(bytes, Some(encoding), None))
+}
+
+/// The text of a web page that names its encoding, or none if it is not text.
+pub fn decode_labelled(bytes: &[u8], label: Option<&str>) -> Option<String> {
+    decode_page(bytes, label).map(|(text, _)| text)
+}
+
+/// The same, with its format. As in a browser, a stray byte in a labelled page is shown as U+FFFD.
+pub fn decode_page(bytes: &[u8], label: Option<&str>) -> Option<(String, Format)> {
+    let Some(encoding) = label.and_then(|label| Encoding::for_label(label.as_bytes())) else {
+        return decode(bytes);
+    };
+    let (text, encoding, _) = encoding.decode(bytes);
+    (!text.contains('\0')).then(|| (text.into_owned(), Format { encoding, ..Format::default() }))
+}
+
+fn decode_in(
+    bytes: &[u8],
+    told: Option<&'static Encoding>,
+    locale: Option<&str>,
+) -> Option<(String, Format)> {
+    let (marked, mark_length) = Encoding::for_bom(bytes).unzip();
+    let known = marked.or(told).or_else(|| unmarked_unicode(bytes));
+    // No older encoding has zeros in its text, and most binary files do.
+    let encoding = known.or_else(|| (!bytes.contains(&0)).then(|| guess(bytes, locale)))?;
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(&bytes[mark_length.unwrap_or(0)..])?;
     let controls = text
         .chars()
         .filter(|c| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\x0c' | '\x1b'))
         .count();
     let is_binary = text.contains('\0') || controls > 1 && controls * 50 > text.len();
-    (!is_binary).then(|| (text.into_owned(), Format { encoding, byte_order_mark: mark_length > 0 }))
+    let format = Format { encoding, byte_order_mark: marked.is_some(), is_guess: known.is_none() };
+    (!is_binary).then(|| (text.into_owned(), format))
 }
 
-/// The text of a web page that names its encoding, or none if it is not text.
-pub fn decode_labelled(bytes: &[u8], label: Option<&str>) -> Option<String> {
-    match label.and_then(|label| Encoding::for_label(label.as_bytes())) {
-        Some(encoding) => {
-            Some(encoding.decode(bytes).0.into_owned()).filter(|text| !text.contains('\0'))
-        }
-        None => decode(bytes).map(|(text, _)| text),
-    }
-}
-
-/// UTF-16 with no mark shows as zeros in every other byte.
-fn guess(bytes: &[u8]) -> &'static Encoding {
+/// UTF-16 with no mark, which the detector doesn't know, shows as zeros in every other byte.
+fn unmarked_unicode(bytes: &[u8]) -> Option<&'static Encoding> {
     let mostly_zero = |offset| {
         bytes.iter().skip(offset).step_by(2).filter(|byte| **byte == 0).count() * 4 > bytes.len()
     };
     match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        (false, true) => Some(UTF_16LE),
+        (true, false) => Some(UTF_16BE),
+        _ => std::str::from_utf8(bytes).ok().map(|_| UTF_8),
     }
+}
+
+/// The detector takes its hint as a country's domain. With none it would read `£3.50` as Polish.
+fn guess(bytes: &[u8], locale: Option<&str>) -> &'static Encoding {
+    let country = locale.and_then(region).unwrap_or("us").to_ascii_lowercase();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(country.as_bytes()), Utf8Detection::Deny)
 }
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
@@ -120,6 +173,24 @@ mod tests {
             assert_eq!(decoded, text, "{}", format.name());
             assert_eq!(format.encode(text).unwrap(), bytes);
         }
+    }
+
+    #[test]
+    fn an_older_encoding_is_guessed_with_the_locale_as_its_hint() {
+        let japanese = "明日の会議は午後三時からです。資料を忘れずに持ってきてください。";
+        let chinese = "明天的会议下午三点开始，请不要忘记带上资料和电脑。";
+        for (text, encoding, locale) in [
+            ("Tea,£3.50\n", encoding_rs::WINDOWS_1252, Some("en-GB")),
+            ("Tea,£3.50\n", encoding_rs::WINDOWS_1252, None),
+            ("Łódź,3.50\n", encoding_rs::WINDOWS_1250, Some("pl-PL")),
+            (japanese, encoding_rs::SHIFT_JIS, Some("en-US")),
+            (chinese, encoding_rs::GBK, Some("en-US")),
+            ("会议", encoding_rs::GBK, Some("zh-Hans-CN")),
+        ] {
+            let (decoded, format) = decode_in(&encoding.encode(text).0, None, locale).unwrap();
+            assert_eq!((decoded.as_str(), format.guess()), (text, Some(encoding.name())));
+        }
+        assert_eq!(decode("£3.50".as_bytes()).unwrap().1.guess(), None);
     }
 
     #[test]

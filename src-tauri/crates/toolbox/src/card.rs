@@ -53,6 +53,19 @@ impl Card {
     pub fn of(result: &ToolResult) -> Option<Self> {
         Self::deserialize(result.structured.as_ref()?).ok()
     }
+
+    /// The first page of a result that a script got whole from `offset` on, if it has more than one.
+    pub fn first_page(mut self, offset: usize) -> Option<Self> {
+        let (length, next_offset) = match &mut self {
+            Self::File(card) => card.cut_to_page(),
+            Self::Folder(card) => card.cut_to_page(),
+            Self::Matches(card) => card.cut_to_page(),
+            Self::Page(card) => card.cut_to_page(),
+            _ => None,
+        }?;
+        *next_offset = Some(offset + length);
+        Some(self)
+    }
 }
 
 impl From<Card> for ToolResult {

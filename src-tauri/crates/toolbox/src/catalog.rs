@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use errand_agent::{Arguments, Preview};
+use errand_agent::{Arguments, Preview, ToolSpec};
 use errand_platform::blocking;
 use errand_problem::Result;
 use futures::FutureExt;
@@ -12,48 +12,33 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use crate::files::{self, Change, FileCard};
-use crate::{Card, Mode, Scope, Web, schema, web};
+use crate::{Card, Mode, Scope, schema, web};
 
+/// Every request carries these descriptions. Run `scripts/errands` after a change to them or to their order.
 pub(crate) fn all() -> Vec<Served> {
     vec![
+        reading("read_file", "Show what is in a file.", files::read),
         changing(
-            "create_file",
-            "Create a text file, and any missing folders. It never overwrites.",
+            "append_to_file",
+            "Add a new item or line at the end of a file.",
             false,
-            files::create,
+            files::append,
         ),
-        changing(
-            "edit_file",
-            "Replace a text file's whole content. Given an extension, it creates the file if it is missing.",
-            true,
-            files::edit,
-        ),
+        changing("create_file", "Create a file and write content into it.", false, files::create),
+        changing("edit_file", "Replace the whole content of a file.", true, files::edit),
         changing(
             "replace_in_file",
-            "Replace an exact piece of text in a file. Prefer it to edit_file for small changes.",
+            "Replace or remove a word or line in a file.",
             true,
             files::replace,
         ),
-        changing("delete_file", "Delete one file.", true, files::delete),
-        reading("read_file", "Read a text file.", files::read),
-        reading("list_files", "List a folder's files and folders.", files::list),
-        reading(
-            "search_files",
-            "Find files whose name or text contains a phrase, in any letter case.",
-            files::search,
-        ),
-        online(
-            "find_locations",
-            "Find places near a location. The user sees them on a map, so don't list them all again.",
-            web::find,
-        ),
-        online(
-            "get_weather",
-            "Get the weather now and the forecast. The user sees it as a card.",
-            web::forecast,
-        ),
-        online("web_search", "Search the web, and get the top five results.", web::search),
-        online("fetch_url", "Get the readable text of a web page.", web::fetch),
+        changing("delete_file", "Delete a file.", true, files::delete),
+        reading("list_files", "List the files in a folder.", files::list),
+        reading("search_files", "Find files by a word in their name or text.", files::search),
+        online("fetch_url", "Fetch a URL (http://...) and read the page.", web::fetch),
+        online("web_search", "Search the web for facts and news.", web::search),
+        online("get_weather", "Get the temperature, wind, rain and forecast.", web::forecast),
+        online("find_locations", "Find shops, restaurants and other places nearby.", web::find),
     ]
 }
 
@@ -70,6 +55,15 @@ pub(crate) struct Served {
 }
 
 impl Served {
+    pub(crate) fn spec(&self) -> ToolSpec {
+        let Tool { name, description, input_schema, annotations, .. } = &self.definition;
+        let schema = Arguments::clone(input_schema).into();
+        let mut spec = ToolSpec::new(&**name, description.as_deref().unwrap_or_default(), schema);
+        spec.read_only =
+            annotations.as_ref().is_some_and(|hints| hints.read_only_hint == Some(true));
+        spec
+    }
+
     fn new<A, C, F>(
         name: &'static str,
         description: &'static str,
@@ -82,7 +76,7 @@ impl Served {
         F: Future<Output = Result<Outcome>> + Send + 'static,
     {
         let definition = Tool::new(name, description, schema::input::<A>())
-            .with_title(errand_agent::ToolSpec::title_from(name).replace(" url", " page"))
+            .with_title(ToolSpec::title_from(name).replace(" url", " page"))
             .with_raw_output_schema(Arc::new(schema::output::<C>()))
             .with_annotations(annotations);
         let run = move |arguments, scope| {
@@ -94,7 +88,7 @@ impl Served {
 }
 
 /// A tool that asks a web service.
-fn online<A, C, F>(name: &'static str, description: &'static str, ask: fn(A, Web) -> F) -> Served
+fn online<A, C, F>(name: &'static str, description: &'static str, ask: fn(A, Scope) -> F) -> Served
 where
     A: JsonSchema + DeserializeOwned + 'static,
     C: JsonSchema + Into<Card>,
@@ -102,7 +96,7 @@ where
 {
     let annotations = ToolAnnotations::new().read_only(true).open_world(true);
     Served::new::<A, C, _>(name, description, annotations, move |arguments, scope| {
-        ask(arguments, scope.web).map(|card| Ok(Outcome::Done(Box::new(card?.into()))))
+        ask(arguments, scope).map(|card| Ok(Outcome::Done(Box::new(card?.into()))))
     })
 }
 
@@ -136,7 +130,6 @@ where
         ToolAnnotations::new().read_only(false).destructive(destructive).open_world(false);
     Served::new::<A, FileCard, _>(name, description, annotations, move |arguments, scope| {
         blocking(move || {
-            let _one_at_a_time = files::CHANGING.lock();
             let change = plan(arguments, &scope)?;
             Ok(if scope.mode == Mode::Preview {
                 Outcome::Preview(change.preview())

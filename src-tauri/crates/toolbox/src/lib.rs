@@ -6,14 +6,16 @@ mod card;
 mod catalog;
 mod files;
 pub mod native;
+mod paging;
 mod schema;
 mod scope;
 mod server;
 mod web;
 
 pub use card::Card;
-pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore};
-pub use scope::{Mode, Scope};
+pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore, files_seen};
+pub use schema::spec_for_model;
+pub use scope::{Caller, Mode, Scope};
 pub use server::{MoreTools, ScopeSource, serve};
 #[doc(hidden)]
 pub use web::names_a_kind_of_place;

@@ -17,12 +17,15 @@ use crate::{Card, schema};
 
 /// Adds `calculator` and `current_time`.
 pub fn register(registry: &mut ToolRegistry) {
-    let calculator = "Do exact arithmetic and unit conversion. Give either an expression, or an operation with a and b.";
-    registry.register(Native::new("calculator", calculator, calculator::calculate));
     registry.register(Native::new(
         "current_time",
-        "Get the current date and time, here or in another time zone.",
+        "Get the current time in a time zone.",
         clock::now,
+    ));
+    registry.register(Native::new(
+        "calculator",
+        "Calculate a math expression.",
+        calculator::calculate,
     ));
 }
 
@@ -44,6 +47,10 @@ impl<A: JsonSchema, C> Native<A, C> {
 impl<A: DeserializeOwned + 'static, C: Into<Card> + 'static> Tool for Native<A, C> {
     fn spec(&self) -> &ToolSpec {
         &self.spec
+    }
+
+    fn spec_for_model(&self) -> ToolSpec {
+        schema::spec_for_model(&self.spec)
     }
 
     async fn call(&self, arguments: Arguments, _context: &CallContext) -> ToolResult {

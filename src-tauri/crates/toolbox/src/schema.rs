@@ -1,12 +1,46 @@
 //! JSON schemas from Rust types, in the plain form that every model and client takes.
 
-use errand_agent::Arguments;
+use errand_agent::{Arguments, ToolSpec};
 use errand_problem::{Problem, Result};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+/// Other ways to say what `path` and `expression` say. Shown them all, a small model mixes them up.
+const OLDER_FORMS: [&str; 5] = ["filename", "extension", "operation", "a", "b"];
+/// Optional only for the sake of those forms.
+const NEEDED: [&str; 2] = ["content", "expression"];
+
+/// A built-in tool in its simplest form, which is all that a model is shown.
+pub fn spec_for_model(spec: &ToolSpec) -> ToolSpec {
+    let mut simple = spec.clone();
+    let Some(properties) = simple.input_schema["properties"].as_object_mut() else { return simple };
+    // An edit seldom needs `encoding`, and no result of one asks for it.
+    let is_shown =
+        |name: &str| !OLDER_FORMS.contains(&name) && (spec.read_only || name != "encoding");
+    properties.retain(|name, _| is_shown(name));
+    // Nobody asks for a negative offset, and a real one is refused all the same.
+    properties
+        .values_mut()
+        .filter_map(Value::as_object_mut)
+        .for_each(|own| drop(own.remove("minimum")));
+    let was_required = |name: &str| {
+        spec.input_schema["required"]
+            .as_array()
+            .is_some_and(|names| names.iter().any(|own| own == name))
+    };
+    let required: Vec<String> = properties
+        .keys()
+        .filter(|name| was_required(name) || NEEDED.contains(&name.as_str()))
+        .cloned()
+        .collect();
+    if !required.is_empty() {
+        simple.input_schema["required"] = required.into();
+    }
+    simple
+}
 
 /// With no `$ref` and no unions: an optional argument is simply not required.
 pub(crate) fn input<T: JsonSchema>() -> Arguments {

@@ -15,6 +15,20 @@ pub struct Scope {
     pub mode: Mode,
     /// Where to save the old bytes before a change, and the call id to save them under.
     pub undo: Option<(PathBuf, String)>,
+    #[serde(default)]
+    pub caller: Caller,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Caller {
+    /// The user, or a program of theirs.
+    #[default]
+    User,
+    /// It gets whole results where others get pages, since it would compute on a page without noticing.
+    Script,
+    /// It may rewrite a file only if that has one of these hashes, and so is a text that it has seen.
+    Model { seen: Vec<String> },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +45,6 @@ impl Scope {
     pub const META_KEY: &str = "errand/scope";
 
     pub fn new(folders: Folders, web: Web) -> Self {
-        Self { folders, web, mode: Mode::Run, undo: None }
+        Self { folders, web, mode: Mode::Run, undo: None, caller: Caller::User }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Arguments, ToolResult, ToolSpec};
+use errand_agent::{Arguments, ToolResult, ToolSpec, UnknownArguments};
 use errand_platform::{redact, redact_json};
 use errand_problem::{Code, Problem, Result};
 use rmcp::model::{
@@ -15,8 +15,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Scope;
 use crate::catalog::{self, Outcome, Served};
+use crate::{Scope, spec_for_model};
 
 /// Decides what a call may reach when the client is not Errand.
 #[async_trait]
@@ -67,7 +67,15 @@ impl Server {
             None => Scope::deserialize(context.meta.get(Scope::META_KEY).unwrap_or_default())
                 .map_err(|_| Problem::internal("a call came with no scope"))?,
         };
-        let call = (tool.run)(request.arguments.unwrap_or_default(), scope);
+        let (spec, arguments) = (tool.spec(), request.arguments.unwrap_or_default());
+        let names = self.tools.iter().map(|other| &*other.definition.name);
+        if !spec.read_only
+            && let Some(unknown) =
+                UnknownArguments::find(&spec, &spec_for_model(&spec), &arguments, names)
+        {
+            return Err(unknown.refusal());
+        }
+        let call = (tool.run)(arguments, scope);
         context.ct.run_until_cancelled(call).await.unwrap_or_else(|| {
             Err(Problem::new(
                 Code::Declined,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::head;
 use super::view::Caps;
 use crate::context::CallContext;
-use crate::message::{Attachment, Message, Part};
+use crate::message::{Attachment, Message, Part, ToolCall};
 use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
 
 const NAME: &str = "read_more";
@@ -39,6 +39,11 @@ impl ReadMore {
         Self { spec, history, page_tokens: (Caps::for_context(context).result * 3 / 4).max(10) }
     }
 
+    /// The id and the offset that a call of this tool asked for.
+    pub(crate) fn page_of(call: &ToolCall) -> Option<(&str, usize)> {
+        call.arguments.as_object().filter(|_| call.name == NAME).map(id_and_offset)
+    }
+
     fn text(&self, reply: &Message, id: &str) -> Option<String> {
         self.history.iter().chain([reply]).enumerate().find_map(|(position, message)| {
             message.parts.iter().enumerate().find_map(|(index, part)| match part {
@@ -56,6 +61,11 @@ impl ReadMore {
     }
 }
 
+fn id_and_offset(arguments: &Arguments) -> (&str, usize) {
+    let offset = arguments.get("offset").and_then(|offset| usize::try_from(offset.as_u64()?).ok());
+    (arguments.get("id").and_then(|id| id.as_str()).unwrap_or_default(), offset.unwrap_or(0))
+}
+
 #[async_trait]
 impl Tool for ReadMore {
     fn spec(&self) -> &ToolSpec {
@@ -63,16 +73,12 @@ impl Tool for ReadMore {
     }
 
     async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
-        let id = arguments.get("id").and_then(|id| id.as_str()).unwrap_or_default();
+        let (id, offset) = id_and_offset(&arguments);
         let Some(text) = context.reply.with_message(|reply| self.text(reply, id)) else {
             return ToolResult::error(format!(
                 "Nothing has the id `{id}`. Use the one from the note at the end of the clipped text."
             ));
         };
-        let offset = arguments
-            .get("offset")
-            .and_then(|offset| usize::try_from(offset.as_u64()?).ok())
-            .unwrap_or(0);
         let Some((start, _)) = text.char_indices().nth(offset) else {
             return ToolResult::error(format!(
                 "The text has only {} characters.",

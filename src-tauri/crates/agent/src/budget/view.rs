@@ -225,6 +225,7 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
                     name: file.name.clone(),
                     mime_type: file.mime_type.clone(),
                     image: file.image.clone(),
+                    guessed_encoding: file.guessed_encoding.clone(),
                 })
             }
             // Reasoning goes back only with the calls that it led to.
@@ -252,6 +253,7 @@ fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall
     let result = call.result.as_ref().map(|whole| ToolResult {
         context: whole.context.iter().map(|text| clip(text, result_cap, None)).collect(),
         is_error: whole.is_error,
+        run: whole.run.clone(),
         ..ToolResult::text(clip(&whole.to_text(), result_cap, Some(&call.id)))
     });
     let mut arguments = call.arguments.clone();

@@ -7,7 +7,7 @@ use futures::future::{BoxFuture, join};
 use futures::stream::poll_fn;
 use futures::{FutureExt, StreamExt};
 
-use super::{Call, Round};
+use super::{Call, Ended, Round};
 use crate::arguments::{MAX_JSON_DEPTH, is_too_deep};
 use crate::context::CallContext;
 use crate::handlers::Signal;
@@ -43,13 +43,16 @@ impl Round<'_> {
             .collect::<Vec<_>>();
         let (result, served) = join(own, serve).await;
         let duration_ms = millis_since(started);
-        let (state, result) = match result {
+        let (state, mut result) = match result {
             Some(result) => self.conclude(call, result).await,
             None if call.tool.spec().read_only => {
                 (CallState::Cancelled, ToolResult::error("This call was stopped."))
             }
             None => return served.into_iter().collect(),
         };
+        if let Some(excerpt) = result.excerpt.take() {
+            call.whole = Some(std::mem::replace(&mut result, *excerpt));
+        }
         reply.edit_call(call.context.index, |record| {
             record.duration_ms = Some(duration_ms);
             record.end(state, result);
@@ -98,6 +101,7 @@ impl Round<'_> {
             reaction.apply_to(&mut result);
         }
         result.context.splice(..0, call.added.take().unwrap_or_default());
+        result.context.extend(call.warning.take());
         (state, result)
     }
 
@@ -119,9 +123,13 @@ impl Round<'_> {
                 cancel: &parent.cancel,
                 ..Round::new(self.turn, &tools, self.registry, self.number)
             };
-            let positions = round.run(Completion { calls, ..Completion::default() }).await?;
-            let ended =
-                positions.into_iter().filter_map(|index| self.turn.reply.settle_call(index));
+            let Ended { positions, mut whole_results } =
+                round.run(Completion { calls, ..Completion::default() }).await?;
+            let ended = positions.into_iter().filter_map(|index| {
+                let mut call = self.turn.reply.settle_call(index)?;
+                call.result = whole_results.remove(&index).or(call.result);
+                Some(call)
+            });
             // Whoever asked may have ended meanwhile.
             answer.send(ended.collect()).unwrap_or_default();
             Ok(())

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{
-    Arguments, CallContext, Permit, Preview, ScriptEvent, Tool, ToolResult, ToolSource, ToolSpec,
+    Arguments, CallContext, Permit, Preview, ScriptEvent, Tool, ToolGroup, ToolResult, ToolSource,
+    ToolSpec,
 };
 use errand_problem::{Code, Problem, Result};
 use errand_sandbox::{Input, Script, ScriptKind, templates};
@@ -26,6 +27,9 @@ pub(super) const RESERVED: [&str; 8] = [
     "search_tools",
     "read_more",
 ];
+
+const GROUP: ToolGroup =
+    ToolGroup { name: "scripts", summary: "run code, or save a tool, guard or scheduled flow" };
 
 pub(crate) struct Authoring {
     pub(crate) app: App,
@@ -50,7 +54,7 @@ impl ToolSource for Authoring {
     }
 }
 
-/// Every request carries these, so the details wait in the templates.
+/// The details wait in the templates.
 fn specs() -> [(Job, ToolSpec); 6] {
     let (text, object, names) = (
         json!({ "type": "string" }),
@@ -64,6 +68,12 @@ fn specs() -> [(Job, ToolSpec); 6] {
             json!({ "type": "object", "properties": properties, "required": required }),
         )
     };
+    // These take any field of a script, such as a template's `kind`. The review refuses all others.
+    let create = |name, description, properties, required| {
+        let mut spec: ToolSpec = spec(name, description, properties, required);
+        spec.input_schema["additionalProperties"] = true.into();
+        spec
+    };
     [
         (Job::Run, spec(
             "run_code",
@@ -71,19 +81,19 @@ fn specs() -> [(Job, ToolSpec); 6] {
             json!({ "code": text }),
             &["code"],
         )),
-        (Job::Create(ScriptKind::Tool), spec(
+        (Job::Create(ScriptKind::Tool), create(
             "create_tool",
             "Save a tool for good, or a new version of one, once the user has reviewed it. `code` is as for run_code, with `args` and `store.get/set` in scope. `uses` lists the tools that it calls.",
             json!({ "name": text, "description": text, "input_schema": object, "uses": names, "code": text }),
             &["name", "description", "code"],
         )),
-        (Job::Create(ScriptKind::Handler), spec(
+        (Job::Create(ScriptKind::Handler), create(
             "create_handler",
             "Save code that reacts to each user_message, tool_call, tool_result or reply, and can add context, rewrite or block. Read the template guard first.",
             json!({ "name": text, "description": text, "on": names, "code": text }),
             &["name", "description", "on", "code"],
         )),
-        (Job::Create(ScriptKind::Flow), spec(
+        (Job::Create(ScriptKind::Flow), create(
             "create_flow",
             "Save a flow of steps, which can run daily or weekly. Read the template research_flow first.",
             json!({ "name": text, "description": text, "input_schema": object, "steps": { "type": "array", "items": object }, "output": {}, "schedule": object }),
@@ -109,6 +119,10 @@ struct Author {
 impl Tool for Author {
     fn spec(&self) -> &ToolSpec {
         &self.spec
+    }
+
+    fn group(&self) -> Option<ToolGroup> {
+        Some(GROUP)
     }
 
     /// What is to be kept has a review of its own, which no rule or flag answers.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use cap_std::fs::Permissions;
 use errand_platform::files::write_atomically;
@@ -10,7 +11,8 @@ use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::folders::{Place, resolve};
+use super::folders::resolve;
+use super::place::{Attributes, Place, Snapshot};
 use super::{Change, hash};
 
 /// `ID.json` describes a change, and `ID.old` holds the bytes that it replaced.
@@ -36,6 +38,8 @@ struct Record {
     before: Option<String>,
     after: Option<String>,
     unix_mode: Option<u32>,
+    #[serde(default)]
+    modified: Option<SystemTime>,
     /// The folders that the change had to make, innermost first.
     new_folders: Vec<PathBuf>,
     undone: bool,
@@ -77,18 +81,18 @@ impl UndoStore {
             path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(path),
             path.clone(),
         )?;
-        let (now, permissions) =
-            place.load()?.map(|(bytes, permissions)| (hash(&bytes), permissions)).unzip();
+        let change = Change::begin(place)?;
+        let (place, current) = (&change.place, change.before.as_ref());
+        let now = change.old_bytes().map(hash);
         if now == record.after && record.before.is_some() {
             let old = fs::read(self.file(call, "old")?)
                 .map_err(|error| Problem::io("read the saved copy", &error))?;
-            place.store(
-                &old,
-                permissions.or_else(|| record.unix_mode.and_then(from_unix_mode)),
-                now.is_some(),
-            )?;
-        } else if now == record.after {
-            place.remove()?;
+            let permissions = current
+                .map(Snapshot::permissions)
+                .or_else(|| record.unix_mode.and_then(from_unix_mode));
+            place.store(&old, current, &Attributes { permissions, modified: record.modified })?;
+        } else if let Some(current) = current.filter(|_| now == record.after) {
+            place.remove(current)?;
             // Only empty ones go, so the first refusal is where to stop.
             record.new_folders.iter().try_for_each(fs::remove_dir).ok();
         } else if now != record.before {
@@ -117,7 +121,13 @@ impl UndoStore {
             path: path.clone(),
             before: change.old_bytes().map(hash),
             after: change.after.as_deref().map(hash),
-            unix_mode: change.before.as_ref().and_then(|(_, permissions)| unix_mode(permissions)),
+            unix_mode: change.before.as_ref().and_then(|before| unix_mode(&before.permissions())),
+            // A time before 1970 can't be written as JSON.
+            modified: change
+                .before
+                .as_ref()
+                .and_then(Snapshot::modified)
+                .filter(|time| *time >= SystemTime::UNIX_EPOCH),
             new_folders: path
                 .ancestors()
                 .skip(1)

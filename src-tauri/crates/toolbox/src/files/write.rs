@@ -1,22 +1,28 @@
 //! The tools that change a file. Each only plans its [`Change`].
 
 use errand_platform::REDACTED;
-use errand_platform::text::Format;
 use errand_problem::{Problem, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
-use super::Change;
-use super::folders::{MAX_FILE_BYTES, Place};
-use super::read::{Named, candidates, missing};
-use crate::Scope;
+use super::named::{Named, missing, similar};
+use super::place::{MAX_FILE_BYTES, Place};
+use super::{Change, hash, line_ends};
+use crate::{Caller, Scope};
+
+/// Plain text under one of these endings makes a file that its program calls damaged.
+#[rustfmt::skip]
+const NOT_TEXT: &[&str] = &[
+    "pdf", "doc", "docx", "docm", "xls", "xlsx", "xlsm", "ppt", "pptx", "odt", "ods", "odp", "pages", "numbers", "epub",
+    "png", "jpg", "jpeg", "gif", "webp", "heic", "mp3", "mp4", "zip", "gz",
+];
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Create {
     #[serde(flatten)]
     file: Named,
-    /// Such as `md`; empty for none.
-    extension: String,
+    /// Everything to write in it.
     content: Option<String>,
 }
 
@@ -24,128 +30,206 @@ pub(crate) struct Create {
 pub(crate) struct Edit {
     #[serde(flatten)]
     file: Named,
-    /// All of the new content.
     content: String,
-    extension: Option<String>,
+    /// The file's encoding, such as `windows-1252`. It is guessed if left out.
+    encoding: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Append {
+    #[serde(flatten)]
+    file: Named,
+    /// Only the new item or line.
+    text: String,
+    /// The file's encoding, such as `windows-1252`. It is guessed if left out.
+    encoding: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Replace {
     #[serde(flatten)]
     file: Named,
-    /// The exact text to replace. It must occur once, unless `all` is set.
     old_text: String,
     new_text: String,
-    /// Replace every occurrence.
     all: Option<bool>,
+    /// The file's encoding, such as `windows-1252`. It is guessed if left out.
+    encoding: Option<String>,
 }
 
 pub(crate) fn create(arguments: Create, scope: &Scope) -> Result<Change> {
-    let place = arguments.file.place(&arguments.extension, scope)?;
-    if place.root.exists(&place.relative) {
+    let mut change = begin_text(arguments.file.place(scope)?)?;
+    if change.before.is_some() {
         return Err(Problem::invalid(
-            format!("{} already exists.", place.name),
-            "Choose another name, or change it with edit_file.",
+            format!("{} already exists.", change.place.name),
+            "Call append_to_file to add to it or replace_in_file to change it, or choose another name.",
         ));
     }
-    // This finds nothing, but refuses a path that runs through a file.
-    place.load()?;
-    Ok(Change {
-        place,
-        before: None,
-        after: Some(arguments.content.unwrap_or_default().into_bytes()),
-    })
+    change.after = Some(arguments.content.unwrap_or_default().into_bytes());
+    Ok(change)
 }
 
 pub(crate) fn edit(arguments: Edit, scope: &Scope) -> Result<Change> {
-    let place = match arguments.extension.filter(|extension| !extension.trim().is_empty()) {
-        Some(extension) => arguments.file.place(&extension, scope)?,
-        None => arguments.file.find(scope)?,
-    };
-    let before = place.load()?;
-    let after = match &before {
-        Some((bytes, _)) => {
-            let (old, format) = place.decode(bytes)?;
-            // Whoever read the file saw its keys blanked, and would write the blanks back.
-            if arguments.content.matches(REDACTED).count() > old.matches(REDACTED).count() {
-                let message = format!(
-                    "The new content has {REDACTED}, which stands for a key that was hidden when the file was read."
-                );
-                return Err(Problem::invalid(
-                    message,
-                    "Change the other parts with replace_in_file.",
-                ));
-            }
-            encode(&place, format, &with_line_ends_of(&old, &arguments.content))?
+    let Edit { file, content, encoding } = arguments;
+    let mut change =
+        begin_text(if file.has_extension() { file.place(scope)? } else { file.find(scope)? })?;
+    let old = change.read(encoding.as_deref())?.unwrap_or_default();
+    if let (Caller::Model { seen }, Some(bytes)) = (&scope.caller, change.old_bytes())
+        && !old.trim().is_empty()
+        && !seen.contains(&hash(bytes))
+    {
+        let name = &change.place.name;
+        return Err(Problem::invalid(
+            format!(
+                "Nothing was changed: edit_file erases all of {name}, and you have not seen all of it as it now is."
+            ),
+            format!(
+                "To add to it, call append_to_file. To change a part, call replace_in_file. To rewrite it, first call read_file with {} and read to its end.",
+                json!({ "path": name })
+            ),
+        ));
+    }
+    // Whoever read the file saw its keys blanked, and would write the blanks back.
+    if change.before.is_some() && content.matches(REDACTED).count() > old.matches(REDACTED).count()
+    {
+        let message = format!(
+            "The new content has {REDACTED}, which stands for a key that was hidden when the file was read."
+        );
+        return Err(Problem::invalid(message, "Change the other parts with replace_in_file."));
+    }
+    change.after = Some(change.encode(&line_ends::kept(&old, &content, line_ends::usual(&old)))?);
+    Ok(change)
+}
+
+pub(crate) fn append(arguments: Append, scope: &Scope) -> Result<Change> {
+    if arguments.text.is_empty() {
+        return Err(Problem::invalid("`text` is empty.", "Call again with the text to add."));
+    }
+    let place = match arguments.file.existing(scope)? {
+        Ok(place) => place,
+        // A model that is near the name would start a second list beside the real one.
+        Err(place)
+            if matches!(scope.caller, Caller::Model { .. })
+                && !similar(&place, scope).is_empty() =>
+        {
+            let mut problem = missing(&place, scope);
+            problem.fix += " For a new file, call create_file.";
+            return Err(problem);
         }
-        None => arguments.content.into_bytes(),
+        Err(place) => place,
     };
-    Ok(Change { place, before, after: Some(after) })
+    let mut change = begin_text(place)?;
+    let old = change.read(arguments.encoding.as_deref())?.unwrap_or_default();
+    let (usual, breaks) = (line_ends::usual(&old), ['\r', '\n']);
+    let (text, end) = (line_ends::kept("", &arguments.text, usual), usual.unwrap_or("\n"));
+    // It starts on a line of its own, and the file ends as it did before: with a line end, or without.
+    let added = match old.is_empty() || old.ends_with(breaks) {
+        true if !old.is_empty() && !text.ends_with(breaks) => format!("{text}{end}"),
+        false if !text.starts_with(breaks) => format!("{end}{text}"),
+        _ => text.clone(),
+    };
+    // The old bytes stay as they are, even if their encoding was guessed wrong.
+    change.format = change.format.map(|format| format.continued());
+    change.after = Some([change.old_bytes().unwrap_or_default(), &change.encode(&added)?].concat());
+    change.appended = Some(text);
+    Ok(change)
 }
 
 pub(crate) fn replace(arguments: Replace, scope: &Scope) -> Result<Change> {
-    let place = arguments.file.find(scope)?;
-    let before = place.load()?.ok_or_else(|| missing(&place, &[]))?;
-    let (text, format) = place.decode(&before.0)?;
-    let old = Some(with_line_ends_of(&text, &arguments.old_text))
-        .filter(|old| text.contains(old))
-        .unwrap_or(arguments.old_text);
-    let new = with_line_ends_of(&text, &arguments.new_text);
-    let refusal = match text.matches(&old).count() {
-        _ if old.is_empty() => {
-            Some(("`old_text` is empty".to_owned(), "Give the text to replace."))
-        }
+    let Replace { file, old_text, new_text, all, encoding } = arguments;
+    if old_text.is_empty() {
+        let fix = "Give the text to replace, or call append_to_file to add text.";
+        return Err(Problem::invalid("`old_text` is empty.", fix));
+    }
+    let mut change = begin_text(file.find(scope)?)?;
+    let text = change.read(encoding.as_deref())?.ok_or_else(|| missing(&change.place, scope))?;
+    let (found, name) = (line_ends::find(&text, &old_text), &change.place.name);
+    let refusal = match found.len() {
         0 => Some((
-            format!("That text is not in {}", place.name),
-            "Read the file and copy the text exactly.",
+            format!("That text is not in {name}"),
+            format!("Call read_file with {}, and copy the text exactly.", json!({ "path": name })),
         )),
-        count @ 2.. if arguments.all != Some(true) => Some((
-            format!("That text is in {} {count} times", place.name),
-            "Give more of the text around it, or set `all`.",
+        count @ 2.. if all != Some(true) => Some((
+            format!("That text is in {name} {count} times"),
+            "Call again with more of the text around it, or with `all` set to replace each."
+                .to_owned(),
         )),
-        count if count.saturating_mul(new.len()) as u64 > MAX_FILE_BYTES => Some((
+        count if count.saturating_mul(new_text.len()) as u64 > MAX_FILE_BYTES => Some((
             format!("That would add more than {} MiB", MAX_FILE_BYTES >> 20),
-            "Replace less.",
+            "Replace less.".to_owned(),
         )),
         _ => None,
     };
     if let Some((message, fix)) = refusal {
         return Err(Problem::invalid(message + ".", fix));
     }
-    let after = encode(&place, format, &text.replace(&old, &new))?;
-    Ok(Change { place, before: Some(before), after: Some(after) })
+    let (usual, mut new, mut done) = (line_ends::usual(&text), String::new(), 0);
+    for range in found {
+        new += &text[done..range.start];
+        done = range.end;
+        new += &line_ends::kept(&text[range], &new_text, usual);
+    }
+    change.after = Some(change.encode(&(new + &text[done..]))?);
+    Ok(change)
 }
 
 pub(crate) fn delete(file: Named, scope: &Scope) -> Result<Change> {
-    let place = file.place("", scope)?;
+    let place = file.place(scope)?;
     if place.is_link {
         return Err(Problem::invalid(
-            format!("{} is a link to {}.", file.filename, place.name),
+            format!("{} is a link to {}.", file.name(), place.name),
             "Name the file itself to delete it.",
         ));
     }
-    let before = place.load()?.ok_or_else(|| missing(&place, &candidates(&place, scope)))?;
-    Ok(Change { place, before: Some(before), after: None })
-}
-
-/// `text` with the line ends that `model` mostly has.
-fn with_line_ends_of(model: &str, text: &str) -> String {
-    let plain = text.replace("\r\n", "\n");
-    match model.matches('\n').count() {
-        0 if model.contains('\r') => plain.replace('\n', "\r"),
-        0 => text.to_owned(),
-        lines if model.matches("\r\n").count() * 2 > lines => plain.replace('\n', "\r\n"),
-        _ => plain,
+    let change = Change::begin(place)?;
+    if change.before.is_some() {
+        return Ok(change);
     }
+    // A file with a similar name is no reason to delete it.
+    let mut problem = missing(&change.place, scope);
+    let others = similar(&change.place, scope).join(", ");
+    if !others.is_empty() {
+        problem.fix =
+            format!("Check whether one of these is meant, and name it in full: {others}.");
+    }
+    Err(problem)
 }
 
-fn encode(place: &Place, format: Format, text: &str) -> Result<Vec<u8>> {
-    format.encode(text).ok_or_else(|| {
-        let message = format!(
-            "{} is in {}, which lacks some of the new characters.",
-            place.name,
-            format.name()
-        );
-        Problem::invalid(message, "Leave them out, or create a new file, which will be UTF-8.")
-    })
+fn begin_text(place: Place) -> Result<Change> {
+    let extension = place.full.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if NOT_TEXT.contains(&extension.as_str()) {
+        return Err(Problem::invalid(
+            format!(
+                "Errand writes only plain text, which would not open as a .{extension} file, so {} was not written.",
+                place.name
+            ),
+            "Call create_file with a name that ends in .md or .txt, or in .csv for a table, and tell the user.",
+        ));
+    }
+    Change::begin(place)
+}
+
+impl Change {
+    /// The text that is there now, in whose format the new one will be written.
+    fn read(&mut self, encoding: Option<&str>) -> Result<Option<String>> {
+        // A new file is UTF-8, unless another encoding is named.
+        let (text, format) = self.place.decode(self.old_bytes().unwrap_or_default(), encoding)?;
+        self.format = Some(format);
+        Ok(self.before.is_some().then_some(text))
+    }
+
+    fn encode(&self, text: &str) -> Result<Vec<u8>> {
+        let format = self.format.unwrap_or_default();
+        format.encode(text).ok_or_else(|| {
+            let message = format!(
+                "{} {} in {}, which lacks some of the new characters.",
+                self.place.name,
+                if format.guess().is_some() { "seems to be" } else { "is" },
+                format.name()
+            );
+            Problem::invalid(
+                message,
+                "Leave them out, or call create_file for a new file, which will be UTF-8.",
+            )
+        })
+    }
 }

@@ -17,7 +17,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Arguments {
-    /// Such as `(2 + 3) * sqrt(16)`, `17% of 240` or `5 miles in km`.
+    /// Such as 17% of 240, or 5 miles in km
     expression: Option<String>,
     operation: Option<Operation>,
     a: Option<f64>,

@@ -26,7 +26,7 @@ const ALIASES: &[(&str, &[&str])] = &[
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Arguments {
-    /// An IANA zone such as `Asia/Tokyo`, or UTC, EST, CST or PST. The user's own if left out.
+    /// The city or zone asked about.
     timezone: Option<String>,
 }
 

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use dom_query::Document;
 use dom_smoothie::{Config, Readability, TextMode};
-use errand_platform::text::{decode_labelled, page};
+use errand_platform::text::{Format, decode_page};
 use errand_platform::{Http, blocking, read_body, redact};
 use errand_problem::{Code, Problem, Result};
 use reqwest::Response;
@@ -17,6 +17,8 @@ use url::Url;
 
 use super::Web;
 use super::address::is_public;
+use crate::Scope;
+use crate::paging::{Paging, shorten};
 
 const MAX_PAGE_BYTES: usize = 5 << 20;
 const MAX_REDIRECTS: usize = 5;
@@ -28,7 +30,6 @@ const MAX_ARTICLE_ELEMENTS: usize = 30_000;
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Arguments {
     url: String,
-    /// The character to start at, for reading on in a long page.
     offset: Option<usize>,
 }
 
@@ -41,6 +42,16 @@ pub struct PageCard {
     pub text: String,
     /// The character at which the rest begins, if `text` is not all of it.
     pub next_offset: Option<usize>,
+    /// The encoding that it was read in, if the page named none and that was a guess.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub guessed_encoding: Option<String>,
+}
+
+impl PageCard {
+    pub(crate) fn cut_to_page(&mut self) -> Option<(usize, &mut Option<usize>)> {
+        shorten(&mut self.text, PAGE_CHARS).then_some((PAGE_CHARS, &mut self.next_offset))
+    }
 }
 
 impl Web {
@@ -58,8 +69,8 @@ impl Web {
     }
 }
 
-pub(crate) async fn fetch(arguments: Arguments, web: Web) -> Result<PageCard> {
-    let patience = web.timeout();
+pub(crate) async fn fetch(arguments: Arguments, scope: Scope) -> Result<PageCard> {
+    let (patience, paging) = (scope.web.timeout(), Paging::new(arguments.offset, &scope.caller));
     let too_slow = |_| {
         Problem::new(
             Code::Network,
@@ -67,12 +78,14 @@ pub(crate) async fn fetch(arguments: Arguments, web: Web) -> Result<PageCard> {
             "Retry later.",
         )
     };
-    tokio::time::timeout(patience, load(arguments, web)).await.map_err(too_slow)?
+    tokio::time::timeout(patience, load(&arguments.url, paging, scope.web))
+        .await
+        .map_err(too_slow)?
 }
 
-async fn load(arguments: Arguments, web: Web) -> Result<PageCard> {
+async fn load(address: &str, paging: Paging, web: Web) -> Result<PageCard> {
     let (url, response) =
-        follow(Web::page_url(&arguments.url).ok_or_else(not_a_web_address)?, &web).await?;
+        follow(Web::page_url(address).ok_or_else(not_a_web_address)?, &web).await?;
     let content_type = response
         .headers()
         .get(CONTENT_TYPE)
@@ -81,10 +94,18 @@ async fn load(arguments: Arguments, web: Web) -> Result<PageCard> {
         .to_lowercase();
     let bytes = read_body(url.authority(), response, MAX_PAGE_BYTES).await?;
     blocking(move || {
-        let (title, whole) = readable(&bytes, &content_type, &url)?;
+        let (source, format, is_html) = source(&bytes, &content_type)?;
+        let (title, whole) = if is_html { readable(source, &url)? } else { (None, source) };
         let whole = redact(&whole);
-        let (text, next_offset) = page(&whole, arguments.offset.unwrap_or(0), PAGE_CHARS)?;
-        Ok(PageCard { url: url.into(), title, text: text.to_owned(), next_offset })
+        let (text, next_offset) = paging.text("The page", &whole, PAGE_CHARS)?;
+        let guessed_encoding = format.guess().map(str::to_owned);
+        Ok(PageCard {
+            url: url.into(),
+            title,
+            text: text.to_owned(),
+            next_offset,
+            guessed_encoding,
+        })
     })
     .await
 }
@@ -153,8 +174,8 @@ async fn resolve(url: &Url, web: &Web, may_be_private: bool) -> Result<Vec<Socke
     Err(Problem::invalid(message, "Type the address in a message to allow it."))
 }
 
-/// The title and the text.
-fn readable(bytes: &[u8], content_type: &str, url: &Url) -> Result<(Option<String>, String)> {
+/// The decoded page, its format, and whether it is HTML.
+fn source(bytes: &[u8], content_type: &str) -> Result<(String, Format, bool)> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2_048)]).to_lowercase();
     let is_html = content_type.contains("html")
         || content_type.is_empty() && start.trim_start().starts_with('<');
@@ -162,19 +183,21 @@ fn readable(bytes: &[u8], content_type: &str, url: &Url) -> Result<(Option<Strin
         || content_type.is_empty()
         || ["text/", "json", "xml", "javascript"].iter().any(|kind| content_type.contains(kind));
     let label = charset(content_type).or_else(|| charset(&start).filter(|_| is_html));
-    let source = is_text.then(|| decode_labelled(bytes, label)).flatten().ok_or_else(|| {
-        Problem::invalid(
-            format!(
-                "That address holds {}, not a page of text.",
-                if is_text { "binary data" } else { content_type }
-            ),
-            "Open it in a browser.",
-        )
-    })?;
-    if !is_html {
-        return Ok((None, source));
-    }
+    let (source, format) =
+        is_text.then(|| decode_page(bytes, label)).flatten().ok_or_else(|| {
+            Problem::invalid(
+                format!(
+                    "That address holds {}, not a page of text.",
+                    if is_text { "binary data" } else { content_type }
+                ),
+                "Open it in a browser.",
+            )
+        })?;
+    Ok((source, format, is_html))
+}
 
+/// The title and the text.
+fn readable(source: String, url: &Url) -> Result<(Option<String>, String)> {
     if nesting(&source) > MAX_NESTING {
         return Err(Problem::invalid(
             format!("The page's elements are nested more than {MAX_NESTING} deep."),
@@ -247,6 +270,9 @@ impl fmt::Display for PageCard {
                 &self.text
             }
         )?;
+        if let Some(encoding) = &self.guessed_encoding {
+            write!(f, "\n[The encoding was guessed: {encoding}.]")?;
+        }
         self.next_offset
             .iter()
             .try_for_each(|next| write!(f, "\n[There is more: fetch again with offset {next}.]"))

@@ -13,6 +13,7 @@ use ts_rs::TS;
 
 use super::{Service, Source, Units, Web, coordinates, query};
 
+use crate::Scope;
 pub use categories::names_a_kind_of_place;
 
 const DEFAULT_RADIUS_KM: f64 = 3.0;
@@ -24,13 +25,10 @@ const KM_PER_MILE: f64 = 1.609_344;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Arguments {
-    /// A kind of place or a name, such as `coffee` or `Louvre`.
     query: String,
-    /// An address, town or `latitude,longitude`; or `near me` for the user's home.
+    /// A town, an address or near me
     location: String,
-    /// By default 3, and at most 50.
     radius_km: Option<f64>,
-    /// By default 8, and at most 20.
     limit: Option<usize>,
     open_now: Option<bool>,
 }
@@ -102,7 +100,8 @@ struct Search<'a> {
     open_now: bool,
 }
 
-pub(crate) async fn find(arguments: Arguments, web: Web) -> Result<PlacesCard> {
+pub(crate) async fn find(arguments: Arguments, scope: Scope) -> Result<PlacesCard> {
+    let web = scope.web;
     find_with(web.service_for("find_locations").unwrap_or(Service::Photon), arguments, &web).await
 }
 

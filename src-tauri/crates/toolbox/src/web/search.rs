@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::{Reply, Service, Source, Web, items, query, text, web_link};
+use crate::Scope;
 
 const RESULTS: usize = 5;
 const SNIPPET_CHARS: usize = 500;
@@ -40,7 +41,8 @@ pub struct SearchResult {
     pub snippet: String,
 }
 
-pub(crate) async fn search(arguments: Arguments, web: Web) -> Result<SourcesCard> {
+pub(crate) async fn search(arguments: Arguments, scope: Scope) -> Result<SourcesCard> {
+    let web = scope.web;
     let query = query("The query", &arguments.query)?;
     let service = web.service_for("web_search").unwrap_or(Service::Tavily);
     match search_with(service, query, &web).await {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Service, Source, Units, Web};
+use crate::Scope;
 use conditions::Condition;
 
 const HOURS_SHOWN: usize = 24;
@@ -21,9 +22,9 @@ const MILES_PER_KM: f64 = 0.621_371;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Arguments {
-    /// A town, with its region or country if need be; or `near me` for the user's home.
+    /// A town or near me
     city: String,
-    /// `YYYY-MM-DD`, `today`, `tomorrow` or a weekday.
+    /// today, tomorrow, a weekday or YYYY-MM-DD
     date: Option<String>,
 }
 
@@ -92,7 +93,8 @@ struct Forecast {
     days: Vec<DayForecast>,
 }
 
-pub(crate) async fn forecast(arguments: Arguments, web: Web) -> Result<WeatherCard> {
+pub(crate) async fn forecast(arguments: Arguments, scope: Scope) -> Result<WeatherCard> {
+    let web = scope.web;
     let asked =
         arguments.date.map(|date| date.trim().to_lowercase()).filter(|date| !date.is_empty());
     // Refuses a date that can't be read before anything is fetched.
@@ -172,10 +174,11 @@ fn fahrenheit(celsius: f64) -> f64 {
 }
 
 impl WeatherCard {
-    fn degrees(&self, celsius: f64) -> String {
+    /// In the user's unit, and in the other.
+    fn degrees(&self, celsius: f64) -> [String; 2] {
         let mut both = [format!("{celsius}°C"), format!("{}°F", fahrenheit(celsius))];
         both.rotate_left(usize::from(self.units == Units::Imperial));
-        both.join(" / ")
+        both
     }
 
     fn wind(&self, kph: f64) -> String {
@@ -188,6 +191,20 @@ impl WeatherCard {
             .trim_end()
             .to_owned()
     }
+
+    /// People ask about "tomorrow" and "Friday", and a small model can't work those out from dates.
+    fn day_name(&self, day: &DayForecast) -> String {
+        let today = self.current.time.get(..10).and_then(|today| today.parse::<Date>().ok());
+        let Some((date, today)) = day.date.parse::<Date>().ok().zip(today) else {
+            return day.date.clone();
+        };
+        match (date - today).get_days() {
+            0 => "Today".to_owned(),
+            1 => "Tomorrow".to_owned(),
+            2..=6 => date.strftime("%A").to_string(),
+            _ => date.strftime("%A %Y-%m-%d").to_string(),
+        }
+    }
 }
 
 impl fmt::Display for WeatherCard {
@@ -198,22 +215,32 @@ impl fmt::Display for WeatherCard {
         let now = &self.current;
         writeln!(f, "Weather in {}", self.place)?;
         self.note.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        let measures = [
-            now.temperature_c.map(|celsius| self.degrees(celsius)),
-            now.feels_like_c.map(|celsius| format!("feels like {}", self.degrees(celsius))),
-            now.humidity.map(|humidity| format!("humidity {humidity}%")),
-            now.wind_kph.map(|kph| self.wind(kph)),
-        ];
-        writeln!(f, "Now: {}{}", now.condition, facts(&measures))?;
+        if self.date.as_ref().is_none_or(|date| now.time.starts_with(date)) {
+            let measures = [
+                now.temperature_c.map(|celsius| self.degrees(celsius).join(" / ")),
+                now.feels_like_c
+                    .map(|celsius| format!("feels like {}", self.degrees(celsius).join(" / "))),
+                now.humidity.map(|humidity| format!("humidity {humidity}%")),
+                now.wind_kph.map(|kph| self.wind(kph)),
+            ];
+            writeln!(f, "Now: {}{}", now.condition, facts(&measures))?;
+        }
         for day in
             self.days.iter().filter(|day| self.date.as_ref().is_none_or(|date| *date == day.date))
         {
+            let degrees = |celsius| {
+                let both = self.degrees(celsius);
+                if self.date.is_some() { both.join(" / ") } else { both[0].clone() }
+            };
+            let may_freeze = day.low_c.is_none_or(|low| low <= 0.0)
+                || day.condition.text.to_lowercase().contains("snow");
+            let falls = if may_freeze { "rain or snow" } else { "rain" };
             let measures = [
-                day.high_c.map(|celsius| format!("high {}", self.degrees(celsius))),
-                day.low_c.map(|celsius| format!("low {}", self.degrees(celsius))),
-                day.precipitation_chance.map(|chance| format!("{chance}% chance of precipitation")),
+                day.high_c.map(|celsius| format!("high {}", degrees(celsius))),
+                day.low_c.map(|celsius| format!("low {}", degrees(celsius))),
+                day.precipitation_chance.map(|chance| format!("{falls} {chance}%")),
             ];
-            writeln!(f, "{}: {}{}", day.date, day.condition, facts(&measures))?;
+            writeln!(f, "{}: {}{}", self.day_name(day), day.condition, facts(&measures))?;
         }
         f.write_str(&self.source.attribution)
     }

@@ -1,0 +1,120 @@
+//! `list_files`
+
+use std::fmt;
+use std::path::PathBuf;
+
+use errand_problem::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::skipped::{SkipReason, Skipped};
+use super::walk::{Entry, Kind, Walk};
+use crate::Scope;
+use crate::paging::Paging;
+
+const PAGE_ENTRIES: usize = 500;
+/// Counting what lies past the page must not take long.
+const MOST_COUNTED: usize = 200_000;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct List {
+    /// Folder name, or . for all
+    path: Option<String>,
+    recursive: Option<bool>,
+    offset: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
+pub struct FolderCard {
+    /// The full path.
+    pub path: String,
+    pub name: String,
+    pub entries: Vec<FolderEntry>,
+    /// There are more entries than these.
+    pub truncated: bool,
+    /// The `offset` of the next page, if there is one.
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    pub next_offset: Option<usize>,
+    /// The entries on all pages, unless they are too many to count.
+    #[serde(default)]
+    #[ts(optional = nullable)]
+    pub total: Option<usize>,
+    /// The folders that a recursive listing did not enter.
+    #[serde(default)]
+    #[ts(as = "Option<Vec<Skipped>>", optional)]
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[non_exhaustive]
+pub struct FolderEntry {
+    /// The path from the listed folder.
+    pub name: String,
+    pub is_folder: bool,
+    /// In bytes; none for all but a plain file.
+    pub size: Option<u64>,
+}
+
+pub(crate) fn list(arguments: List, scope: &Scope) -> Result<FolderCard> {
+    let place = scope.folders.locate(&arguments.path.unwrap_or_default(), "")?;
+    let mut walk = Walk::new(&place, scope, arguments.recursive.unwrap_or(false))?;
+    let paging = Paging::new(arguments.offset, &scope.caller);
+    let (page, next_offset) = paging.items(&mut walk, PAGE_ENTRIES)?;
+    let later = walk.by_ref().take(MOST_COUNTED).count();
+    let passed = next_offset.map_or(paging.offset() + page.len(), |next| next + 1);
+    let mut skipped = Vec::new();
+    Skipped::add_folders(&mut skipped, &walk);
+
+    let describe = |Entry { path, kind }| {
+        let metadata = place.root.symlink_metadata(place.relative.join(&path)).ok();
+        FolderEntry {
+            name: path.display().to_string(),
+            is_folder: kind == Kind::Folder,
+            size: metadata.filter(|_| kind == Kind::File).map(|metadata| metadata.len()),
+        }
+    };
+    let mut entries: Vec<FolderEntry> = page.into_iter().map(describe).collect();
+    entries.sort_by_cached_key(|entry| PathBuf::from(entry.name.to_lowercase()));
+    Ok(FolderCard {
+        path: place.full.display().to_string(),
+        name: place.name.clone(),
+        entries,
+        truncated: next_offset.is_some()
+            || skipped.iter().any(|own| own.reason == SkipReason::UnreadableFolder),
+        next_offset,
+        total: (later < MOST_COUNTED).then_some(passed + later),
+        skipped,
+    })
+}
+
+impl FolderCard {
+    pub(crate) fn cut_to_page(&mut self) -> Option<(usize, &mut Option<usize>)> {
+        self.entries.get(PAGE_ENTRIES)?;
+        self.entries.truncate(PAGE_ENTRIES);
+        self.truncated = true;
+        Some((PAGE_ENTRIES, &mut self.next_offset))
+    }
+}
+
+impl fmt::Display for FolderCard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.entries.is_empty() {
+            return write!(f, "There is nothing in {}.", self.name);
+        }
+        write!(f, "In {}:", self.name)?;
+        for FolderEntry { name, is_folder, size } in &self.entries {
+            match size {
+                Some(size) => write!(f, "\n{name} ({size} bytes)")?,
+                None => write!(f, "\n{name}{}", if *is_folder { "/" } else { "" })?,
+            }
+        }
+        self.skipped.iter().try_for_each(|skipped| write!(f, "\n{skipped}"))?;
+        let Some(next) = self.next_offset else { return Ok(()) };
+        let total =
+            self.total.map_or_else(|| format!("over {MOST_COUNTED}"), |total| total.to_string());
+        write!(f, "\n[There are {total} in all: call list_files again with offset {next}.]")
+    }
+}
