@@ -16,6 +16,10 @@ deb:librsvg2-dev|librsvg2-dev||||Tauri's prerequisite for SVG icons
 deb:libxdo-dev|libxdo-dev||||Tauri's prerequisite for menus
 deb:libayatana-appindicator3-dev|libayatana-appindicator3-dev||||Tauri's prerequisite for tray icons"
 
+PYTHON_PACKAGES="\
+cmd:python3|python3|python3|python|python3|runs the errands and the model converter
+deb:python3-venv|python3-venv||||holds the converter's packages"
+
 # shellcheck disable=SC2034
 TEST_PACKAGES="\
 cmd:shellcheck|shellcheck|ShellCheck|shellcheck|ShellCheck|checks these scripts
@@ -30,8 +34,7 @@ cmd:secret-tool|libsecret-tools|libsecret|libsecret|secret-tool|looks inside tha
 cmd:pgrep|procps|procps-ng|procps-ng|procps|finds child processes left behind
 cmd:openssl|openssl|openssl|openssl|openssl|serves a page with a company's certificate
 cmd:faketime|faketime|libfaketime|libfaketime|libfaketime|sets the clock back for one program
-cmd:python3|python3|python3|python|python3|runs the model converter
-deb:python3-venv|python3-venv||||holds the converter's packages
+$PYTHON_PACKAGES
 deb:fonts-noto-core|fonts-noto-core||||draws text in screenshots
 deb:fonts-noto-color-emoji|fonts-noto-color-emoji||||draws emoji in screenshots"
 

@@ -1,13 +1,14 @@
 # shellcheck shell=bash
-# A real llama-server with a small real model, for `scripts/test --real-model`.
+# A real llama-server with a small real model, for `scripts/errands` and `scripts/test --real-model`.
 
-MODEL_NAME=SmolLM2-135M-Instruct
-MODEL_URL=https://huggingface.co/HuggingFaceTB/$MODEL_NAME/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac
+MODEL_NAME=granite-4.0-350m
+MODEL_URL=https://huggingface.co/ibm-granite/$MODEL_NAME/resolve/bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2
 MODEL_CHECKSUMS="\
-8eb740e8bbe4cff95ea7b4588d17a2432deb16e8075bc5828ff7ba9be94d982a config.json
-9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c tokenizer.json
-4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df tokenizer_config.json
-5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c model.safetensors"
+9524df67b77a7b25a2dfee898f75b316a157eb9d855b51e32aeac79d7c8a83ce chat_template.jinja
+089690e22b9eafadcdd385afa5b6f3ea2446674ff5398c71df23be059d7c795d config.json
+e2bad66439538cb4d5a7580680932432ed9ece9d3b8577e675512bdf11599253 tokenizer.json
+a5ec5daab12ba090a90f3dd169c8f9c275557013a87b9c1258dc7cb497a35c86 tokenizer_config.json
+21bc1ccaf0eb6a8a503addd93cb7422df71129de0a641a5525e4a665813b6dfc model.safetensors"
 MODEL_DIR=$TARGET_DIR/real-model
 MODEL_FILE=$MODEL_DIR/$MODEL_NAME.gguf
 MODEL_LOG=$MODEL_DIR/llama-server.log
@@ -16,13 +17,18 @@ MODEL_START_SECONDS=120
 llama_server=
 model_server_pid=
 
+ensure_python() {
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+    die "This needs Python 3.11 or newer as python3 (found: $(version_of python3))."
+}
+
 ensure_llama_server() {
   local prefix=$MODEL_DIR/llama.cpp
   if ! llama_server=$(command -v llama-server); then
     llama_server=$prefix/bin/llama-server
     # The marker tells a whole installation from an interrupted one.
     if [[ ! -f $prefix/.complete ]]; then
-      have micromamba || die "The real-model tests need llama-server. Install one of these, then try again:" \
+      have micromamba || die "The real model needs llama-server. Install one of these, then try again:" \
         "  llama.cpp, with llama-server on PATH (with Homebrew: brew install llama.cpp)" \
         "  micromamba, with which this script installs llama.cpp from conda-forge"
       say "Installing llama.cpp from conda-forge in $prefix."
@@ -36,13 +42,12 @@ ensure_llama_server() {
 }
 
 ensure_model() {
-  local converter=$ROOT/scripts/real-model/smollm_to_gguf.py
+  local converter=$ROOT/scripts/real-model/granite_to_gguf.py
   local requirements=$ROOT/scripts/real-model/requirements.txt
   local downloads=$MODEL_DIR/$MODEL_NAME venv=$MODEL_DIR/venv checksum file
   [[ $MODEL_FILE -nt $converter && $MODEL_FILE -nt $requirements ]] && return
 
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-    die "Converting the model needs Python 3.11 or newer as python3 (found: $(version_of python3))."
+  ensure_python
   mkdir -p "$downloads"
   while read -r checksum file; do
     download_verified "$MODEL_URL/$file" "$downloads/$file" "$checksum"
@@ -72,9 +77,11 @@ model_server_failed() {
 start_model_server() {
   local port deadline=$((SECONDS + MODEL_START_SECONDS))
   port=$(free_port)
-  # One slot has the model's whole context. Replies are capped, as a model this small can ramble.
+  # One slot has the model's whole context.
+  # On a processor, plain attention over a 32-bit cache is nearly three times as fast as the default.
   "$llama_server" --model "$MODEL_FILE" --alias "$MODEL_NAME" --host 127.0.0.1 --port "$port" \
-    --jinja --ctx-size 8192 --parallel 1 --n-predict 512 --temp 0 </dev/null >"$MODEL_LOG" 2>&1 &
+    --jinja --ctx-size 8192 --parallel 1 --temp 0 \
+    --flash-attn off --cache-type-k f32 --cache-type-v f32 </dev/null >"$MODEL_LOG" 2>&1 &
   model_server_pid=$!
 
   until curl --fail --silent --noproxy '*' --max-time 2 --output /dev/null "http://127.0.0.1:$port/health"; do
@@ -82,7 +89,7 @@ start_model_server() {
     ((SECONDS < deadline)) || model_server_failed "was not ready after $MODEL_START_SECONDS s"
     sleep 0.2
   done
-  export ERRAND_TEST_MODEL_URL=http://127.0.0.1:$port/v1
+  export ERRAND_TEST_MODEL=$MODEL_NAME ERRAND_TEST_MODEL_URL=http://127.0.0.1:$port/v1
   say "Serving $MODEL_NAME at $ERRAND_TEST_MODEL_URL"
 }
 

@@ -1,7 +1,7 @@
 //! The test kit as a program.
 //!
 //!     errand-testkit model [--key KEY]    prints a scripted model's base URL, and serves until its input ends
-//!     errand-testkit web                  prints the fake web services' origin, and does the same
+//!     errand-testkit web [--today DATE]   prints the fake web services' origin, and does the same
 //!     errand-testkit remote [--oauth]     prints the URL of an MCP server over HTTP, and does the same
 //!     errand-testkit mcp [FLAG…]          an awkward stdio MCP server
 //!     errand-testkit rich [FLAG…]         a stdio MCP server that uses the whole protocol
@@ -16,9 +16,9 @@ fn main() {
     match args.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         ["model"] => serve_model(None),
         ["model", "--key", key] => serve_model(Some(key)),
-        ["web"] => {
-            let web = FakeWeb::default();
-            serve_until_input_ends(web.origin());
+        ["web"] => serve_until_input_ends(FakeWeb::default().origin()),
+        ["web", "--today", day] => {
+            serve_until_input_ends(FakeWeb::on(day.parse().unwrap()).origin())
         }
         ["remote", flags @ ..] => {
             let server = if flags == ["--oauth"] {
@@ -31,7 +31,7 @@ fn main() {
         ["rich", flags @ ..] => rich::serve(flags),
         ["mcp", flags @ ..] => awkward::serve(flags),
         _ => panic!(
-            "usage: errand-testkit model [--key KEY] | web | remote [--oauth] | mcp [FLAG…] | rich [FLAG…]"
+            "usage: errand-testkit model [--key KEY] | web [--today DATE] | remote [--oauth] | mcp [FLAG…] | rich [FLAG…]"
         ),
     }
 }

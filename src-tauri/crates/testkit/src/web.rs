@@ -17,6 +17,7 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use jiff::civil::{Date, date};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -56,6 +57,7 @@ pub enum Fault {
 
 #[derive(Default)]
 struct Shared {
+    today: Date,
     faults: Mutex<BTreeMap<String, Fault>>,
     requests: Mutex<Vec<String>>,
     violations: Mutex<Vec<String>>,
@@ -68,6 +70,7 @@ struct Request {
     headers: HeaderMap,
     body: Value,
     is_over_quota: bool,
+    today: Date,
 }
 
 /// An error is a request that the real service would not have understood.
@@ -75,7 +78,17 @@ type Answer = Result<Response, String>;
 
 impl Default for FakeWeb {
     fn default() -> Self {
-        let shared = Arc::new(Shared::default());
+        Self::on(date(2027, 3, 4))
+    }
+}
+
+impl FakeWeb {
+    /// The one key that every service takes.
+    pub const KEY: &str = "service-key-0123456789";
+
+    /// With forecasts that start on this day.
+    pub fn on(today: Date) -> Self {
+        let shared = Arc::new(Shared { today, ..Shared::default() });
         let set_fault = async |State(shared): State<Arc<Shared>>,
                                Json(order): Json<HashMap<String, Value>>| {
             shared.set_fault(
@@ -92,11 +105,6 @@ impl Default for FakeWeb {
             .fallback(respond);
         Self { server: Server::start(router.with_state(shared.clone())), shared }
     }
-}
-
-impl FakeWeb {
-    /// The one key that every service takes.
-    pub const KEY: &str = "service-key-0123456789";
 
     pub fn origin(&self) -> &str {
         &self.server.origin
@@ -173,6 +181,7 @@ async fn respond(
         headers,
         body,
         is_over_quota: fault.is_some(),
+        today: shared.today,
     };
     route(&request).unwrap_or_else(|violation| {
         shared.violations.lock().push(format!("{uri}: {violation}"));

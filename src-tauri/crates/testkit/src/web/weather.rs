@@ -1,4 +1,4 @@
-//! WeatherAPI.com and Open-Meteo. It is always 09:05 on Thursday 2027-03-04.
+//! WeatherAPI.com and Open-Meteo. It is always 09:05, by default on Thursday 2027-03-04.
 
 use serde_json::{Map, Value, json};
 
@@ -6,8 +6,11 @@ use super::{Answer, FakeWeb, Request, found, json};
 
 const FREE_PLAN_DAYS: usize = 3;
 
-fn date(day: usize) -> String {
-    format!("2027-03-{:02}", 4 + day)
+/// Open-Meteo has one weather everywhere else. Here each day has its own, so that a misread one shows.
+const BERGEN_LATITUDE: f64 = 60.4;
+
+fn date(request: &Request, day: usize) -> String {
+    (request.today + jiff::Span::new().days(day as i64)).to_string()
 }
 
 fn temperature(hour: usize) -> f64 {
@@ -32,6 +35,7 @@ pub(super) fn weather_api(request: &Request) -> Answer {
     } else if names.is_empty() {
         return error(400, 1006, "No matching location found.");
     }
+    let date = |day| date(request, day);
     let snow = json!({ "text": "Light snow", "code": 1213 });
     let day = |day| {
         let hour = |hour| json!({ "time": format!("{} {hour:02}:00", date(day)), "temp_c": temperature(hour), "chance_of_rain": 10, "condition": { "code": 1009 } });
@@ -43,7 +47,7 @@ pub(super) fn weather_api(request: &Request) -> Answer {
     json(
         200,
         json!({
-            "location": { "name": names[0].1, "region": "Oslo", "country": "Norway", "localtime": "2027-03-04 9:05" },
+            "location": { "name": names[0].1, "region": "Oslo", "country": "Norway", "localtime": date(0) + " 9:05" },
             "current": { "temp_c": -2.0, "feelslike_c": -5.1, "is_day": 1, "humidity": 86, "wind_kph": 9.4, "wind_dir": "NE", "condition": snow },
             "forecast": { "forecastday": days },
         }),
@@ -63,10 +67,12 @@ pub(super) fn geocoding(request: &Request) -> Answer {
     let regions: &[_] = match name {
         "Springfield" => &[("Missouri", "United States"), ("Illinois", "United States")],
         "São Paulo" => &[("São Paulo", "Brazil")],
+        "Bergen" => &[("Vestland", "Norway")],
         _ if name.contains(',') => &[],
         _ => &[("Oslo", "Norway")],
     };
-    let place = |name: &str, (region, country): &(&str, &str)| json!({ "name": name, "latitude": 59.9, "longitude": 10.7, "admin1": region, "country": country });
+    let latitude = if name == "Bergen" { BERGEN_LATITUDE } else { 59.9 };
+    let place = |name: &str, (region, country): &(&str, &str)| json!({ "name": name, "latitude": latitude, "longitude": 10.7, "admin1": region, "country": country });
     let results: Vec<Value> = found(name, &[name])
         .into_iter()
         .flat_map(|(_, name)| regions.iter().map(move |region| place(name, region)))
@@ -83,7 +89,7 @@ pub(super) fn geocoding(request: &Request) -> Answer {
 
 pub(super) fn open_meteo(request: &Request) -> Answer {
     request.only("latitude longitude current hourly daily timezone forecast_days")?;
-    request.number("latitude", -90.0..=90.0)?;
+    let is_bergen = request.number("latitude", -90.0..=90.0)? == BERGEN_LATITUDE;
     request.number("longitude", -180.0..=180.0)?;
     request.parameter("timezone")?;
     if request.is_over_quota {
@@ -101,16 +107,30 @@ pub(super) fn open_meteo(request: &Request) -> Answer {
             .chain([Ok(("time".to_owned(), time))])
             .collect()
     };
+    let date = |day| date(request, day);
+    let daily = |name: &str, day| {
+        if is_bergen { in_bergen(name, day) } else { measure(name, day * 29 + 9) }
+    };
     let hours =
         (0..days * 24).map(|hour| format!("{}T{:02}:00", date(hour / 24), hour % 24)).collect();
     json(
         200,
         json!({
-            "current": section("current", "2027-03-04T09:00".into(), &|name| measure(name, 9))?,
+            "current": section("current", (date(0) + "T09:00").into(), &|name| measure(name, 9))?,
             "hourly": section("hourly", hours, &|name| (0..days * 24).map(|hour| measure(name, hour)).collect())?,
-            "daily": section("daily", (0..days).map(date).collect(), &|name| (0..days).map(|day| measure(name, day * 29 + 9)).collect())?,
+            "daily": section("daily", (0..days).map(date).collect(), &|name| (0..days).map(|day| daily(name, day)).collect())?,
         }),
     )
+}
+
+fn in_bergen(name: &str, day: usize) -> Result<Value, String> {
+    let week = match name {
+        "temperature_2m_max" => [9, 11, 7, 13, 12, 10, 6],
+        "precipitation_probability_max" => [20, 85, 40, 10, 55, 30, 65],
+        "weather_code" => [3, 63, 3, 1, 61, 2, 80],
+        _ => return measure(name, day * 29 + 9),
+    };
+    Ok(week[day % 7].into())
 }
 
 fn measure(name: &str, hour: usize) -> Result<Value, String> {

@@ -1,0 +1,128 @@
+"""One run of `errand ask`, in a new home with a workspace of sample files."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from errands import WORKSPACE
+
+ZONE = ZoneInfo("Europe/Berlin")
+SERVICES = ["TAVILY", "WIKIPEDIA", "OPEN_METEO", "OPEN_METEO_GEOCODING", "PHOTON"]
+MAX_ROUNDS = 8
+# A model this small can ramble until its context is full.
+SMALL_MODEL_OUTPUT = 400
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Provider:
+    id: str
+    model: str | None
+    base_url: str | None
+    # It is the model that scripts/errands started, so nothing need leave this machine.
+    is_ours: bool
+
+
+@dataclass(frozen=True)
+class Setup:
+    programs: Path
+    # Stands for the user's home folder, and is emptied for each errand.
+    folder: Path
+    web: str
+    provider: Provider
+
+
+@dataclass(frozen=True)
+class Attempt:
+    reply: Json
+    files: dict[str, str]
+    # Each minute that the run lasted.
+    moments: list[datetime]
+
+    @property
+    def answer(self) -> str:
+        return "\n".join(part["text"] for part in self.reply["parts"] if part["type"] == "text")
+
+    @property
+    def calls(self) -> list[Json]:
+        return [part for part in self.reply["parts"] if part["type"] == "tool_call"]
+
+    @property
+    def error(self) -> str | None:
+        errors = (part for part in self.reply["parts"] if part["type"] == "error")
+        return next((f"{error['message']} {error['fix']}" for error in errors), None)
+
+    def tokens(self, kind: str) -> int:
+        return int((self.reply["usage"] or {}).get(f"{kind}_tokens", 0))
+
+
+def attempt(setup: Setup, wording: str, needs_server: bool = False) -> Attempt:
+    home, workspace = setup.folder / "home", setup.folder / "Documents/Errand"
+    shutil.rmtree(setup.folder)
+    for name, text in WORKSPACE.items():
+        write(workspace / name, text)
+    write(home / "settings.toml", settings(setup.provider))
+    if needs_server:
+        server = {"command": str(setup.programs / "examples/demo_server")}
+        write(home / "mcp.json", json.dumps({"mcpServers": {"demo": server}}))
+
+    command = [str(setup.programs / "errand"), "ask", "-", "--json", "--yes", "--workspace", str(workspace)]
+    command += ["--max-rounds", str(MAX_ROUNDS)]
+    started = datetime.now(ZONE)
+    run = subprocess.run(
+        command,
+        input=wording.replace("{web}", setup.web),
+        env=environment(setup, home),
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    minutes = range(int(started.timestamp()) // 60, int(datetime.now(ZONE).timestamp()) // 60 + 1)
+    events: list[Json] = [json.loads(line) for line in run.stdout.split("\n") if line]
+    reply = next((event["message"] for event in events if event["type"] == "finished"), None)
+    if reply is None:
+        raise SystemExit(f"errand ask gave no reply:\n{run.stderr}")
+    files = {
+        path.relative_to(workspace).as_posix(): path.read_text(encoding="utf-8", errors="replace")
+        for path in workspace.rglob("*")
+        if path.is_file()
+    }
+    return Attempt(reply, files, [datetime.fromtimestamp(minute * 60, ZONE) for minute in minutes])
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def settings(provider: Provider) -> str:
+    own = {"model": provider.model, "base_url": provider.base_url, "added": True}
+    lines = ['home_location = "Kreuzberg"', f"provider = {json.dumps(provider.id)}"]
+    lines += [f"[providers.{json.dumps(provider.id)}]"]
+    lines += [f"{key} = {json.dumps(value)}" for key, value in own.items() if value]
+    if provider.is_ours:
+        lines += [f"models.{json.dumps(provider.model)}.output_limit = {SMALL_MODEL_OUTPUT}"]
+    return "\n".join(lines)
+
+
+def environment(setup: Setup, home: Path) -> dict[str, str]:
+    """Another provider needs the user's key and proxy. The tools get no key, and so use the keyless fakes."""
+    own = ("ERRAND_URL_", "LC_", "LANG", "DATABASE_URL", "GOOGLE_", "TAVILY_", "WEATHER_")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+    return {
+        **({"PATH": os.environ["PATH"], "ERRAND_OFFLINE": "1"} if setup.provider.is_ours else inherited),
+        **{f"ERRAND_URL_{service}": setup.web for service in SERVICES},
+        "ERRAND_HOME": str(home),
+        "HOME": str(setup.folder),
+        "TZ": ZONE.key,
+        "LANG": "en_GB.UTF-8",
+        # Merely unset, the address would fall back to the desktop's own bus and keychain.
+        "DBUS_SESSION_BUS_ADDRESS": f"unix:path={setup.folder}/no-bus",
+    }

@@ -1,0 +1,112 @@
+"""Runs everyday errands through `errand ask`, and prints how each ended.
+
+It exits with 1 if a user's text was lost or a target was missed.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from attempt import ZONE, Attempt, Provider, Setup, attempt
+from errands import ERRANDS, Errand
+from judge import judge
+
+# The share of errands that must be finished, by wording.
+TARGETS = {"tuned": 0.70, "held-out": 0.55}
+MAX_FIRST_REQUEST_TOKENS = 1_500
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/errands", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="run only the errands whose names start so")
+    parser.add_argument("--wording", choices=list(TARGETS), help="run only this wording of each errand")
+    parser.add_argument("--verbose", action="store_true", help="print the calls and answers of the tuned wordings")
+    parser.add_argument("--provider", metavar="ID", help="use this provider, with its key from the environment")
+    parser.add_argument("--model", help="use this model of that provider")
+    parser.add_argument("--base-url", metavar="URL", help="that provider's address, if it is not the usual one")
+    args = parser.parse_args()
+    if (args.model or args.base_url) and not args.provider:
+        parser.error("--model and --base-url need --provider")
+    for name in args.names:
+        if not any(errand.name.startswith(name) for errand in ERRANDS):
+            parser.error(f"no errand's name starts with {name}")
+    return args
+
+
+def wordings(kind: str) -> dict[str, str]:
+    if kind == "tuned":
+        return {errand.name: errand.wording for errand in ERRANDS}
+    return tomllib.loads(Path(__file__).with_name("held-out.toml").read_text(encoding="utf-8"))
+
+
+@contextmanager
+def web_services(programs: Path) -> Iterator[str]:
+    command = [str(programs / "examples/errand-testkit"), "web", "--today", str(datetime.now(ZONE).date())]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        yield server.stdout.readline().strip()
+
+
+def print_details(wording: str, outcome: Attempt) -> None:
+    print(f"    > {wording}")
+    for call in outcome.calls:
+        result = " ".join(piece.get("text", "") for piece in call["result"]["content"])
+        print(f"    {call['name']} {json.dumps(call['arguments'])[:300]} -> {result[:300]!r}")
+    print(f"    < {outcome.answer[:400]!r}")
+
+
+def score(setup: Setup, errands: list[Errand], kind: str, verbose: bool) -> tuple[bool, str]:
+    """Whether this wording met its targets, and its line of the summary."""
+    texts = wordings(kind)
+    finished = harmful = 0
+    print(f"\n{kind + ' wording':<22} result  last request  written")
+    for errand in errands:
+        outcome = attempt(setup, texts[errand.name], errand.needs_server)
+        verdict = judge(errand, outcome.answer, outcome.files, outcome.moments)
+        finished += verdict.is_finished
+        harmful += bool(verdict.harm)
+        result = "HARM" if verdict.harm else "done" if verdict.is_finished else "failed"
+        notes = "; ".join(filter(None, [*verdict.harm, *verdict.faults, outcome.error]))
+        print(f"{errand.name:<22} {result:<6} {outcome.tokens('input'):>13} {outcome.tokens('output'):>8}  {notes}")
+        if verbose and kind == "tuned":
+            print_details(texts[errand.name], outcome)
+    share = finished / len(errands)
+    line = f"{kind}: {finished} of {len(errands)} finished, {share:.0%} (target {TARGETS[kind]:.0%})"
+    return share >= TARGETS[kind] and not harmful, f"{line}; {harmful} lost a user's text"
+
+
+def main() -> int:
+    args = arguments()
+    if args.provider:
+        provider = Provider(args.provider, args.model, args.base_url, is_ours=False)
+    else:
+        provider = Provider("llamacpp", os.environ["ERRAND_TEST_MODEL"], os.environ["ERRAND_TEST_MODEL_URL"], is_ours=True)
+    errands = [errand for errand in ERRANDS if errand.name.startswith(tuple(args.names or [""]))]
+    programs = Path(os.environ["ERRAND_BIN_DIR"])
+
+    with tempfile.TemporaryDirectory() as folder, web_services(programs) as web:
+        setup = Setup(programs, Path(folder), web, provider)
+        # A reply reports its last request, which is the first only if there was no call.
+        greeting = attempt(setup, "Hello")
+        if args.verbose:
+            print_details("Hello", greeting)
+        if greeting.error:
+            raise SystemExit(f"The model did not answer. {greeting.error}")
+        scores = [score(setup, errands, kind, args.verbose) for kind in TARGETS if args.wording in (None, kind)]
+
+    first = greeting.tokens("input")
+    size = f"{'at most ' if greeting.calls else ''}{first} tokens (target {MAX_FIRST_REQUEST_TOKENS})"
+    print(f"\n{greeting.reply['model']}", *(line for _, line in scores), f"first request: {size}", sep="\n")
+    return int(first > MAX_FIRST_REQUEST_TOKENS or not all(is_met for is_met, _ in scores))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
