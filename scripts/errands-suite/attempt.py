@@ -15,8 +15,6 @@ from errands import WORKSPACE
 ZONE = ZoneInfo("Europe/Berlin")
 SERVICES = ["TAVILY", "WIKIPEDIA", "OPEN_METEO", "OPEN_METEO_GEOCODING", "PHOTON"]
 MAX_ROUNDS = 8
-# A model this small can ramble until its context is full.
-SMALL_MODEL_OUTPUT = 400
 
 Json = dict[str, Any]
 
@@ -28,6 +26,7 @@ class Provider:
     base_url: str | None
     # It is the model that scripts/errands started, so nothing need leave this machine.
     is_ours: bool
+    output_limit: int | None = None
 
 
 @dataclass(frozen=True)
@@ -107,8 +106,8 @@ def settings(provider: Provider) -> str:
     lines = ['home_location = "Kreuzberg"', f"provider = {json.dumps(provider.id)}"]
     lines += [f"[providers.{json.dumps(provider.id)}]"]
     lines += [f"{key} = {json.dumps(value)}" for key, value in own.items() if value]
-    if provider.is_ours:
-        lines += [f"models.{json.dumps(provider.model)}.output_limit = {SMALL_MODEL_OUTPUT}"]
+    if provider.output_limit:
+        lines += [f"models.{json.dumps(provider.model)}.output_limit = {provider.output_limit}"]
     return "\n".join(lines)
 
 

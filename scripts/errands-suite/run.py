@@ -12,6 +12,7 @@ import tempfile
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from judge import judge
 # The share of errands that must be finished, by wording.
 TARGETS = {"tuned": 0.70, "held-out": 0.55}
 MAX_FIRST_REQUEST_TOKENS = 1_500
+# A model this small can ramble until its context is full.
+SMALL_MODEL_OUTPUT = 400
 
 
 def arguments() -> argparse.Namespace:
@@ -63,6 +66,15 @@ def print_details(wording: str, outcome: Attempt) -> None:
     print(f"    < {outcome.answer[:400]!r}")
 
 
+def greet(setup: Setup) -> Attempt:
+    """A reply reports the size of its last request. One that has no room for a call makes only the first."""
+    provider = replace(setup.provider, output_limit=1) if setup.provider.is_ours else setup.provider
+    greeting = attempt(replace(setup, provider=provider), "Hello")
+    if not greeting.tokens("input"):
+        raise SystemExit(f"The model reported no tokens. {greeting.error or ''}")
+    return greeting
+
+
 def score(setup: Setup, errands: list[Errand], kind: str, verbose: bool) -> tuple[bool, str]:
     """Whether this wording met its targets, and its line of the summary."""
     texts = wordings(kind)
@@ -88,18 +100,14 @@ def main() -> int:
     if args.provider:
         provider = Provider(args.provider, args.model, args.base_url, is_ours=False)
     else:
-        provider = Provider("llamacpp", os.environ["ERRAND_TEST_MODEL"], os.environ["ERRAND_TEST_MODEL_URL"], is_ours=True)
+        model, url = os.environ["ERRAND_TEST_MODEL"], os.environ["ERRAND_TEST_MODEL_URL"]
+        provider = Provider("llamacpp", model, url, is_ours=True, output_limit=SMALL_MODEL_OUTPUT)
     errands = [errand for errand in ERRANDS if errand.name.startswith(tuple(args.names or [""]))]
     programs = Path(os.environ["ERRAND_BIN_DIR"])
 
     with tempfile.TemporaryDirectory() as folder, web_services(programs) as web:
         setup = Setup(programs, Path(folder), web, provider)
-        # A reply reports its last request, which is the first only if there was no call.
-        greeting = attempt(setup, "Hello")
-        if args.verbose:
-            print_details("Hello", greeting)
-        if greeting.error:
-            raise SystemExit(f"The model did not answer. {greeting.error}")
+        greeting = greet(setup)
         scores = [score(setup, errands, kind, args.verbose) for kind in TARGETS if args.wording in (None, kind)]
 
     first = greeting.tokens("input")

@@ -58,18 +58,18 @@ async fn a_call_that_depends_on_an_earlier_one_is_previewed_after_it() {
 #[tokio::test]
 async fn a_file_that_changes_while_the_user_decides_is_left_alone() {
     let model = turns([Reply::call(
-        "edit_file",
-        json!({ "path": "", "filename": "a.txt", "content": "theirs" }),
+        "replace_in_file",
+        json!({ "path": "a.txt", "old_text": "old", "new_text": "theirs" }),
     )]);
     let home = Home::with_model(&model);
     home.write("workspace/a.txt", "old");
     let mut driver = Driver::new(&home);
     driver.send("Edit").await;
     let (chat, question) = driver.question().await;
-    home.write("workspace/a.txt", "mine");
+    home.write("workspace/a.txt", "old, and mine");
     driver.answer(chat, question, &[Decision::Once]).await;
     assert_eq!(states(&driver.reply().await), [CallState::Failed]);
-    assert_eq!(home.read("workspace/a.txt"), "mine");
+    assert_eq!(home.read("workspace/a.txt"), "old, and mine");
 }
 
 #[tokio::test]

@@ -62,7 +62,7 @@ fn each_kind_reaches_the_model_and_stays_with_the_chat() {
     assert_eq!(
         content[0]["text"],
         "Attached file main.rs:\n// [key]\n\nAttached file table.CSV:\nby;år\r\nTromsø;1\n\nAttached file report.pdf:\nHigh tide at noon\n\n\
-         Attached file old.txt:\nПривет, как дела?\n\nAttached file letter.docx:\nFish & chips, 1-2\na\tb\n\nAttached image misnamed.txt.\n\nLook"
+         Attached file old.txt (read as windows-1251, which is a guess):\nПривет, как дела?\n\nAttached file letter.docx:\nFish & chips, 1-2\na\tb\n\nAttached image misnamed.txt.\n\nLook"
     );
     assert!(
         content[1]["image_url"]["url"].as_str().unwrap().starts_with("data:image/png;base64,iVBOR")

@@ -105,7 +105,7 @@ async fn the_model_reads_on_to_the_end_of_what_was_clipped_and_the_start_of_each
                 .map_or(Reply::text("Read."), |pointer| Reply::call("read_more", pointer.into())),
         )
     });
-    let (_home, mut driver) = with_context(&model, 18_000).await;
+    let (_home, mut driver) = with_context(&model, 16_000).await;
     driver.send("Echo").await;
     assert_eq!(driver.reply().await.text(), "Read.");
     let pages = model.heard("tool");
@@ -158,7 +158,7 @@ async fn older_turns_are_summarised_or_with_the_setting_left_out() {
 #[tokio::test]
 async fn a_context_too_small_for_the_tools_still_takes_a_huge_message() {
     let model = ScriptedModel::start([Reply::text("Long.")]);
-    let (_home, mut driver) = with_context(&model, 2_048).await;
+    let (_home, mut driver) = with_context(&model, 1_024).await;
     driver.send(&("tide ".repeat(100_000) + "When?")).await;
     let reply = driver.reply().await;
     assert!(

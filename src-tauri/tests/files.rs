@@ -86,7 +86,7 @@ fn edits_keep_encoding_line_ends_and_permissions() {
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o750);
 
     home.write(&path, b"caf\xe9");
-    assert_eq!(home.call("read_file", file("", "a.txt")).success(), "café\n");
+    assert!(home.call("read_file", file("", "a.txt")).success().starts_with("café\n[The encoding"));
     home.call("edit_file", edit("a.txt", "日本")).fails_with("windows-1252");
     home.call("edit_file", edit("a.txt", "5 €")).success();
     assert_eq!(fs::read(&path).unwrap(), b"5 \x80");
@@ -163,10 +163,9 @@ fn no_path_leaves_the_workspace() {
     }
     home.call("create_file", with(file("", "dangling"), json!({ "extension": "txt" })))
         .fails_with("Could not follow");
-    assert!(
-        home.call("search_files", json!({ "query": "secret" }))
-            .success()
-            .starts_with("Nothing matches")
+    assert_eq!(
+        home.call("search_files", json!({ "query": "secret" })).success(),
+        "Nothing matches \"secret\" in the workspace.\n[Skipped 3 links (not followed): dangling.txt, folder, link.txt]\n"
     );
     assert!(
         home.read(home.user_path("secret.txt")) == "secret" && !home.user_path("new.txt").exists()

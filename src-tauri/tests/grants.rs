@@ -165,18 +165,25 @@ async fn no_random_path_leaves_a_granted_folder() {
         {
             continue;
         }
-        let tool = random
+        let (tool, mut arguments) = random
             .choice([
-                "read_file",
-                "read_file",
-                "create_file",
-                "edit_file",
-                "replace_in_file",
-                "delete_file",
-                "search_files",
+                ("read_file", json!({})),
+                ("read_file", json!({})),
+                ("create_file", json!({ "extension": "", "content": "x" })),
+                ("append_to_file", json!({ "text": "x" })),
+                ("edit_file", json!({ "content": "x" })),
+                ("replace_in_file", json!({ "old_text": "SECRET", "new_text": "x" })),
+                ("delete_file", json!({})),
+                ("search_files", json!({ "query": "SECRE" })),
             ])
             .unwrap();
-        let arguments = json!({ "path": path, "filename": random.choice(names), "extension": "", "content": "x", "old_text": "SECRET", "new_text": "x", "query": "SECRE" });
+        let name = random.choice(names).unwrap();
+        if tool == "search_files" || random.bool() {
+            arguments["path"] = json!(path);
+            arguments["filename"] = json!(name);
+        } else {
+            arguments["path"] = json!(path.join(name));
+        }
         let result = app.call_tool(tool.into(), arguments.to_string()).await.unwrap();
         assert!(!result.to_text().contains("SECRET"), "{tool} {arguments}");
         successes += usize::from(!result.is_error);

@@ -231,7 +231,7 @@ async fn the_trust_level_is_for_all_models_or_for_one() {
         let reply = driver.reply().await;
         assert_eq!((reply.status, states(&reply)), (Status::Done, vec![state]), "{settings}");
         assert_eq!(
-            ["run_code", "create_tool"].map(|name| offered(&model.requests()[0]).contains(&name)),
+            ["run_code", "create_tool"].map(|name| offered(&model.requests()[1]).contains(&name)),
             [is_offered; 2]
         );
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
@@ -21,7 +22,7 @@ fn story(asked: &str) -> String {
     (0..300).map(|word| format!("{asked}:{word} ")).collect()
 }
 
-fn answer(request: &Value) -> Reply {
+fn answer(request: &Value, notes: &Path) -> Reply {
     let (asked, done) = progress(request);
     // A question that was killed before its reply began is sent along with the next.
     let asked = asked.lines().last().unwrap();
@@ -29,10 +30,13 @@ fn answer(request: &Value) -> Reply {
     match asked.split('-').next().unwrap() {
         "stream" => Reply::text(&story(asked)),
         "call" if done < STEPS => Reply::call("a__record", json!({ "text": step })),
-        "write" if done < STEPS => Reply::call(
-            "edit_file",
-            json!({ "path": ".", "filename": "notes.txt", "content": format!("{step}\n").repeat(FILE_LINES) }),
-        ),
+        "write" if done < STEPS => {
+            let text = std::fs::read_to_string(notes).unwrap();
+            Reply::call(
+                "replace_in_file",
+                json!({ "path": "notes.txt", "old_text": text.lines().next(), "new_text": step, "all": true }),
+            )
+        }
         _ => Reply::text("Done."),
     }
 }
@@ -76,8 +80,9 @@ fn nothing_acknowledged_is_lost_to_a_kill() {
 impl Soak {
     fn new(random: Rng) -> Self {
         let model = ScriptedModel::start([]);
-        model.answer_with(|request| Some(answer(request)));
         let home = Home::with_model(&model);
+        let notes = home.path("workspace/notes.txt");
+        model.answer_with(move |request| Some(answer(request, &notes)));
         home.write("settings.toml", "recent_messages = 4");
         home.write("workspace/notes.txt", "first\n".repeat(FILE_LINES));
         home.set_servers(json!({ "a": home.awkward_server(&["--stubborn"]) }));

@@ -171,7 +171,11 @@ text: string,
 /**
  * An image's bytes, as base64.
  */
-image: string | null, };
+image: string | null,
+/**
+ * The encoding that its text was read in, if that was a guess.
+ */
+guessed_encoding?: string, };
 
 export type Backup = { path: string,
 /**
@@ -361,7 +365,7 @@ export type Event = { "type": "started", chat: string, messages: Array<Message>,
 
 export type ExportFormat = "json" | "markdown" | "html";
 
-export type FileAction = "created" | "edited" | "deleted" | "read";
+export type FileAction = "created" | "edited" | "deleted" | "read" | "appended";
 
 export type FileCard = { action: FileAction,
 /**
@@ -377,13 +381,21 @@ name: string,
  */
 size: number,
 /**
- * What was read, or the start of what was written or deleted. None for a binary file.
+ * What was read, or the start of what was written, added or deleted. None for a binary file.
  */
 text: string | null,
 /**
  * The character at which the rest begins, if `text` is not all of it.
  */
-next_offset: number | null, };
+next_offset: number | null,
+/**
+ * The SHA-256 of the file, as it was read or as it was left.
+ */
+hash?: string,
+/**
+ * The encoding that it was read in, if that was a guess.
+ */
+guessed_encoding?: string, };
 
 export type FileMatch = {
 /**
@@ -393,7 +405,11 @@ name: string,
 /**
  * None where the name itself matched.
  */
-line: number | null, text: string, };
+line: number | null,
+/**
+ * The line, or for a name the start of the file.
+ */
+text: string, };
 
 export type FileState = { undo: UndoState,
 /**
@@ -433,7 +449,19 @@ path: string, name: string, entries: Array<FolderEntry>,
 /**
  * There are more entries than these.
  */
-truncated: boolean, };
+truncated: boolean,
+/**
+ * The `offset` of the next page, if there is one.
+ */
+next_offset?: number | null,
+/**
+ * The entries on all pages, unless they are too many to count.
+ */
+total?: number | null,
+/**
+ * The folders that a recursive listing did not enter.
+ */
+skipped?: Array<SkippedFiles>, };
 
 export type FolderEntry = {
 /**
@@ -593,9 +621,21 @@ export type MatchesCard = { query: string,
  */
 name: string, matches: Array<FileMatch>,
 /**
- * A limit ended the search, or a file was too large or could not be read.
+ * There may be more matches: on the next page, or in what was skipped.
  */
-truncated: boolean, };
+truncated: boolean,
+/**
+ * The `offset` of the next page, if there is one.
+ */
+next_offset?: number | null,
+/**
+ * How many files' text was searched, on this page and those before it.
+ */
+searched?: number,
+/**
+ * Only the names of these were searched.
+ */
+skipped?: Array<SkippedFiles>, };
 
 /**
  * One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
@@ -667,7 +707,11 @@ url: string, title: string | null, text: string,
 /**
  * The character at which the rest begins, if `text` is not all of it.
  */
-next_offset: number | null, };
+next_offset: number | null,
+/**
+ * The encoding that it was read in, if the page named none and that was a guess.
+ */
+guessed_encoding?: string, };
 
 export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary | { "type": "script" } & ScriptEvent;
 
@@ -1053,7 +1097,15 @@ transport: ServerTransport | null, tools: Array<ToolSpec>, is_signed_in: boolean
 
 export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
 
+export type SkipReason = "not_text" | "too_large" | "unreadable" | "over_limit" | "link" | "hidden_folder" | "unreadable_folder";
+
 export type Skipped = { what: string, why: string, };
+
+export type SkippedFiles = { reason: SkipReason, count: number,
+/**
+ * The first few.
+ */
+names: Array<string>, };
 
 export type SlashCommand = {
 /**

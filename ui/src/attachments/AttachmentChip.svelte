@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Attachment } from '../api/bindings';
+  import { encodingHint } from '../cards/encoding';
   import Button from '../shared/Button.svelte';
   import { base64Size, fileSize } from '../shared/format';
   import IconButton from '../shared/IconButton.svelte';
@@ -23,7 +24,7 @@
   let undrawable = $state(false);
   const picture = $derived(attachment && !undrawable ? imageUrl(attachment) : undefined);
   const isPictureAlone = $derived(large && picture !== undefined);
-  const detail = $derived(attachment ? size(attachment) : 'Reading…');
+  const detail = $derived(attachment ? size(attachment) + encodingHint(attachment) : 'Reading…');
 
   function size({ image, text, mime_type }: Attachment): string {
     if (image !== null) return base64Size(image);

@@ -27,6 +27,7 @@ import {
 const BUILT_IN_ICONS = new Map<string, Icon>([
   ['calculator', Calculator],
   ['current_time', Clock],
+  ['append_to_file', FilePen],
   ['create_file', FilePlus],
   ['edit_file', FilePen],
   ['delete_file', FileX],

@@ -1,7 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Event, Message } from '../../src/api/bindings';
 import { App } from '../harness/app';
 import { Machine } from '../harness/machine';
+import { FakeWeb } from '../harness/web';
 
 const QUESTIONS = ['Describe the sea in three sentences.', 'Now describe a forest in three sentences.'] as const;
 
@@ -9,10 +12,12 @@ const QUESTIONS = ['Describe the sea in three sentences.', 'Now describe a fores
 const REPLY_PATIENCE_MS = 180_000;
 
 function machineWithModel(): Machine {
-  const url = process.env.ERRAND_TEST_MODEL_URL;
-  if (!url) throw new Error('ERRAND_TEST_MODEL_URL must name a running llama-server. Use scripts/test --real-model.');
+  const { ERRAND_TEST_MODEL_URL: url, ERRAND_TEST_MODEL: model } = process.env;
+  if (!url || !model) throw new Error('No llama-server is named. Use scripts/test --real-model.');
   const machine = new Machine();
-  machine.env.NVIDIA_API_BASE = url;
+  Object.assign(machine.env, { NVIDIA_API_BASE: url, LLM_MODEL: model });
+  // A model this small can ramble until its context is full.
+  writeFileSync(join(machine.errandHome, 'settings.toml'), `providers.nvidia.models."${model}".output_limit = 400`);
   return machine;
 }
 
@@ -57,6 +62,35 @@ test('two streamed turns through the window', async () => {
   }
   // The model chooses the title.
   await app.sidebar.shows('4 messages');
+});
+
+test('the model calls tools in the window: a card, and a change that is approved and undone', async () => {
+  const machine = machineWithModel();
+  await FakeWeb.serve(machine);
+  const list = join(machine.workspace, 'guests.txt');
+  writeFileSync(list, 'aunt\nuncle\n');
+  const app = await App.open(machine);
+  const appears = (locator: { texts(): Promise<string[]> }) =>
+    expect.poll(() => locator.texts(), { timeout: REPLY_PATIENCE_MS, interval: 500 }).toHaveLength(1);
+
+  await app.send('What is the chance of rain in Bergen tomorrow?');
+  await appears(app.replies.button('Regenerate'));
+  await app.card('Weather: Bergen').appears();
+  const chats = JSON.parse(await machine.errand(['history', 'list', '--json'])) as { id: string }[];
+  const shown = await machine.errand(['history', 'show', chats[0]?.id ?? '', '--json']);
+  const answer = (JSON.parse(shown) as { messages: Message[] }).messages.at(-1)?.parts.at(-1);
+  expect(answer?.type === 'text' && answer.text).toContain('85');
+
+  await app.command('New chat');
+  await app.send('Append the word "cousin" to guests.txt');
+  await appears(app.approval);
+  await app.approval.role('group', 'Changes').shows(/cousin/i);
+  await app.approval.button('Allow once').click();
+  await appears(app.replies.button('Regenerate'));
+  expect(readFileSync(list, 'utf8')).toMatch(/^aunt\nuncle\n.*cousin/i);
+  await app.card('Added to file: guests.txt').button('Undo').click();
+  await app.card('Added to file').shows('Undone');
+  expect(readFileSync(list, 'utf8')).toBe('aunt\nuncle\n');
 });
 
 test('a real overflow teaches the context size, and the message is made to fit', async () => {

@@ -59,7 +59,19 @@ impl Sent {
                 ranges: ranges.collect(),
             })
         });
-        seen.collect()
+        // The model wrote the calls of its latest round, but has seen none of their results.
+        let latest = reply.calls().rfind(|call| call.parent.is_none()).map(|call| call.round);
+        let unsent = reply.calls().filter(|call| {
+            Some(call.round) == latest
+                && call.parent.is_none()
+                && self.calls.iter().all(|sent| sent.id != call.id)
+        });
+        let written = |call: &ToolCall| SeenCall {
+            call: call.clone(),
+            has_whole_arguments: true,
+            ranges: Vec::new(),
+        };
+        seen.chain(unsent.map(written)).collect()
     }
 }
 

@@ -92,7 +92,10 @@ impl App {
             ("time zone", Some(now.strftime("%Q").to_string())),
             ("units", Some(units.to_owned())),
             ("language", errand_platform::locale().map(str::to_owned)),
-            ("workspace", Some(self.short_workspace().display().to_string())),
+            (
+                "workspace (file paths are relative to it)",
+                Some(self.short_workspace().display().to_string()),
+            ),
             ("other folders you may use", granted),
         ];
         facts.into_iter().filter_map(|(name, fact)| Some(format!("{name}: {}\n", fact?))).collect()

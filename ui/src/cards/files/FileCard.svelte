@@ -20,12 +20,14 @@
   import TaskProblem from '../../shared/TaskProblem.svelte';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
+  import { encodingHint } from '../encoding';
   import { undoCall, watchFile } from './file-state';
   import FilePreview from './FilePreview.svelte';
 
   const ACTIONS: Record<FileAction, { verb: string; icon: Icon }> = {
     created: { verb: 'Created', icon: FilePlus },
     edited: { verb: 'Edited', icon: FilePen },
+    appended: { verb: 'Added to', icon: FilePen },
     deleted: { verb: 'Deleted', icon: FileX },
     read: { verb: 'Read', icon: FileText },
   };
@@ -33,6 +35,8 @@
   const { card, call }: { card: FileCard; call: string } = $props();
   const { path } = $derived(card);
   const { verb, icon } = $derived(ACTIONS[card.action]);
+  // Rows that were added to a table have no header to go under.
+  const previewName = $derived(card.action === 'appended' ? 'added.txt' : card.name);
 
   const file = watchFile(() => ({ call, path }));
   const task = new Task();
@@ -51,7 +55,9 @@
   kind="{verb} file"
   {icon}
   title={card.name}
-  subtitle="{verb} · {fileSize(card.size)}{card.next_offset === null ? '' : ' · only a part is shown'}"
+  subtitle="{card.action === 'appended' ? 'Added at the end' : verb} · {fileSize(card.size)}{card.next_offset === null
+    ? ''
+    : ' · only a part is shown'}{encodingHint(card)}"
 >
   {#snippet aside()}
     <div class="cluster" aria-live="polite">
@@ -70,7 +76,7 @@
   {#if task.problem}<div class="problem"><TaskProblem {task} /></div>{/if}
 
   {#if card.text}
-    <Clamp><FilePreview name={card.name} text={card.text} /></Clamp>
+    <Clamp><FilePreview name={previewName} text={card.text} /></Clamp>
   {:else}
     <p class="card-empty">{card.text === null ? 'A binary file has no preview.' : 'The file is empty.'}</p>
   {/if}

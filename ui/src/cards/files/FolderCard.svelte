@@ -4,16 +4,20 @@
   import { FileText, Folder, FolderOpen } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
+  import { skippedNote } from './notes';
 
   const { card }: { card: FolderCard } = $props();
+  const shown = $derived(card.entries.length);
+  const total = $derived(card.total ?? shown);
+  const more = $derived(card.truncated ? 'The folder holds more than is listed here.' : '');
 </script>
 
 <CardFrame
   kind="Folder"
   icon={FolderOpen}
   title={card.name}
-  subtitle={count(card.entries.length, 'item')}
-  note={card.truncated ? 'The folder holds more than is listed here.' : null}
+  subtitle="{total > shown ? `${shown} of ` : ''}{count(total, 'item')}"
+  note={`${more} ${skippedNote(card.skipped)}`.trim()}
 >
   {#if card.entries.length === 0}
     <p class="card-empty">This folder is empty.</p>

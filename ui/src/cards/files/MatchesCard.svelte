@@ -4,8 +4,15 @@
   import { FileSearch } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
+  import { skippedNote } from './notes';
 
   const { card }: { card: MatchesCard } = $props();
+  const more = $derived(card.next_offset ? 'There are more results than these.' : '');
+  // A card that an earlier version stored doesn't say what was left out.
+  const note = $derived(
+    `${more} ${skippedNote(card.skipped)}`.trim() ||
+      (card.truncated ? 'Not everything could be searched, so there may be more.' : null),
+  );
 
   /** Splitting by it leaves the query's occurrences at the odd places. */
   const query = $derived(new RegExp(`(${card.query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i'));
@@ -20,10 +27,12 @@
   icon={FileSearch}
   title="“{card.query}”"
   subtitle="{count(card.matches.length, 'result')} in {card.name}"
-  note={card.truncated ? 'Not everything could be searched, so there may be more.' : null}
+  {note}
 >
   {#if card.matches.length === 0}
-    <p class="card-empty">No file's name or text has these words.</p>
+    <p class="card-empty">
+      {card.truncated ? 'Nothing that was searched has these words.' : "No file's name or text has these words."}
+    </p>
   {:else}
     <Clamp>
       <dl>

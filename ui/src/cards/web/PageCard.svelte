@@ -5,6 +5,7 @@
   import { openLink, siteName } from '../../shared/links';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
+  import { encodingHint } from '../encoding';
 
   const { card }: { card: PageCard } = $props();
 </script>
@@ -13,7 +14,7 @@
   kind="Page"
   icon={Globe}
   title={card.title ?? card.url}
-  subtitle="{siteName(card.url)}{card.next_offset === null ? '' : ' · only a part is shown'}"
+  subtitle="{siteName(card.url)}{card.next_offset === null ? '' : ' · only a part is shown'}{encodingHint(card)}"
 >
   {#snippet aside()}
     <Button small icon={ExternalLink} title={card.url} onclick={() => openLink(card.url)}>Open page</Button>

@@ -3,7 +3,7 @@ import type { JsonValue } from '../../api/bindings';
 const text = (sample: string) => ({ type: 'string', default: sample });
 const call = {
   name: { ...text('create_file'), title: 'Tool' },
-  arguments: { type: 'object', default: { filename: 'notes', content: 'Milk and bread' } },
+  arguments: { type: 'object', default: { path: 'notes.md', content: 'Milk and bread' } },
 };
 
 const SAMPLES = new Map<string, JsonValue>([

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::skipped::{SkipReason, Skipped};
+use super::skipped::{SkipReason, SkippedFiles};
 use super::walk::{Entry, Kind, Walk};
 use crate::Scope;
 use crate::paging::Paging;
@@ -44,8 +44,8 @@ pub struct FolderCard {
     pub total: Option<usize>,
     /// The folders that a recursive listing did not enter.
     #[serde(default)]
-    #[ts(as = "Option<Vec<Skipped>>", optional)]
-    pub skipped: Vec<Skipped>,
+    #[ts(as = "Option<Vec<SkippedFiles>>", optional)]
+    pub skipped: Vec<SkippedFiles>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -66,7 +66,7 @@ pub(crate) fn list(arguments: List, scope: &Scope) -> Result<FolderCard> {
     let later = walk.by_ref().take(MOST_COUNTED).count();
     let passed = next_offset.map_or(paging.offset() + page.len(), |next| next + 1);
     let mut skipped = Vec::new();
-    Skipped::add_folders(&mut skipped, &walk);
+    SkippedFiles::add_folders(&mut skipped, &walk);
 
     let describe = |Entry { path, kind }| {
         let metadata = place.root.symlink_metadata(place.relative.join(&path)).ok();

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::place::Place;
-use super::skipped::{MAX_SEARCHED_FILE_BYTES, SkipReason, Skipped};
+use super::skipped::{MAX_SEARCHED_FILE_BYTES, SkipReason, SkippedFiles};
 use super::spelling::folded;
 use super::walk::{Entry, Kind, Walk};
 use crate::Scope;
@@ -55,8 +55,8 @@ pub struct MatchesCard {
     pub searched: usize,
     /// Only the names of these were searched.
     #[serde(default)]
-    #[ts(as = "Option<Vec<Skipped>>", optional)]
-    pub skipped: Vec<Skipped>,
+    #[ts(as = "Option<Vec<SkippedFiles>>", optional)]
+    pub skipped: Vec<SkippedFiles>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -91,7 +91,7 @@ pub(crate) fn search(arguments: Search, scope: &Scope) -> Result<MatchesCard> {
                 "Call again with a folder further down as `path`.",
             ));
         }
-        Skipped::add_folders(&mut reader.skipped, &walk);
+        SkippedFiles::add_folders(&mut reader.skipped, &walk);
         page
     };
     let Reader { files, skipped, .. } = reader;
@@ -114,7 +114,7 @@ struct Reader<'a> {
     wanted: String,
     files: usize,
     bytes: usize,
-    skipped: Vec<Skipped>,
+    skipped: Vec<SkippedFiles>,
 }
 
 impl Reader<'_> {
@@ -126,7 +126,7 @@ impl Reader<'_> {
             Kind::Other => Err(SkipReason::Link),
         };
         let text = text.unwrap_or_else(|reason| {
-            Skipped::add(&mut self.skipped, reason, shown);
+            SkippedFiles::add(&mut self.skipped, reason, shown);
             String::new()
         });
         let holds = |text: &str| folded(text).contains(&self.wanted);

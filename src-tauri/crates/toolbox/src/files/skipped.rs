@@ -14,7 +14,7 @@ const MOST_NAMED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[non_exhaustive]
-pub struct Skipped {
+pub struct SkippedFiles {
     pub reason: SkipReason,
     pub count: usize,
     /// The first few.
@@ -36,7 +36,7 @@ pub enum SkipReason {
     UnreadableFolder,
 }
 
-impl Skipped {
+impl SkippedFiles {
     pub(super) fn add(all: &mut Vec<Self>, reason: SkipReason, path: &Path) {
         let position = all.iter().position(|own| own.reason == reason).unwrap_or_else(|| {
             all.push(Self { reason, count: 0, names: Vec::new() });
@@ -53,7 +53,7 @@ impl Skipped {
     }
 }
 
-impl fmt::Display for Skipped {
+impl fmt::Display for SkippedFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (noun, why) = match self.reason {
             SkipReason::NotText => ("file", "not text".to_owned()),
