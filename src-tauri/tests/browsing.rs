@@ -83,7 +83,7 @@ fn a_search_counts_what_it_did_not_read() {
     assert_eq!(
         Vec::from_iter(search(".").lines()),
         [
-            "No match for \"lease\" in the 1 file searched in the workspace. It may be in what was skipped.",
+            "No match for \"lease\" in the 1 file searched in the workspace. It may be in what is named below.",
             "[Skipped 2 files (not text): a.pdf, b.docx]",
             "[Skipped 1 file (over 4 MiB): big.log]",
             "[Skipped 1 folder (hidden or of packages; give one as `path` to look in it): .old]",
@@ -128,6 +128,27 @@ fn a_script_that_cannot_have_all_of_a_file_gets_an_error_unless_it_asks_for_page
         .fails_with("more than 7 MiB");
     let paged = "return (await tools.read_file({ path: 'huge.txt', offset: 0 })).next_offset";
     assert_eq!(run_code(&home, paged).success(), "100000\n");
+
+    // Quotes take twice their room in a result.
+    home.write("workspace/huge.txt", "\"".repeat(5 << 20));
+    assert_eq!(run_code(&home, paged).success(), "100000\n");
+}
+
+#[test]
+fn the_granted_folders_are_named_when_only_the_workspace_is_looked_at() {
+    let model = ScriptedModel::start([
+        Reply::call("append_to_file", json!({ "path": "Notes/wifi.txt", "text": "more" })),
+        Reply::text("So."),
+    ]);
+    let home = Home::with_model(&model);
+    home.write(home.user_path("Notes/wifi.txt"), "Seagull");
+    home.write("settings.toml", "granted_folders = ['~/Notes']");
+    for (tool, arguments) in [("search_files", json!({ "query": "Seagull" })), ("list_files", json!({}))] {
+        let told = home.call(tool, arguments).success();
+        assert!(told.contains("granted") && told.contains("Notes"), "{told}");
+    }
+    home.run(&["ask", "Go", "--yes"]).success();
+    assert!(model.heard("tool")[0].starts_with("Try again.") && !home.path("workspace/Notes").exists());
 }
 
 #[test]

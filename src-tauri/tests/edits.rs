@@ -137,7 +137,7 @@ fn a_models_unknown_argument_stops_a_servers_tool_too_and_a_reading_tool_mention
 #[test]
 fn plain_text_is_not_written_under_the_ending_of_a_document() {
     let home = Home::default();
-    for name in ["a.xlsx", "a.DOCX", "a.pdf"] {
+    for name in ["a.xlsx", "a.DOCX", "a.pdf", "a.xlsx."] {
         home.call("create_file", json!({ "path": name, "content": "x" }))
             .fails_with("only plain text");
         home.call("append_to_file", append(name, "x")).fails_with("only plain text");

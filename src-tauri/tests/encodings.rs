@@ -29,7 +29,8 @@ fn both_ways_in_give_the_same_text_and_name_the_guess() {
                 "{told}"
             );
         }
-        assert!(home.call("search_files", json!({ "query": text })).success().contains("a.csv:1:"));
+        let found = home.call("search_files", json!({ "query": text })).success();
+        assert!(found.contains("a.csv:1:") && found.contains("Guessed the encoding of 1 file"), "{found}");
     }
 }
 
@@ -39,7 +40,12 @@ fn a_wrong_guess_can_be_overruled() {
     home.write("workspace/a.csv", POUNDS);
     let read = |encoding| home.call("read_file", json!({ "path": "a.csv", "encoding": encoding }));
     assert_eq!(read("Windows 1250").success().trim_end(), "Tea,Ł3.50");
-    read("utf-8").fails_with("not text in utf-8");
+    let marked = read("utf-8").success();
+    assert!(marked.starts_with("Tea,\u{fffd}3.50") && marked.contains("not text in this encoding"));
+    let change = json!({ "path": "a.csv", "old_text": "Tea", "new_text": "x", "encoding": "utf-8" });
+    home.call("replace_in_file", change).fails_with("not text in utf-8");
+    home.call("replace_in_file", json!({ "path": "a.csv", "old_text": "Ł", "new_text": "Ż" }))
+        .fails_with("call again with `encoding`");
     read("klingon").fails_with("not a known encoding");
     let change = json!({ "path": "a.csv", "old_text": "Ł", "new_text": "Ż", "encoding": "cp1250" });
     home.call("replace_in_file", change).success();

@@ -42,6 +42,11 @@ impl Ask {
                 None => draft.attachments.push(app.attach_file(path).await?),
             }
         }
+        for file in &draft.attachments {
+            if let Some(encoding) = &file.guessed_encoding {
+                note(&format!("{} was read as {encoding}, which is a guess.", file.name));
+            }
+        }
         let chat = app.send_draft(self.turn.chat, draft).await?;
         let exit = follower.follow(&chat).await?;
         if !output.json {

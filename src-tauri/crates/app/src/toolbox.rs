@@ -146,9 +146,11 @@ impl Tool for BuiltIn {
 
 impl BuiltIn {
     async fn run(&self, arguments: Arguments, context: &CallContext) -> Result<ToolResult> {
+        // Only someone who saw the diff, or a model that may build on it, relies on the file being as it was.
         let mode = context
             .preview
             .as_ref()
+            .filter(|_| context.approved || context.is_by_model())
             .map_or(Mode::Run, |preview| Mode::RunIfUnchanged(preview.hash.clone()));
         let mut result = self.send(&arguments, mode, context).await?;
         if context.depth > 0 {

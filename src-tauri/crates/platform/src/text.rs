@@ -57,17 +57,24 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Format)> {
 
 /// The same, for bytes that are said to be in this encoding. A byte-order mark still wins.
 pub fn decode_as(bytes: &[u8], name: &str) -> Result<Option<(String, Format)>> {
-    // People also write `shift-jis`, `utf_8` and `Windows 1252`.
-    let spellings = [name.to_owned(), name.replace(['_', ' '], "-"), name.replace(' ', "_")];
-    let encoding =
-        spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()));
-    let encoding = encoding.ok_or_else(|| {
+    let encoding = named(name).ok_or_else(|| {
         Problem::invalid(
             format!("`{name}` is not a known encoding."),
             "Leave `encoding` out, or give one such as utf-8, windows-1252, gbk or shift_jis.",
         )
     })?;
     Ok(decode_in(bytes, Some(encoding), None))
+}
+
+/// The same, with U+FFFD for each stray byte.
+pub fn decode_with_marks(bytes: &[u8], name: &str) -> Option<(String, Format)> {
+    decode_page(bytes, Some(named(name)?.name()))
+}
+
+fn named(name: &str) -> Option<&'static Encoding> {
+    // People also write `shift-jis`, `utf_8` and `Windows 1252`.
+    let spellings = [name.to_owned(), name.replace(['_', ' '], "-"), name.replace(' ', "_")];
+    spellings.iter().find_map(|name| Encoding::for_label_no_replacement(name.as_bytes()))
 }
 
 /// The text of a web page that names its encoding, or none if it is not text.

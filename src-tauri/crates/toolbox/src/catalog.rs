@@ -14,29 +14,44 @@ use serde::de::DeserializeOwned;
 use crate::files::{self, Change, FileCard};
 use crate::{Card, Mode, Scope, schema, web};
 
-/// Every request carries these descriptions. Run `scripts/errands` after a change to them or to their order.
+/// Other MCP clients get each whole description, and our model only its first sentence.
+/// Run `scripts/errands` after a change to those sentences or to their order.
 pub(crate) fn all() -> Vec<Served> {
     vec![
-        reading("read_file", "Show what is in a file.", files::read),
+        reading("read_file", "Show what is in a file. It reads text, a page at a time.", files::read),
         changing(
             "append_to_file",
-            "Add a new item or line at the end of a file.",
+            "Add a new item or line at the end of a file. It creates a file that is missing.",
             false,
             files::append,
         ),
-        changing("create_file", "Create a file and write content into it.", false, files::create),
-        changing("edit_file", "Replace the whole content of a file.", true, files::edit),
+        changing(
+            "create_file",
+            "Create a file and write content into it. It makes any missing folders, and never overwrites.",
+            false,
+            files::create,
+        ),
+        changing(
+            "edit_file",
+            "Replace the whole content of a file. Read all of it first. Given an extension, it creates a file that is missing.",
+            true,
+            files::edit,
+        ),
         changing(
             "replace_in_file",
-            "Replace or remove a word or line in a file.",
+            "Replace or remove a word or line in a file. The text must match exactly. Prefer it to edit_file for small changes.",
             true,
             files::replace,
         ),
         changing("delete_file", "Delete a file.", true, files::delete),
         reading("list_files", "List the files in a folder.", files::list),
-        reading("search_files", "Find files by a word in their name or text.", files::search),
+        reading(
+            "search_files",
+            "Find files by a word in their name or text. It takes a phrase too, in any letter case.",
+            files::search,
+        ),
         online("fetch_url", "Fetch a URL (http://...) and read the page.", web::fetch),
-        online("web_search", "Search the web for facts and news.", web::search),
+        online("web_search", "Search the web for facts and news. It gives the top five results.", web::search),
         online("get_weather", "Get the temperature, wind, rain and forecast.", web::forecast),
         online("find_locations", "Find shops, restaurants and other places nearby.", web::find),
     ]

@@ -2,10 +2,11 @@
 
 use errand_platform::text;
 use errand_problem::{Problem, Result};
+use serde_json::json;
 
 use crate::Caller;
 
-/// A result holds its text twice, and has to stay under the limit for a tool's result.
+/// As JSON. A result holds its text twice, and has to stay under the limit for a tool's result.
 const MAX_WHOLE_BYTES: usize = 7 << 20;
 const MAX_WHOLE_ITEMS: usize = 60_000;
 
@@ -32,10 +33,10 @@ impl Paging {
         whole: &'a str,
         page_chars: usize,
     ) -> Result<(&'a str, Option<usize>)> {
-        if self.wants_whole && whole.len() <= MAX_WHOLE_BYTES {
+        if self.wants_whole && whole.len() <= MAX_WHOLE_BYTES && json!(whole).to_string().len() <= MAX_WHOLE_BYTES {
             return text::page(whole, self.offset(), whole.len());
         }
-        self.allow_part(|| format!("{name} has more than {} MiB of text", MAX_WHOLE_BYTES >> 20))?;
+        self.allow_part(|| format!("{name} has more than {} MiB of text, as JSON", MAX_WHOLE_BYTES >> 20))?;
         text::page(whole, self.offset(), page_chars)
     }
 

@@ -16,8 +16,11 @@ const NEEDED: [&str; 2] = ["content", "expression"];
 /// A built-in tool in its simplest form, which is all that a model is shown.
 pub fn spec_for_model(spec: &ToolSpec) -> ToolSpec {
     let mut simple = spec.clone();
+    if let Some(end) = simple.description.find(". ") {
+        simple.description.truncate(end + 1);
+    }
     let Some(properties) = simple.input_schema["properties"].as_object_mut() else { return simple };
-    // An edit seldom needs `encoding`, and no result of one asks for it.
+    // An edit seldom needs `encoding`, and its error names that argument when it does.
     let is_shown =
         |name: &str| !OLDER_FORMS.contains(&name) && (spec.read_only || name != "encoding");
     properties.retain(|name, _| is_shown(name));

@@ -9,14 +9,22 @@ const REASONS: Record<SkipReason, [noun: string, why: string]> = {
   link: ['link', ''],
   hidden_folder: ['hidden or package folder', ''],
   unreadable_folder: ['folder', 'that could not be opened'],
+  granted_folder: ['granted folder', 'outside the workspace'],
+  guessed_encoding: ['file', ''],
 };
 
-/** What a search or a listing did not look into, or nothing if it looked into everything. */
+/** What a search or a listing did not look into or had to guess, or nothing if it read everything as it is. */
 export function skippedNote(skipped: SkippedFiles[] = []): string {
-  const groups = skipped.map(({ reason, count: total, names }) => {
+  const isGuess = ({ reason }: SkippedFiles) => reason === 'guessed_encoding';
+  const unread = skipped.filter((group) => !isGuess(group));
+  return [sentence('Skipped', unread), sentence('Guessed the encoding of', skipped.filter(isGuess))].join(' ').trim();
+}
+
+function sentence(verb: string, groups: SkippedFiles[]): string {
+  const parts = groups.map(({ reason, count: total, names }) => {
     const [noun, why] = REASONS[reason];
     const examples = [...names, ...(total > names.length ? ['…'] : [])].join(', ');
     return [count(total, noun), why, `(${examples})`].filter(Boolean).join(' ');
   });
-  return groups.length === 0 ? '' : `Skipped ${groups.join('; ')}.`;
+  return parts.length === 0 ? '' : `${verb} ${parts.join('; ')}.`;
 }

@@ -20,7 +20,7 @@ pub struct FileCard {
     pub text: Option<String>,
     /// The character at which the rest begins, if `text` is not all of it.
     pub next_offset: Option<usize>,
-    /// The SHA-256 of the file, as it was read or as it was left.
+    /// The SHA-256 of the file, as it was read or as it was left. None if some of it could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub hash: Option<String>,
@@ -56,8 +56,11 @@ impl fmt::Display for FileCard {
         if let Some(encoding) = &self.guessed_encoding {
             write!(
                 f,
-                "\n[The encoding was guessed: {encoding}. If the text looks wrong, call read_file with another `encoding`.]"
+                "\n[The encoding was guessed: {encoding}. If the text looks wrong, call read_file with another `encoding`, and give that to each change too.]"
             )?;
+        }
+        if self.hash.is_none() && self.text.as_ref().is_some_and(|text| text.contains('\u{fffd}')) {
+            f.write_str("\n[Some bytes are not text in this encoding. Each is shown as \u{fffd}.]")?;
         }
         match self.next_offset.filter(|_| self.action == FileAction::Read) {
             Some(next) => write!(f, "\n[There is more: read again with offset {next}.]"),

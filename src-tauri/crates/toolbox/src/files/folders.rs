@@ -105,7 +105,7 @@ impl Folders {
         if path.contains('\0') || filename.contains('\0') {
             return Err(Problem::invalid("The path holds a NUL character.", "Leave it out."));
         }
-        let expanded = |path: &str| match (Path::new(path).strip_prefix("~"), std::env::home_dir())
+        let expanded = |path: &str| match (Path::new(path.trim_start_matches("./")).strip_prefix("~"), std::env::home_dir())
         {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(path),
@@ -130,7 +130,7 @@ fn not_granted(full: &Path, workspace: &Path) -> Problem {
     let tail = (0..names.len())
         .map(|start| names[start..].iter().collect::<PathBuf>())
         .find(|tail| workspace.join(tail).exists());
-    let file = full.file_name().filter(|_| full.extension().is_some()).map(PathBuf::from);
+    let file = full.file_name().filter(|_| !full.is_dir()).map(PathBuf::from);
     let path = tail.or(file).unwrap_or_else(|| ".".into());
     Problem::new(
         Code::NotGranted,

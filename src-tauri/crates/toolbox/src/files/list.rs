@@ -67,6 +67,7 @@ pub(crate) fn list(arguments: List, scope: &Scope) -> Result<FolderCard> {
     let passed = next_offset.map_or(paging.offset() + page.len(), |next| next + 1);
     let mut skipped = Vec::new();
     SkippedFiles::add_folders(&mut skipped, &walk);
+    SkippedFiles::add_granted(&mut skipped, &place, &scope.folders);
 
     let describe = |Entry { path, kind }| {
         let metadata = place.root.symlink_metadata(place.relative.join(&path)).ok();
@@ -102,9 +103,10 @@ impl FolderCard {
 impl fmt::Display for FolderCard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.entries.is_empty() {
-            return write!(f, "There is nothing in {}.", self.name);
+            write!(f, "There is nothing in {}.", self.name)?;
+        } else {
+            write!(f, "In {}:", self.name)?;
         }
-        write!(f, "In {}:", self.name)?;
         for FolderEntry { name, is_folder, size } in &self.entries {
             match size {
                 Some(size) => write!(f, "\n{name} ({size} bytes)")?,

@@ -117,12 +117,20 @@ pub(super) fn missing(place: &Place, scope: &Scope) -> Problem {
     Problem::new(Code::NotFound, format!("The file {} does not exist.", place.name), fix)
 }
 
-/// The paths of files that may have been meant: beside `place`, or else anywhere in the workspace.
+/// The paths of files that may have been meant: beside `place`, in a granted folder, or anywhere in the workspace.
 pub(super) fn similar(place: &Place, scope: &Scope) -> Vec<String> {
     let beside = neighbours(place, scope);
     if !beside.is_empty() {
         let path = |name| Path::new(&place.name).with_file_name(name).display().to_string();
         return beside.iter().map(path).collect();
+    }
+    // `Notes/b.txt` and `b.txt` may both stand for a file in the granted folder Notes.
+    let starts = scope.folders.granted.iter().flat_map(|folder| folder.ancestors().take(2));
+    let granted = starts
+        .filter_map(|start| scope.folders.locate(start.join(&place.name).to_str()?, "").ok())
+        .find(Place::is_file);
+    if let Some(granted) = granted {
+        return vec![granted.name];
     }
     let stem = |path: &Path| -> String {
         let name = folded(&path.file_stem().unwrap_or_default().to_string_lossy());

@@ -124,7 +124,7 @@ impl Place {
             }),
             None => text::decode(bytes).ok_or_else(|| {
                 let message = format!("{} is a binary file, not text.", self.name);
-                Problem::invalid(message, "Only text can be read or edited. A PDF or Word file can be attached to a message.")
+                Problem::invalid(message, "A PDF or Word file can be attached to a message. If this is text after all, call again with its `encoding`.")
             }),
         }
     }

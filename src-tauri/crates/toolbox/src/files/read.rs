@@ -1,5 +1,6 @@
 //! `read_file`
 
+use errand_platform::text;
 use errand_problem::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,7 +23,15 @@ pub(crate) struct Read {
 pub(crate) fn read(arguments: Read, scope: &Scope) -> Result<FileCard> {
     let place = arguments.file.find(scope)?;
     let bytes = place.load()?.ok_or_else(|| missing(&place, scope))?.bytes;
-    let (text, format) = place.decode(&bytes, arguments.encoding.as_deref())?;
+    let encoding = arguments.encoding.as_deref();
+    // One stray byte must not hide a whole log. An edit still refuses it, as it would write the mark back.
+    let ((text, format), is_exact) = match place.decode(&bytes, encoding) {
+        Ok(exact) => (exact, true),
+        Err(problem) => {
+            let marked = encoding.and_then(|name| text::decode_with_marks(&bytes, name));
+            (marked.ok_or(problem)?, false)
+        }
+    };
     // Before it is cut into pages, or a key might survive in two halves.
     let text = errand_platform::redact(&text);
     let (text, next_offset) =
@@ -34,7 +43,7 @@ pub(crate) fn read(arguments: Read, scope: &Scope) -> Result<FileCard> {
         size: bytes.len() as u64,
         text: Some(text.to_owned()),
         next_offset,
-        hash: Some(hash(&bytes)),
+        hash: is_exact.then(|| hash(&bytes)),
         guessed_encoding: format.guess().map(str::to_owned),
     })
 }

@@ -92,6 +92,7 @@ pub(crate) fn search(arguments: Search, scope: &Scope) -> Result<MatchesCard> {
             ));
         }
         SkippedFiles::add_folders(&mut reader.skipped, &walk);
+        SkippedFiles::add_granted(&mut reader.skipped, &place, &scope.folders);
         page
     };
     let Reader { files, skipped, .. } = reader;
@@ -121,7 +122,7 @@ impl Reader<'_> {
     fn matches(&mut self, Entry { path, kind }: &Entry) -> Vec<FileMatch> {
         let shown = if path.as_os_str().is_empty() { Path::new(&self.place.name) } else { path };
         let text = match kind {
-            Kind::File => self.text(path),
+            Kind::File => self.text(path, shown),
             Kind::Folder => Ok(String::new()),
             Kind::Other => Err(SkipReason::Link),
         };
@@ -141,16 +142,19 @@ impl Reader<'_> {
         by_name.map(|_| found(None, &text)).into_iter().chain(by_text).collect()
     }
 
-    fn text(&mut self, path: &Path) -> Result<String, SkipReason> {
+    fn text(&mut self, path: &Path, shown: &Path) -> Result<String, SkipReason> {
         if self.bytes > MAX_SEARCHED_BYTES || self.files >= MAX_SEARCHED_FILES {
             return Err(SkipReason::OverLimit);
         }
         let bytes = self.read(path).map_err(|_| SkipReason::Unreadable)??;
         self.bytes += bytes.len();
-        let (text, _) = text::decode(&bytes).ok_or(SkipReason::NotText)?;
+        let (text, format) = text::decode(&bytes).ok_or(SkipReason::NotText)?;
         // A PDF may be all ASCII, and still not show its words.
         if text.starts_with("%PDF-") {
             return Err(SkipReason::NotText);
+        }
+        if format.guess().is_some() {
+            SkippedFiles::add(&mut self.skipped, SkipReason::GuessedEncoding, shown);
         }
         self.files += 1;
         Ok(redact(&text))
@@ -187,9 +191,12 @@ impl fmt::Display for MatchesCard {
             (true, false) => write!(f, "Nothing matches \"{query}\" in {name}.")?,
             (true, true) => write!(
                 f,
-                "No match for \"{query}\" in the {} searched in {name}. It may be in what was skipped.",
+                "No match for \"{query}\" in the {} searched in {name}. It may be in what is named below.",
                 counted(self.searched, "file")
             )?,
+        }
+        if self.matches.is_empty() && query.contains('*') {
+            f.write_str("\n[The query is plain text, with no wildcards: call again without the *.]")?;
         }
         for FileMatch { name, line, text } in &self.matches {
             match line {

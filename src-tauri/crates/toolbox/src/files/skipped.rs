@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::folders::{Folders, resolve};
+use super::place::Place;
 use super::walk::Walk;
 
 pub(super) const MAX_SEARCHED_FILE_BYTES: u64 = 4 << 20;
@@ -34,6 +36,10 @@ pub enum SkipReason {
     Link,
     HiddenFolder,
     UnreadableFolder,
+    /// It lies outside the workspace, which is all that was asked for.
+    GrantedFolder,
+    /// It was searched, but perhaps as the wrong characters.
+    GuessedEncoding,
 }
 
 impl SkippedFiles {
@@ -45,6 +51,14 @@ impl SkippedFiles {
         let own = &mut all[position];
         own.count += 1;
         own.names.extend((own.count <= MOST_NAMED).then(|| path.display().to_string()));
+    }
+
+    /// Whoever names no folder may mean all that Errand can reach.
+    pub(super) fn add_granted(all: &mut Vec<Self>, place: &Place, folders: &Folders) {
+        if resolve(&folders.workspace).is_ok_and(|workspace| workspace == place.full) {
+            let outside = folders.granted.iter().filter(|folder| !folder.starts_with(&place.full));
+            outside.for_each(|folder| Self::add(all, SkipReason::GrantedFolder, folder));
+        }
     }
 
     pub(super) fn add_folders(all: &mut Vec<Self>, walk: &Walk) {
@@ -67,9 +81,19 @@ impl fmt::Display for SkippedFiles {
                 ("folder", "hidden or of packages; give one as `path` to look in it".to_owned())
             }
             SkipReason::UnreadableFolder => ("folder", "could not be opened".to_owned()),
+            SkipReason::GrantedFolder => {
+                ("folder", "granted, outside the workspace; give one as `path` to look in it".to_owned())
+            }
+            SkipReason::GuessedEncoding => {
+                ("file", "it may hide a match; read_file takes an `encoding`".to_owned())
+            }
         };
         let more = if self.count > self.names.len() { ", …" } else { "" };
         let count = errand_platform::text::counted(self.count, noun);
-        write!(f, "[Skipped {count} ({why}): {}{more}]", self.names.join(", "))
+        let verb = match self.reason {
+            SkipReason::GuessedEncoding => "Guessed the encoding of",
+            _ => "Skipped",
+        };
+        write!(f, "[{verb} {count} ({why}): {}{more}]", self.names.join(", "))
     }
 }

@@ -14,7 +14,7 @@ use crate::{Caller, Scope};
 /// Plain text under one of these endings makes a file that its program calls damaged.
 #[rustfmt::skip]
 const NOT_TEXT: &[&str] = &[
-    "pdf", "doc", "docx", "docm", "xls", "xlsx", "xlsm", "ppt", "pptx", "odt", "ods", "odp", "pages", "numbers", "epub",
+    "pdf", "doc", "docx", "docm", "xls", "xlsx", "xlsm", "xlsb", "ppt", "pptx", "odt", "ods", "odp", "pages", "numbers", "epub",
     "png", "jpg", "jpeg", "gif", "webp", "heic", "mp3", "mp4", "zip", "gz",
 ];
 
@@ -146,7 +146,11 @@ pub(crate) fn replace(arguments: Replace, scope: &Scope) -> Result<Change> {
     let refusal = match found.len() {
         0 => Some((
             format!("That text is not in {name}"),
-            format!("Call read_file with {}, and copy the text exactly.", json!({ "path": name })),
+            format!(
+                "Call read_file with {}, and copy the text exactly.{}",
+                json!({ "path": name }),
+                change.encoding_advice()
+            ),
         )),
         count @ 2.. if all != Some(true) => Some((
             format!("That text is in {name} {count} times"),
@@ -195,8 +199,10 @@ pub(crate) fn delete(file: Named, scope: &Scope) -> Result<Change> {
 }
 
 fn begin_text(place: Place) -> Result<Change> {
-    let extension = place.full.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if NOT_TEXT.contains(&extension.as_str()) {
+    let name = place.name.to_lowercase();
+    // Windows drops the dots and spaces at the end of a name.
+    let (_, extension) = name.trim_end_matches(['.', ' ']).rsplit_once('.').unwrap_or_default();
+    if NOT_TEXT.contains(&extension) {
         return Err(Problem::invalid(
             format!(
                 "Errand writes only plain text, which would not open as a .{extension} file, so {} was not written.",
@@ -228,8 +234,16 @@ impl Change {
             );
             Problem::invalid(
                 message,
-                "Leave them out, or call create_file for a new file, which will be UTF-8.",
+                format!(
+                    "Leave them out, or call create_file for a new file, which will be UTF-8.{}",
+                    self.encoding_advice()
+                ),
             )
         })
+    }
+
+    fn encoding_advice(&self) -> String {
+        let guess = self.format.and_then(|format| format.guess());
+        guess.map(|name| format!(" If the file is not in {name}, which is a guess, call again with `encoding` too.")).unwrap_or_default()
     }
 }
