@@ -32,6 +32,7 @@ fn set_aside(home: &Home) -> Vec<PathBuf> {
 async fn the_daily_snapshot_rotates_in_the_chosen_folder_and_leaves_the_others_alone() {
     let home = Home::default();
     let Driver { app, desktop, .. } = Driver::new(&home);
+    app.list_chats().await.unwrap();
     let folder = home.user_path("safe");
     *desktop.picks.lock().unwrap() = Some(folder.clone());
     app.choose_backup_folder().await.unwrap();

@@ -143,12 +143,16 @@ fn the_granted_folders_are_named_when_only_the_workspace_is_looked_at() {
     let home = Home::with_model(&model);
     home.write(home.user_path("Notes/wifi.txt"), "Seagull");
     home.write("settings.toml", "granted_folders = ['~/Notes']");
-    for (tool, arguments) in [("search_files", json!({ "query": "Seagull" })), ("list_files", json!({}))] {
+    for (tool, arguments) in
+        [("search_files", json!({ "query": "Seagull" })), ("list_files", json!({}))]
+    {
         let told = home.call(tool, arguments).success();
         assert!(told.contains("granted") && told.contains("Notes"), "{told}");
     }
     home.run(&["ask", "Go", "--yes"]).success();
-    assert!(model.heard("tool")[0].starts_with("Try again.") && !home.path("workspace/Notes").exists());
+    assert!(
+        model.heard("tool")[0].starts_with("Try again.") && !home.path("workspace/Notes").exists()
+    );
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn both_ways_in_give_the_same_text_and_name_the_guess() {
             );
         }
         let found = home.call("search_files", json!({ "query": text })).success();
-        assert!(found.contains("a.csv:1:") && found.contains("Guessed the encoding of 1 file"), "{found}");
+        assert!(
+            found.contains("a.csv:1:") && found.contains("Guessed the encoding of 1 file"),
+            "{found}"
+        );
     }
 }
 
@@ -42,7 +45,8 @@ fn a_wrong_guess_can_be_overruled() {
     assert_eq!(read("Windows 1250").success().trim_end(), "Tea,Ł3.50");
     let marked = read("utf-8").success();
     assert!(marked.starts_with("Tea,\u{fffd}3.50") && marked.contains("not text in this encoding"));
-    let change = json!({ "path": "a.csv", "old_text": "Tea", "new_text": "x", "encoding": "utf-8" });
+    let change =
+        json!({ "path": "a.csv", "old_text": "Tea", "new_text": "x", "encoding": "utf-8" });
     home.call("replace_in_file", change).fails_with("not text in utf-8");
     home.call("replace_in_file", json!({ "path": "a.csv", "old_text": "Ł", "new_text": "Ż" }))
         .fails_with("call again with `encoding`");

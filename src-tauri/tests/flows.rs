@@ -138,3 +138,31 @@ async fn a_weekly_flow_waits_for_its_day_and_tells_of_a_call_that_nobody_could_a
         "a denial is not retried"
     );
 }
+
+#[tokio::test]
+async fn a_scheduled_run_that_was_blocked_is_among_the_runs() {
+    let home = Home::default();
+    let driver = Driver::new(&home);
+    driver.keep(report(json!({ "every": "day", "at": "8:00" })), true).await;
+    driver.keep(json!({ "name": "guard", "on": ["tool_call"], "code": "return emit({ block: 'Not today.' })" }), false).await;
+    driver.app.run_due_flows(day(1)).await.unwrap();
+    let runs = driver.app.script_runs("report".into()).await.unwrap();
+    assert!(
+        matches!(&runs[..], [run] if !run.succeeded && run.summary.contains("Not today.")),
+        "{runs:?}"
+    );
+}
+
+#[tokio::test]
+async fn a_review_knows_what_was_allowed_and_an_edit_leaves_a_script_off() {
+    let home = Home::default();
+    let driver = Driver::new(&home);
+    driver.keep(report(Value::Null), true).await;
+    driver.app.set_script_enabled("report".into(), false).await.unwrap();
+    let mut script = json!(driver.app.list_scripts().await.unwrap()[0].script);
+    assert!(driver.app.review_script(script.clone()).await.unwrap().is_unasked);
+    script["output"] = "$.steps.write".into();
+    assert!(!driver.app.review_script(script.clone()).await.unwrap().is_unasked);
+    driver.keep(script, false).await;
+    assert!(!driver.app.list_scripts().await.unwrap()[0].is_enabled);
+}

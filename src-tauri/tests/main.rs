@@ -11,6 +11,7 @@ mod browsing;
 mod children;
 mod command_line;
 mod context;
+mod continuing;
 mod direct;
 mod driver;
 mod edits;
@@ -24,6 +25,7 @@ mod handlers;
 #[cfg(target_os = "linux")]
 mod hard_times;
 mod history;
+mod images;
 mod import;
 mod interop;
 mod keys;
@@ -37,14 +39,18 @@ mod protocol;
 mod providers;
 mod remote;
 mod reports;
+mod restoring;
 mod rewrites;
 mod sandbox;
 mod search;
+mod server_secrets;
 mod servers;
 mod services;
 mod sign_in;
 #[cfg(target_os = "linux")]
 mod soak;
+#[cfg(unix)]
+mod stalls;
 mod transfer;
 mod traps;
 mod turns;

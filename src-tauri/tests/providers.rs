@@ -143,3 +143,22 @@ async fn settings_and_instructions_reach_the_request_and_a_refused_field_is_drop
         ["It refuses the field prompt_cache_key."]
     );
 }
+
+#[tokio::test]
+async fn chats_move_to_another_provider_only_when_the_user_chooses_it() {
+    let home = Home::default();
+    let app = Driver::new(&home).app;
+    let active = async || app.status().await.unwrap().provider.unwrap().id;
+    let set_key = async |name: &str| {
+        app.set_key(name.into(), "sk-0123456789ab".into(), Keep::UntilQuit).await.unwrap()
+    };
+    app.add_provider("vllm".into(), String::new()).await.unwrap();
+    assert_eq!(active().await, "vllm");
+    app.add_provider("ollama".into(), String::new()).await.unwrap();
+    set_key("openai").await;
+    set_key("nvidia").await;
+    assert_eq!(active().await, "vllm");
+    app.choose_model("openai".into(), None).await.unwrap();
+    app.remove_key("openai".into()).await.unwrap();
+    assert_eq!(active().await, "openai");
+}

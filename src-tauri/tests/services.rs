@@ -309,3 +309,16 @@ async fn settings_and_doctor_show_and_try_the_services_in_use() {
         ]
     );
 }
+
+#[tokio::test]
+async fn a_home_that_is_no_point_on_earth_is_refused() {
+    let home = Home::default();
+    let app = Driver::new(&home).app;
+    for place in ["999,999", "91, 10", "10,-181", "NaN,0"] {
+        let refusal = app.set_home_location(place.into()).await.unwrap_err();
+        assert!(refusal.message.contains("no point on Earth"), "{place}");
+    }
+    for place in ["59.9, 10.7", "10115, Berlin"] {
+        app.set_home_location(place.into()).await.unwrap();
+    }
+}

@@ -128,3 +128,17 @@ async fn a_refusal_a_cancellation_and_a_strange_page_each_say_so() {
     assert!(app.sign_in("team".into()).await.unwrap_err().message.starts_with("Could not sign in"));
     assert!(desktop.opened.lock().unwrap().is_empty());
 }
+
+#[tokio::test]
+async fn a_renamed_server_stays_signed_in() {
+    let server = RemoteServer::protected();
+    let home = home_with(&server, "/mcp", Value::Null);
+    let Driver { app, desktop, .. } = Driver::new(&home);
+    sign_in(&app, &desktop).await.unwrap();
+    let transport = app.list_servers().await.unwrap().remove(0).transport.unwrap();
+    app.save_server(Some("team".into()), "work".into(), transport, errand_app::Keep::UntilQuit)
+        .await
+        .unwrap();
+    assert_eq!(app.call_tool("work__pay".into(), "{}".into()).await.unwrap().to_text(), "done");
+    assert!(app.list_servers().await.unwrap()[0].is_signed_in);
+}

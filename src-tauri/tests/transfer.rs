@@ -355,3 +355,21 @@ fn a_streamlit_row_with_no_time_comes_in_and_is_reported() {
     );
     assert_eq!(transcripts(&home), [["user: Hi", "assistant: Hello"]]);
 }
+
+#[test]
+fn a_lone_carriage_return_makes_no_list_in_an_export() {
+    let home = Home::default();
+    import(&home, exported_chat("One", 100, &["a\r- b\r1. c\r    d"]).to_string());
+    let page = home.run(&["history", "export", "--format", "html"]).success();
+    assert!(page.contains("<p>a<br />\n- b<br />\n1. c<br />"), "{page}");
+}
+
+#[tokio::test]
+async fn importing_a_chat_that_is_in_the_trash_says_so() {
+    let (home, chat) = (Home::default(), exported_chat("One", 100, &["Hi"]).to_string());
+    assert_eq!(import(&home, &chat)["trashed_chats"], 0);
+    let mut filing = errand_app::Filing::default();
+    filing.trashed = true;
+    Driver::new(&home).app.file_chat("One".into(), filing).await.unwrap();
+    assert!(home.run(&["history", "import", "source"]).success().contains("In the trash here"));
+}

@@ -110,7 +110,7 @@ async fn a_turn_pauses_after_fifty_rounds_and_can_go_on() {
 async fn stop_keeps_the_words_so_far_and_continue_adds_to_them() {
     let model = ScriptedModel::start([
         Reply::text("Once upon").after_release(" never"),
-        Reply::text("a time."),
+        Reply::text("Once upon a time."),
     ]);
     let home = Home::with_model(&model);
     let mut driver = Driver::new(&home);
@@ -121,7 +121,7 @@ async fn stop_keeps_the_words_so_far_and_continue_adds_to_them() {
     assert_eq!((stopped.status, stopped.text().as_str()), (Status::Stopped, "Once upon"));
 
     driver.app.resume(chat).await.unwrap();
-    assert_eq!(driver.reply().await.text(), "Once upon\n\na time.");
+    assert_eq!(driver.reply().await.text(), "Once upon a time.");
     assert_eq!(model.heard("assistant"), ["Once upon"]);
 }
 

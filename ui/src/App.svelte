@@ -10,6 +10,7 @@
   import Loaded from './shared/Loaded.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { keepFresh, Resource } from './shared/resource.svelte';
+  import { followTheme } from './shared/theme';
   import Toast from './shared/Toast.svelte';
   import { toast } from './shared/toast.svelte';
   import Shell from './Shell.svelte';
@@ -29,6 +30,8 @@
 
   // A finished turn may have found the model that works.
   const status = keepFresh(new Resource(readStatus), 'settings_changed', 'finished');
+
+  $effect.pre(() => followTheme(status.value?.theme ?? 'system'));
 
   let damage = $state.raw<Problem | null>(null);
   /** Counts the histories, since nothing that was read from one holds for the next. */

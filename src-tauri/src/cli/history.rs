@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
 use errand_agent::{Attachment, Message, Part, Progress, Role, Status};
-use errand_app::{App, Chat, Event, ExportFormat, ImportReport};
+use errand_app::{App, Chat, Event, ExportFormat, ImportReport, RestoreReport};
 use errand_platform::text::clip;
 use errand_platform::text::counted;
 use errand_problem::{Code, Problem, Result};
@@ -124,11 +124,16 @@ impl History {
                     };
                     file = Some(app.newest_good_backup().await?.ok_or_else(none)?.path);
                 }
-                let aside = app.restore_backup(file.clone()).await?;
+                let RestoreReport { aside, scripts, .. } =
+                    app.restore_history(file.clone()).await?;
                 file.iter().for_each(|file| note(&format!("Restored {}.", file.display())));
                 aside.iter().for_each(|aside| {
-                    note(&format!("The history as it was is in {}.", aside.display()))
+                    note(&format!(
+                        "The history as it was is in {}. To go back, restore that file.",
+                        aside.display()
+                    ))
                 });
+                scripts.iter().for_each(|sentence| note(sentence));
             }
         }
         Ok(Exit::Success)
@@ -155,8 +160,12 @@ fn report(report: &ImportReport) -> String {
         .iter()
         .map(|skipped| format!("\nSkipped: {}. {}", skipped.what, skipped.why))
         .collect();
+    let trashed = match report.trashed_chats {
+        0 => String::new(),
+        count => format!(" In the trash here, and left there: {}.", counted(count, "chat")),
+    };
     format!(
-        "Imported from {source}: {} in {}. Here already: {}. Skipped: {skipped_count}.{skips}",
+        "Imported from {source}: {} in {}. Here already: {}.{trashed} Skipped: {skipped_count}.{skips}",
         counted(messages, "message"),
         counted(chats, "chat"),
         counted(known_chats, "chat")

@@ -19,6 +19,7 @@ mod tools;
 mod turn;
 mod undo;
 mod window;
+mod writer;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -106,16 +107,28 @@ fn main() {
         std::process::exit(errand_app::read_pdf_for_parent().is_err().into());
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let outcome = runtime
-        .as_ref()
-        .map_err(Problem::internal)
-        .and_then(|runtime| runtime.block_on(run(Cli::parse())));
-    let exit = outcome.unwrap_or_else(|problem| {
-        output::report(&problem);
-        Exit::Failure
-    });
+    let exit = match &runtime {
+        Ok(runtime) => runtime.block_on(async { conclude(run(Cli::parse()).await).await }),
+        Err(error) => {
+            output::report(&Problem::internal(error));
+            Exit::Failure
+        }
+    };
     // Dropping the runtime would wait for a pending read of standard input.
     std::process::exit(exit as i32);
+}
+
+/// Reports a failure, and waits for the last of the output.
+async fn conclude(outcome: Result<Exit>) -> Exit {
+    let written = writer::finish().await;
+    match outcome.and_then(|exit| written.map(|()| exit)) {
+        Ok(exit) => exit,
+        Err(problem) => {
+            output::report(&problem);
+            writer::finish().await.ok();
+            Exit::Failure
+        }
+    }
 }
 
 async fn run(cli: Cli) -> Result<Exit> {

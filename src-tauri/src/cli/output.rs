@@ -1,10 +1,12 @@
 //! Printing. Text from a model, tool or server can't send commands to the terminal.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 
 use errand_agent::Progress;
 use errand_problem::{Problem, Result};
 use serde::Serialize;
+
+use crate::writer::{self, Channel};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Output {
@@ -57,16 +59,9 @@ pub(crate) fn print_line(text: &str) -> Result<()> {
     print(&format!("{text}{}", if text.ends_with('\n') { "" } else { "\n" }))
 }
 
-/// A reader that has seen enough, as `head` does, is no failure.
 pub(crate) fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    let text = if stdout.is_terminal() { inert(text) } else { text.to_owned() };
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Problem::io("write the output", &error))
-        }
-        _ => Ok(()),
-    }
+    let text = if io::stdout().is_terminal() { inert(text) } else { text.to_owned() };
+    writer::write(Channel::Output, text)
 }
 
 /// Standard output, for text that comes in pieces which are whole characters.
@@ -87,8 +82,8 @@ pub(crate) fn note(text: &str) {
 }
 
 pub(crate) fn prompt(text: &str) {
-    // With standard error gone there is nowhere left to say so.
-    io::stderr().write_all(inert(text).as_bytes()).ok();
+    // Only standard output can fail, and its next write says so.
+    writer::write(Channel::Error, inert(text)).ok();
 }
 
 pub(crate) fn report(problem: &Problem) {
@@ -117,6 +112,7 @@ pub(crate) fn progress(progress: &Progress) {
     if io::stderr().is_terminal() {
         let total = progress.total.map(|total| format!(" of {total}")).unwrap_or_default();
         let words = progress.message.as_deref().unwrap_or_default().replace(char::is_control, " ");
-        write!(io::stderr(), "{:<60.60}\r", format!("{}{total} {words}", progress.done)).ok();
+        let line = format!("{:<60.60}\r", format!("{}{total} {words}", progress.done));
+        writer::write(Channel::Error, line).ok();
     }
 }

@@ -113,14 +113,15 @@ pub(crate) async fn judge(review: &Review, consent: ScriptConsent) -> Result<Opt
     );
     if consent.accept_scripts {
         note(&about);
+        let unasked = consent.unasked || review.is_unasked;
         if review.would_ask {
-            note(if consent.unasked {
+            note(if unasked {
                 "It may use these tools without asking."
             } else {
                 "Its calls will ask first. --unasked would let it use these tools freely."
             });
         }
-        return Ok(Some(consent.unasked));
+        return Ok(Some(unasked));
     }
     if !terminal::is_interactive() {
         note(

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use errand_app::{
-    App, Keep, LogSource, OAuthClient, RemoteKind, ServerState, ServerView, Transport,
+    App, Keep, LogSource, OAuthClient, RemoteKind, SecretChoices, ServerState, ServerValue,
+    ServerView, Transport,
 };
 use errand_problem::{Problem, Result};
 
@@ -62,6 +63,12 @@ pub(crate) struct Add {
     /// That client's secret. It goes to the keychain
     #[arg(long, value_name = "SECRET", requires = "client_id")]
     client_secret: Option<String>,
+    /// Put this value in the keychain too: a variable, header or option by its name, "argument 2", or url
+    #[arg(long, value_name = "NAME")]
+    secret: Vec<String>,
+    /// Leave this value in mcp.json, although its name suggests a secret
+    #[arg(long, value_name = "NAME")]
+    not_secret: Vec<String>,
     #[arg(required = true, value_name = "URL | COMMAND")]
     command: Vec<String>,
 }
@@ -74,11 +81,7 @@ impl Servers {
                 "There are no servers. Add one with `errand servers add`.",
                 row,
             )?,
-            Self::Add(add) => {
-                let name = add.name.clone();
-                app.save_server(None, name.clone(), add.transport()?, Keep::Keychain).await?;
-                note(&format!("Added {name}. Check it with `errand servers list`."));
-            }
+            Self::Add(add) => add.run(app).await?,
             Self::Import { file, preview } => return import::run(app, file, preview, output).await,
             Self::Login { name } => {
                 // Without a keychain the sign-in would end with this command.
@@ -144,6 +147,34 @@ impl Servers {
 }
 
 impl Add {
+    async fn run(self, app: &App) -> Result<()> {
+        let marks = [(&self.secret, true), (&self.not_secret, false)].into_iter();
+        let secrets: SecretChoices = marks
+            .flat_map(|(labels, is_secret)| {
+                labels.iter().map(move |label| (label.clone(), is_secret))
+            })
+            .collect();
+        let (name, transport) = (self.name.clone(), self.transport()?);
+        let values = app.server_values(None, transport.clone(), secrets.clone()).await?;
+        let labels = Vec::from_iter(values.iter().map(|value| value.label.as_str()));
+        if let Some(unknown) = secrets.keys().find(|label| !labels.contains(&label.as_str())) {
+            return Err(Problem::invalid(
+                format!("The server has no value called `{unknown}`."),
+                format!("Use one of: {}.", labels.join(", ")),
+            ));
+        }
+        app.save_server_with(None, name.clone(), transport, secrets, Keep::Keychain).await?;
+        note(&format!("Added {name}. Check it with `errand servers list`."));
+        for ServerValue { label, warning, .. } in values {
+            warning.iter().for_each(|warning| {
+                note(&format!(
+                    "{warning} To hide it, remove the server and add it with --secret={label:?}."
+                ))
+            });
+        }
+        Ok(())
+    }
+
     fn transport(self) -> Result<Transport> {
         let Self { env, cwd, header, kind, command, client_id, client_secret, .. } = self;
         let mut client = OAuthClient::default();

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
@@ -16,6 +17,7 @@ use crate::output;
 const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 static KEYBOARD: OnceLock<File> = OnceLock::new();
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) struct TerminalHost;
 
@@ -115,6 +117,15 @@ pub(crate) async fn read_all_or(too_large: Problem) -> Result<String> {
 
 /// Waits for Ctrl+C, or for the system's request to end.
 pub(crate) async fn interrupted() {
+    signal().await;
+    WAS_INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn was_interrupted() -> bool {
+    WAS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
+async fn signal() {
     #[cfg(unix)]
     if let Ok(mut terminate) =
         tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())

@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use crate::output::{self, Output, note};
 use crate::printer::Printer;
 use crate::questions::{self, Consent, ScriptConsent};
-use crate::{Exit, terminal};
+use crate::{Exit, terminal, writer};
 
 const SHOWN_CHARS: usize = 200;
 
@@ -49,6 +49,7 @@ pub(crate) struct Follower<'a> {
 impl<'a> Follower<'a> {
     /// Make it before starting the turn, so that it misses nothing.
     pub(crate) fn new(app: &'a App, flags: &TurnFlags, output: Output) -> Self {
+        writer::start_thread();
         if let Some(problem) = app.server_file_problem() {
             note(&format!("Going on without MCP servers. {problem}"));
         }
@@ -171,6 +172,9 @@ impl<'a> Follower<'a> {
                     "{} Retry {} of {} in {seconds:.1} s.",
                     retry.problem.message, retry.number, retry.limit
                 ));
+            }
+            Update::Delay { delay: Some(Delay::LockedHistory) } => {
+                note("Another program has locked the history. Waiting to save the reply.")
             }
             Update::Progress { progress, .. } => output::progress(&progress),
             _ => {}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use async_trait::async_trait;
-use errand_app::{Confirmation, Host};
+use errand_app::{Confirmation, Host, Theme};
 use errand_platform::{blocking, text::clip};
 use errand_problem::{Code, Problem, Result};
 use tauri::{AppHandle, Manager};
@@ -17,11 +17,14 @@ use tokio::sync::oneshot;
 const NOTIFICATION_CHARS: usize = 400;
 
 #[derive(Default)]
-pub(crate) struct NativeHost(OnceLock<AppHandle>);
+pub(crate) struct NativeHost {
+    shell: OnceLock<AppHandle>,
+    theme: parking_lot::Mutex<Option<tauri::Theme>>,
+}
 
 impl NativeHost {
     pub(crate) fn attach(&self, shell: AppHandle) {
-        self.0.get_or_init(|| shell);
+        self.shell.get_or_init(|| shell);
     }
 
     /// Shows a dialog and waits for its answer. One that can't be shown has none.
@@ -31,7 +34,7 @@ impl NativeHost {
     ) -> Option<T> {
         let (sender, answer) = oneshot::channel();
         // Whoever asked may have been stopped by the time the user answers.
-        show(self.0.get()?, Box::new(move |answer| drop(sender.send(answer))));
+        show(self.shell.get()?, Box::new(move |answer| drop(sender.send(answer))));
         answer.await.ok()
     }
 }
@@ -89,12 +92,24 @@ impl Host for NativeHost {
     }
 
     fn set_zoom(&self, zoom: f64) -> Result<()> {
-        let windows = self.0.get().map(Manager::webview_windows).unwrap_or_default();
+        let windows = self.shell.get().map(Manager::webview_windows).unwrap_or_default();
         windows.values().try_for_each(|window| window.set_zoom(zoom)).map_err(Problem::internal)
     }
 
+    fn set_theme(&self, theme: Theme) {
+        let theme = match theme {
+            Theme::Light => Some(tauri::Theme::Light),
+            Theme::Dark => Some(tauri::Theme::Dark),
+            _ => None,
+        };
+        // Asking again for the system's would undo a preference that the toolkit has read for itself.
+        if std::mem::replace(&mut *self.theme.lock(), theme) != theme {
+            self.shell.get().iter().for_each(|shell| shell.set_theme(theme));
+        }
+    }
+
     fn notify(&self, title: &str, text: &str) -> Result<()> {
-        let shell = self.0.get().ok_or_else(|| Problem::internal("there is no window yet"))?;
+        let shell = self.shell.get().ok_or_else(|| Problem::internal("there is no window yet"))?;
         let text = clip(text, NOTIFICATION_CHARS);
         // Linux desktops read a notification's body as markup.
         let body = if cfg!(target_os = "linux") {

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use errand_app::{App, Options};
+use errand_app::{App, Host, Options};
 use tauri::{
     AppHandle, DragDropEvent, Manager, RunEvent, Url, WebviewWindow, WebviewWindowBuilder,
     WindowEvent,
@@ -98,6 +98,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         ])
         .build(tauri::generate_context!())?;
     host.attach(shell.handle().clone());
+    host.set_theme(app.theme());
     let window = open_window(shell.handle())?;
     window.set_zoom(app.zoom())?;
     if let Some(instance) = instance {

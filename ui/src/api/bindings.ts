@@ -11,6 +11,7 @@ export type Commands = {
   open_link: { args: { url: string }, result: null },
   load_image: { args: { url: string }, result: string },
   set_zoom: { args: { zoom: number }, result: null },
+  set_theme: { args: { theme: Theme }, result: null },
   list_chats_in: { args: { place: ChatPlace, offset: number, count: number }, result: ChatList },
   open_chat_page: { args: { chat: string, end: number | null, count: number }, result: Chat },
   search: { args: { text: string, chat: string | null, before: number | null, count: number }, result: Array<SearchHit> },
@@ -44,6 +45,7 @@ export type Commands = {
   back_up: { args: Record<string, never>, result: string },
   choose_backup_folder: { args: Record<string, never>, result: null },
   restore_backup: { args: { backup: string | null }, result: string | null },
+  restore_history: { args: { backup: string | null }, result: RestoreReport },
   list_providers: { args: Record<string, never>, result: Array<ProviderView> },
   list_models: { args: { provider: string }, result: Array<string> },
   choose_model: { args: { provider: string, model: string | null }, result: null },
@@ -78,6 +80,8 @@ export type Commands = {
   import_keys: { args: Record<string, never>, result: Array<ImportedKey> | null },
   list_servers: { args: Record<string, never>, result: Array<ServerView> },
   save_server: { args: { previous: string | null, name: string, transport: ServerTransport, keep: Keep }, result: null },
+  save_server_with: { args: { previous: string | null, name: string, transport: ServerTransport, secrets: { [key in string]: boolean }, keep: Keep }, result: null },
+  server_values: { args: { previous: string | null, transport: ServerTransport, secrets: { [key in string]: boolean } }, result: Array<ServerValue> },
   remove_server: { args: { name: string }, result: null },
   set_server_enabled: { args: { name: string, enabled: boolean }, result: null },
   restart_server: { args: { name: string }, result: null },
@@ -152,7 +156,7 @@ data_folder: string,
 /**
  * Another app's history that `DATABASE_URL` names, until it has been imported.
  */
-history_to_import: string | null, zoom: number, };
+history_to_import: string | null, zoom: number, theme: Theme, };
 
 export type ApprovalRequest = {
 /**
@@ -169,7 +173,7 @@ export type Attachment = { name: string, mime_type: string,
  */
 text: string,
 /**
- * An image's bytes, as base64.
+ * An image's bytes, as base64. They are empty in a request that has no room for them.
  */
 image: string | null,
 /**
@@ -183,7 +187,7 @@ export type Backup = { path: string,
  */
 at: number,
 /**
- * `daily`, `migration` or `manual`.
+ * `daily`, `migration`, `manual`, or `set_aside` for the history that a restore replaced.
  */
 reason: string, bytes: number, };
 
@@ -349,7 +353,7 @@ precipitation_chance: number | null, };
 
 export type Decision = "once" | "chat" | "always" | "server_read_only" | "deny";
 
-export type Delay = { "reason": "retry" } & Retry | { "reason": "summary" };
+export type Delay = { "reason": "retry" } & Retry | { "reason": "summary" } | { "reason": "locked_history" };
 
 export type Draft = { text: string, attachments: Array<Attachment>,
 /**
@@ -389,7 +393,7 @@ text: string | null,
  */
 next_offset: number | null,
 /**
- * The SHA-256 of the file, as it was read or as it was left.
+ * The SHA-256 of the file, as it was read or as it was left. None if some of it could not be read.
  */
 hash?: string,
 /**
@@ -407,7 +411,7 @@ name: string,
  */
 line: number | null,
 /**
- * The line, or for a name the start of the file.
+ * The line, or for a name the start of the file or of the folder's list.
  */
 text: string, };
 
@@ -533,6 +537,10 @@ chats: number, messages: number,
  */
 known_chats: number,
 /**
+ * Those of all its chats that lie in the trash here, where they stay.
+ */
+trashed_chats: number,
+/**
  * The first 500, of `skipped_count`.
  */
 skipped: Array<Skipped>, skipped_count: number, };
@@ -551,7 +559,11 @@ detail: string, notes: Array<string>,
 /**
  * In a preview: what the user should be asked for.
  */
-placeholders: Array<Placeholder>, };
+placeholders: Array<Placeholder>,
+/**
+ * Which of its values go to the keychain.
+ */
+values: Array<ServerValue>, };
 
 export type InputAnswer = { "action": "accept", values: { [key in string]: JsonValue }, } | { "action": "decline" } | { "action": "cancel" };
 
@@ -860,7 +872,11 @@ is_set_up: boolean, };
 
 export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, } | { "kind": "review", review: Review, });
 
-export type Queued = { id: number, draft: Draft, };
+export type Queued = { id: number, draft: Draft,
+/**
+ * It goes only when the user sends it.
+ */
+is_held: boolean, };
 
 export type Reasoning = { text: string,
 /**
@@ -883,6 +899,16 @@ export type ResolvedCommand = { program: string, args: Array<string>, folder: st
  * The names in its environment, inherited ones included.
  */
 variables: Array<string>, };
+
+export type RestoreReport = {
+/**
+ * Where the history as it was has gone. Restoring that file goes back.
+ */
+aside: string | null,
+/**
+ * A sentence for each script of which the backup knew something else.
+ */
+scripts: Array<string>, };
 
 export type Retry = {
 /**
@@ -907,6 +933,10 @@ findings: Array<Finding>, permissions: Array<string>, cost: string,
  * Some of its tools would ask before they run.
  */
 would_ask: boolean,
+/**
+ * This very version is saved, and may use its tools without asking.
+ */
+is_unasked: boolean,
 /**
  * From the version that was accepted last, if this one differs from it.
  */
@@ -1058,7 +1088,7 @@ index: number, name: string,
 /**
  * By placeholder's variable. One that is missing or empty is left as it stands.
  */
-values: { [key in string]: string }, };
+values: { [key in string]: string }, secrets: { [key in string]: boolean }, };
 
 export type ServerDetails = {
 /**
@@ -1089,6 +1119,27 @@ export type ServerTransport = { "type": "stdio", command: string, args: Array<st
  */
 oauth?: OAuthClient | null, };
 
+/**
+ * One of a server's variables, headers or arguments, or its URL.
+ */
+export type ServerValue = {
+/**
+ * Such as `API_KEY`, `--token`, `argument 2` or `url`.
+ */
+label: string,
+/**
+ * It goes to the keychain.
+ */
+is_secret: boolean,
+/**
+ * It is hidden already, and stays so unless it is typed again.
+ */
+is_hidden: boolean,
+/**
+ * Says so if it looks like a token, and would stay in `mcp.json`.
+ */
+warning: string | null, };
+
 export type ServerView = { name: string,
 /**
  * None if its entry can't be read. Secret values are replaced by dots; sent back, those mean "unchanged".
@@ -1097,7 +1148,7 @@ transport: ServerTransport | null, tools: Array<ToolSpec>, is_signed_in: boolean
 
 export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
 
-export type SkipReason = "not_text" | "too_large" | "unreadable" | "over_limit" | "link" | "hidden_folder" | "unreadable_folder";
+export type SkipReason = "not_text" | "too_large" | "unreadable" | "over_limit" | "link" | "hidden_folder" | "unreadable_folder" | "granted_folder" | "guessed_encoding";
 
 export type Skipped = { what: string, why: string, };
 
@@ -1158,6 +1209,8 @@ export type Template = { id: string, script: Script,
  * How to write a script of its kind.
  */
 guide: string, };
+
+export type Theme = "system" | "light" | "dark";
 
 /**
  * A call holds its own result, so no history can have one without the other.

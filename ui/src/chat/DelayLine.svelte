@@ -24,6 +24,8 @@
       <p role="timer" aria-live="off">{countdown(delay, now)}</p>
       <p dir="auto">{delay.problem.message}</p>
     </div>
+  {:else if delay.reason === 'locked_history'}
+    Another program has locked the history. Waiting to save this reply…
   {:else}
     Summarising older messages to make room…
   {/if}

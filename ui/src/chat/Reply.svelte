@@ -51,6 +51,13 @@
   const tree = $derived(new CallTree(message.parts));
   const callsEnded = $derived(message.parts.every((part) => part.type !== 'tool_call' || part.result !== null));
 
+  /** The last part, unless a resumed reply has finished thinking and goes on with its earlier text. */
+  const growing = $derived.by(() => {
+    const last = message.parts.at(-1);
+    const goesBack = last?.type === 'notice' || (last?.type === 'reasoning' && last.duration_ms > 0);
+    return goesBack ? message.parts.findLastIndex(({ type }) => type === 'text') : message.parts.length - 1;
+  });
+
   /** Nothing else on screen shows that the turn is alive. */
   const awaitingModel = $derived.by(() => {
     const last = message.parts.at(-1);
@@ -63,7 +70,7 @@
 
 <article aria-label="Errand" aria-busy={running} data-read-from-start={readFromStart || undefined}>
   {#each message.parts as part, index (index)}
-    {const streaming = $derived(running && index === message.parts.length - 1)}
+    {const streaming = $derived(running && index === growing)}
     {#if tree.isNested(part)}
       <!-- Its call shows it. -->
     {:else if part.type === 'text'}

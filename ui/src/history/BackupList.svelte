@@ -17,6 +17,7 @@
     daily: 'Daily',
     migration: 'Before an update',
     manual: 'Made by you',
+    set_aside: 'Before a restore',
   };
 
   const list = keepFresh(new Resource(() => request('list_backups')), 'settings_changed');
@@ -38,7 +39,9 @@
       </Row>
       {#each backups as backup (backup.path)}
         <Row title={REASONS[backup.reason] ?? backup.reason} detail="{backupTime(backup)} · {fileSize(backup.bytes)}">
-          <Button small disabled={task.busy} onclick={() => task.run(() => restore(backup))}>Restore…</Button>
+          <Button small disabled={task.busy} onclick={() => task.run(() => restore(backup.path))}>
+            {backup.reason === 'set_aside' ? 'Go back…' : 'Restore…'}
+          </Button>
         </Row>
       {:else}
         <EmptyState

@@ -4,7 +4,7 @@
   import Notice from '../shared/Notice.svelte';
 
   const { report }: { report: ImportReport } = $props();
-  const { source, chats, messages, known_chats, skipped, skipped_count } = $derived(report);
+  const { source, chats, messages, known_chats, trashed_chats, skipped, skipped_count } = $derived(report);
 </script>
 
 <div class="stack" role="group" aria-label="Import report">
@@ -15,6 +15,13 @@
       : 'Nothing new to import.'}
     detail="From {source}.{known_chats > 0 ? ` Here already: ${count(known_chats, 'chat')}.` : ''}"
   />
+  {#if trashed_chats > 0}
+    <Notice
+      tone="warning"
+      title="In the trash here, and left there: {count(trashed_chats, 'chat')}."
+      detail="Open Trash in the sidebar to restore what you need."
+    />
+  {/if}
   {#if skipped_count > 0}
     <div>
       <p class="hint">

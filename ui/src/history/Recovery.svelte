@@ -15,14 +15,14 @@
   const newest = keepFresh(new Resource(() => request('newest_good_backup')));
   const task = new Task();
 
-  const replace = (backup: Backup | null) => task.run(() => restore(backup));
+  const replace = (backup: Backup | null) => task.run(() => restore(backup?.path ?? null));
   const lookElsewhere = () => task.run(() => request('choose_backup_folder').then(newest.load));
 </script>
 
 <div class="recovery">
   <Page
-    title="Your history is damaged"
-    description="Whatever you choose, the damaged file is kept: Errand sets it aside, and never deletes it."
+    title="Your history is damaged or missing"
+    description="Whatever you choose, a damaged file is kept: Errand sets it aside, and never deletes it."
   >
     <Notice tone="warning" title={problem.message}>
       {#snippet actions()}<Button small onclick={onretry}>Try again</Button>{/snippet}

@@ -7,10 +7,11 @@ export function backupTime({ at }: Backup): string {
 }
 
 /** With no backup, it starts afresh. Rust asks first. */
-export async function restore(backup: Backup | null): Promise<void> {
-  const aside = await request('restore_backup', { backup: backup?.path ?? null });
+export async function restore(backup: string | null): Promise<void> {
+  const { aside, scripts } = await request('restore_history', { backup });
+  const kept = aside ? ['The earlier history is kept with the backups in Settings.'] : [];
   announce({
     title: backup ? 'The backup is restored.' : 'Your history starts afresh.',
-    detail: aside ? `The earlier one is kept as ${aside}` : undefined,
+    detail: [...kept, ...scripts].join(' ') || undefined,
   });
 }

@@ -50,7 +50,7 @@
       <ActionMenu
         label="Actions for {server.name}"
         actions={[
-          { label: 'Edit', icon: Pencil, run: onedit },
+          ...(server.transport ? [{ label: 'Edit', icon: Pencil, run: onedit }] : []),
           ...(server.state === 'disabled' ? [] : [{ label: 'Restart', icon: RotateCw, run: restart }]),
           ...(server.is_signed_in ? [{ label: 'Sign out', icon: LogOut, run: signOut }] : []),
           { label: 'Remove', icon: Trash, danger: true, run: onremove },

@@ -4,20 +4,31 @@
   import { request } from '../api/client';
   import Field from '../shared/Field.svelte';
   import FormDialog from '../shared/FormDialog.svelte';
+  import { Resource } from '../shared/resource.svelte';
   import { isRemote, toFields, toTransport } from './form';
   import HoldSecrets from './HoldSecrets.svelte';
   import { Keeping } from './keeping.svelte';
+  import SecretValues from './SecretValues.svelte';
 
   const { server, onclose }: { server: ServerView | null; onclose: () => void } = $props();
 
   const original = untrack(() => server);
   const fields = $state({ name: original?.name ?? '', ...toFields(original?.transport ?? null) });
   const keeping = new Keeping();
+  const previous = original?.name ?? null;
+  const transport = $derived(toTransport(fields, original?.transport ?? null));
+  const secrets = $state<Record<string, boolean>>({});
+  const asked = $derived({ previous, transport, secrets: { ...secrets } });
+  const values = new Resource(() => request('server_values', asked));
+
+  $effect(() => {
+    void asked;
+    untrack(() => void values.load());
+  });
 
   function save() {
-    const transport = toTransport(fields, original?.transport ?? null);
     return keeping.store((keep) =>
-      request('save_server', { previous: original?.name ?? null, name: fields.name, transport, keep }),
+      request('save_server_with', { previous, name: fields.name, transport, secrets, keep }),
     );
   }
 </script>
@@ -28,12 +39,7 @@
     <Field label="Command or URL" bind:value={fields.target} placeholder="npx" />
   </div>
   {#if isRemote(fields, original?.transport ?? null)}
-    <Field
-      label="Headers"
-      bind:value={fields.headers}
-      rows={3}
-      hint="Name: value, one to a line. Secrets go to the keychain."
-    />
+    <Field label="Headers" bind:value={fields.headers} rows={3} hint="Name: value, one to a line." />
     <div class="pair">
       <Field label="OAuth client ID" bind:value={fields.clientId} placeholder="Optional" />
       <Field label="OAuth client secret" type="password" bind:value={fields.clientSecret} placeholder="Optional" />
@@ -41,14 +47,14 @@
     <p class="hint">Most servers need neither: Errand registers itself when you sign in.</p>
   {:else}
     <Field label="Arguments" bind:value={fields.args} rows={3} hint="One to a line, with no quotes." />
-    <Field
-      label="Environment"
-      bind:value={fields.env}
-      rows={2}
-      hint="NAME=value, one to a line. Secrets go to the keychain."
-    />
+    <Field label="Environment" bind:value={fields.env} rows={2} hint="NAME=value, one to a line." />
     <Field label="Working folder" bind:value={fields.cwd} placeholder="Optional" />
   {/if}
+  <SecretValues
+    values={values.value ?? []}
+    choices={secrets}
+    onchoose={(label: string, isSecret: boolean) => (secrets[label] = isSecret)}
+  />
   <HoldSecrets {keeping} />
 </FormDialog>
 

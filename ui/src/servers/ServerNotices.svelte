@@ -32,7 +32,7 @@
     {#if signedOut}
       <Button small variant="primary" icon={LogIn} onclick={() => signIn(server.name)}>Sign in</Button>
     {/if}
-    <Button small icon={Pencil} onclick={onedit}>Edit</Button>
+    {#if server.transport}<Button small icon={Pencil} onclick={onedit}>Edit</Button>{/if}
     {#if !signedOut}<Button small icon={RotateCw} onclick={onrestart}>Restart</Button>{/if}
   </ProblemNotice>
 {:else if latest?.caveat && server.is_signed_in}

@@ -34,9 +34,9 @@ export function toFields(transport: ServerTransport | null): TransportFields {
   return { ...empty, target: command, args: args.join('\n'), env: text(env, '='), cwd: cwd ?? '' };
 }
 
-/** A URL that is wholly a reference or a hidden secret doesn't look like one, so an untouched target keeps its kind. */
+/** A URL that is wholly a reference or a hidden secret doesn't look like one, so a target that starts as before keeps its kind. */
 export function isRemote(fields: TransportFields, original: ServerTransport | null): boolean {
-  return isUrl(fields.target) || (original?.type === 'remote' && fields.target === original.url);
+  return isUrl(fields.target) || (original?.type === 'remote' && fields.target.startsWith(original.url));
 }
 
 /** An untouched field keeps its original value, which may hold blanks and line breaks that text can't tell apart. */

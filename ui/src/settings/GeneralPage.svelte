@@ -1,7 +1,8 @@
 <script lang="ts">
-  import type { AppStatus } from '../api/bindings';
+  import type { AppStatus, Theme } from '../api/bindings';
   import { request } from '../api/client';
   import ChatSettingsCard from '../models/ChatSettingsCard.svelte';
+  import Choices from '../shared/Choices.svelte';
   import CopyButton from '../shared/CopyButton.svelte';
   import NumberInput from '../shared/NumberInput.svelte';
   import Switch from '../shared/Switch.svelte';
@@ -11,6 +12,12 @@
   import GrantedFolders from './GrantedFolders.svelte';
   import Page from './Page.svelte';
   import Row from './Row.svelte';
+
+  const THEMES: { value: Theme; title: string }[] = [
+    { value: 'system', title: 'System' },
+    { value: 'light', title: 'Light' },
+    { value: 'dark', title: 'Dark' },
+  ];
 
   const { status }: { status: AppStatus } = $props();
   const task = new Task();
@@ -25,6 +32,14 @@
 <Page title="General" description="Errand {status.version}">
   <TaskProblem {task} />
   <Card>
+    <Row title="Theme">
+      <Choices
+        label="Theme"
+        options={THEMES}
+        value={status.theme}
+        onchange={(theme: Theme) => task.run(() => request('set_theme', { theme }))}
+      />
+    </Row>
     <Row
       title="Offline mode"
       detail={status.offline_from_env

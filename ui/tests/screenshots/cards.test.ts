@@ -75,6 +75,9 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     const code = await app.ask('Read split.py', 'Read file: split');
     await app.ask('List my files', 'Folder');
     await shoot('cards-code', code);
+    writeFileSync(join(machine.workspace, 'photos/tram.jpg'), Buffer.alloc(100));
+    writeFileSync(join(machine.workspace, 'prices.csv'), Buffer.from('Item,Price\nHotel,£96\n', 'latin1'));
+    await shoot('cards-guess', await app.ask('Read prices.csv', 'Read file: prices'));
     await shoot('cards-matches', await app.ask('/find hotel', 'File search'));
 
     await app.button('New chat').click();

@@ -28,8 +28,9 @@ test('the pictures in the manual', async () => {
   writeFileSync(join(machine.workspace, 'lisbon.md'), plan(4));
   const { app, shoot } = await studio(machine, 'light');
   await model.script(
+    { calls: [{ name: 'read_file', arguments: { path: 'lisbon.md' } }] },
     { calls: [{ name: 'calculator', arguments: { expression: '378 + 5*124 + 350' } }] },
-    { calls: [{ name: 'edit_file', arguments: { path: '.', filename: 'lisbon.md', content: plan(5) } }] },
+    { calls: [{ name: 'edit_file', arguments: { path: 'lisbon.md', content: plan(5) } }] },
     { text: 'With a fifth night the trip comes to **€1,348**, or **€674** each. I updated `lisbon.md`.' },
   );
   await app.send('Add a fifth night to my Lisbon budget');

@@ -35,6 +35,9 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await team.button('Cancel').click();
     await team.button('Edit').click();
     await shoot('servers-edit-remote');
+    await app.field('Command or URL').fill('https://example.com/s/9f2c7e1ab04d4c58a6e3/mcp');
+    await app.field('Headers').fill('X-Api-Key: sample');
+    await shoot('servers-secrets', dialog.text(/would stay in mcp\.json/));
     await dialog.button('Cancel').click();
 
     await app.button('Add server').click();

@@ -120,3 +120,17 @@ test('the model is chosen by keyboard, and a turn at its round limit goes on whe
   expect((await model.lastRequest())?.model).toBe('acme/swift-1');
   expect(await model.heard('tool')).toEqual([expect.stringContaining('42')]);
 });
+
+test('a reply that is stopped inside a table goes on as one table', async () => {
+  const { model, app } = await readyWindow();
+  await model.script(
+    { text: '| Day | Sky |\n|---|---|\n| Monday | Cl', after_release: 'never' },
+    { reasoning: 'Go on.', text: 'oudy |\n| Tuesday | Clear |' },
+  );
+  await app.send('Forecast');
+  await app.conversation.shows('Monday');
+  await app.button('Stop').click();
+  await app.button('Continue').click();
+  await app.answered('Tuesday');
+  expect(await app.replies.role('cell').texts()).toEqual(['Monday', 'Cloudy', 'Tuesday', 'Clear']);
+});

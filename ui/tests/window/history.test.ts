@@ -114,6 +114,11 @@ test('a backup is made and restored, a damaged history is kept, and a newer one 
   await app.role('heading', 'What needs doing?').appears();
   await app.chat('Before').appears();
   await app.chat('After').disappears();
+
+  await app.openSettings('History');
+  await app.button('Go back…').click();
+  await app.answerNatively('agree');
+  await app.chat('After').appears();
   await app.quit();
 
   for (const [choice, outcome, kept] of [

@@ -1,7 +1,6 @@
 //! The loop: ask the model, run its calls, and repeat until it has answered.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use errand_problem::{Code, Problem, Result};
 
@@ -17,8 +16,6 @@ use crate::turn::Turn;
 
 pub const DEFAULT_MAX_ROUNDS: u32 = 50;
 
-/// Half of the second within which streamed text must be on disk.
-const SAVE_EVERY: Duration = Duration::from_millis(500);
 /// How often one request is made smaller and sent again.
 const MOST_OVERFLOWS: u32 = 16;
 /// How often one call may fail, with nothing changed in between, before the model has to do without tools.
@@ -90,7 +87,7 @@ impl Run<'_> {
             .with_message(|reply| reply.calls().map(|call| call.round + 1).max().unwrap_or(0));
         for number in first..first.saturating_add(self.agent.max_rounds) {
             let Some(Answer { completion, tools, wrote_text, sent }) =
-                while_saving(turn, self.ask()).await?
+                turn.while_saving(self.ask()).await?
             else {
                 return Ok(Status::Stopped);
             };
@@ -156,7 +153,7 @@ impl Run<'_> {
             let answer = match &fitted {
                 Ok(Fitted { history, reply, output_limit, is_request_clipped, .. }) => {
                     if *is_request_clipped {
-                        self.notify("Your message is too long for the model's context, so it was sent the start and the end.".to_owned());
+                        self.turn.reply.notify("Your message is too long for the model's context, so it was sent the start and the end.".to_owned());
                     }
                     turn.reply.begin_round();
                     let output_limit = limits.map(|_| *output_limit);
@@ -210,7 +207,7 @@ impl Run<'_> {
                 && offer.specs.iter().map(tool_tokens).sum::<u64>() > context * 2 / 3
         }) {
             offer.specs.clear();
-            self.notify(format!(
+            self.turn.reply.notify(format!(
                 "The model's context of {context} tokens is too small for the tools, so it answers without them. \
                  Give it a larger one, or switch some tools off for this chat."
             ));
@@ -274,26 +271,7 @@ impl Run<'_> {
         self.turn
             .reply
             .edit_call(index, |call| call.result.get_or_insert_default().context.push(text));
-        self.notify(format!("The same call of {name} failed {MOST_REPEATS} times, so Errand told the model to stop and explain."));
+        self.turn.reply.notify(format!("The same call of {name} failed {MOST_REPEATS} times, so Errand told the model to stop and explain."));
         self.stuck_on = Some(name);
-    }
-
-    fn notify(&self, text: String) {
-        let notice = Part::Notice { text };
-        if !self.turn.reply.with_message(|reply| reply.parts.contains(&notice)) {
-            self.turn.reply.push(notice);
-        }
-    }
-}
-
-/// The outcome of `work`, or none if the user stops it. The reply is saved as it grows.
-async fn while_saving<T>(turn: &Turn, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-    let mut work = std::pin::pin!(turn.unless_stopped(work));
-    loop {
-        tokio::select! {
-            biased;
-            () = tokio::time::sleep(SAVE_EVERY) => turn.reply.flush().await?,
-            outcome = &mut work => return outcome.transpose(),
-        }
     }
 }

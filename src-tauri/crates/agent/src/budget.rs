@@ -7,7 +7,7 @@ mod view;
 use errand_problem::{Code, Problem, Result};
 use serde_json::json;
 
-use crate::message::{Message, Part};
+use crate::message::{Message, Part, Summary};
 use crate::model::{Limits, Model};
 use crate::reply::Reply;
 use crate::tool::ToolSpec;
@@ -18,6 +18,8 @@ use view::{Caps, View};
 const LEAST_OUTPUT: u64 = 128;
 /// How often the caps are tightened before giving up.
 const MOST_SQUEEZES: u32 = 16;
+const NO_SUMMARY: &str = "The model could not summarise the older messages, so this time it was sent only their starts. \
+    Errand tries again with your next message.";
 
 /// A guess on the high side, since no tokenizer fits every model.
 pub(crate) fn tokens(text: &str) -> u64 {
@@ -49,6 +51,8 @@ pub(crate) struct Budget {
     /// The endpoint's count of tokens, in hundredths of ours.
     density: u64,
     recent_messages: Option<usize>,
+    /// The model gave no summary, and is not asked again before the next turn.
+    has_summary_failed: bool,
 }
 
 /// The chat as it is sent.
@@ -63,7 +67,7 @@ pub(crate) struct Fitted {
 
 impl Budget {
     pub(crate) fn new(recent_messages: Option<usize>) -> Self {
-        Self { ceiling: u64::MAX, density: 100, recent_messages }
+        Self { ceiling: u64::MAX, density: 100, recent_messages, has_summary_failed: false }
     }
 
     pub(crate) fn within(&self, limits: Limits) -> Limits {
@@ -85,7 +89,7 @@ impl Budget {
 
     /// `fixed` is the size of the instructions and tools. A summary that it needs is added to the reply.
     pub(crate) async fn fit(
-        &self,
+        &mut self,
         history: &[Message],
         reply: &Reply,
         model: &dyn Model,
@@ -96,24 +100,36 @@ impl Budget {
         let reserve = limits.output.min(limits.context / 4);
         let room = ((limits.context - reserve) * 100 / self.density).saturating_sub(fixed);
         let mut caps = Caps { can_read_on: has_tools, ..Caps::for_context(limits.context) };
-        let look = |caps| {
-            reply.with_message(|reply| View::new(history, reply, self.recent_messages, caps))
+        let recent_messages = self.recent_messages;
+        let look = |caps, excerpts: Option<&Summary>| {
+            reply.with_message(|reply| View::new(history, reply, recent_messages, caps, excerpts))
         };
 
-        let mut view = look(caps);
-        let summary_size = (room / 6).clamp(LEAST_OUTPUT, 2_000);
+        let mut view = look(caps, None);
+        let (summary_size, mut excerpts) = ((room / 6).clamp(LEAST_OUTPUT, 2_000), None);
         if view.size() > room * 9 / 10
             && let Some(old) = view.oldest(room / 3, summary_size)
         {
             let piece_size = (limits.context * 100 / self.density / 2).max(LEAST_OUTPUT);
-            let summary = summary::write(model, reply, old, piece_size, summary_size).await?;
-            reply.push(Part::Summary(summary));
-            view = look(caps);
+            let summary = match self.has_summary_failed {
+                false => summary::write(model, reply, &old, piece_size, summary_size).await?,
+                true => None,
+            };
+            self.has_summary_failed = summary.is_none();
+            match summary {
+                Some(summary) => drop(reply.push(Part::Summary(summary))),
+                None if view.size() > room => {
+                    reply.notify(NO_SUMMARY.to_owned());
+                    excerpts = Some(summary::excerpts(&old, room / 2));
+                }
+                None => {}
+            }
+            view = look(caps, excerpts.as_ref());
         }
         for _ in 0..MOST_SQUEEZES {
             if view.size() > room {
                 caps = caps.tighter();
-                view = look(caps);
+                view = look(caps, excerpts.as_ref());
             }
         }
         let size = fixed + view.size();

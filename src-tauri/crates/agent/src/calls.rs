@@ -117,7 +117,7 @@ impl<'a> Round<'a> {
         }
         let whole = calls.into_iter().filter_map(|call| Some((call.context.index, call.whole?)));
         let whole_results = whole.collect();
-        self.turn.reply.flush().await.map(|()| Ended { positions, whole_results })
+        self.turn.save().await.map(|()| Ended { positions, whole_results })
     }
 
     /// Records a call. One that can't run gets its error at once, for the model to correct.
@@ -324,7 +324,7 @@ impl<'a> Round<'a> {
         for call in &asked {
             self.mark(call, CallState::Waiting);
         }
-        self.turn.reply.flush().await?;
+        self.turn.save().await?;
 
         let requests = asked.iter().map(|call| call.approval_request()).collect();
         let Some(decisions) = self

@@ -59,6 +59,11 @@ impl CallContext {
         self.sent.as_ref().map(seen).unwrap_or_default()
     }
 
+    /// The text of the message that the model is answering. Empty for a call that no model made.
+    pub fn request(&self) -> String {
+        self.sent.as_ref().map(|sent| sent.request()).unwrap_or_default()
+    }
+
     pub fn record(&self, event: ScriptEvent) {
         self.reply.push(Part::Script(event));
     }

@@ -130,9 +130,9 @@ impl Turn {
 
     /// Signals the user's message, unless this reply is being resumed. Tells whether it may go to the model.
     pub(crate) async fn signal_message(&self) -> bool {
-        if let Some(message) =
-            self.history.last().filter(|_| self.reply.with_message(|reply| reply.parts.is_empty()))
-        {
+        let is_new =
+            |reply: &Message| reply.parts.iter().all(|part| matches!(part, Part::Notice { .. }));
+        if let Some(message) = self.history.last().filter(|_| self.reply.with_message(is_new)) {
             self.signal(Signal::UserMessage { text: &message.text() }, None).await;
         }
         self.reply.with_message(|reply| Reaction::stored_in(reply, USER_MESSAGE).block.is_none())

@@ -96,7 +96,7 @@ pub struct Attachment {
     pub mime_type: String,
     /// Empty for an image.
     pub text: String,
-    /// An image's bytes, as base64.
+    /// An image's bytes, as base64. They are empty in a request that has no room for them.
     #[serde(default)]
     pub image: Option<String>,
     /// The encoding that its text was read in, if that was a guess.
@@ -216,6 +216,24 @@ impl Message {
             _ => None,
         });
         texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// The position and the text of a last text that no call follows. A resumed reply goes on with it.
+    pub fn cut_off_text(&self) -> Option<(usize, &str)> {
+        let is_said = |part: &Part| matches!(part, Part::Text { .. } | Part::ToolCall(_));
+        let index = self.parts.iter().rposition(is_said)?;
+        match &self.parts[index] {
+            Part::Text { text } => Some((index, text)),
+            _ => None,
+        }
+    }
+
+    /// The last summary in it.
+    pub fn summary(&self) -> Option<&Summary> {
+        self.parts.iter().rev().find_map(|part| match part {
+            Part::Summary(summary) => Some(summary),
+            _ => None,
+        })
     }
 
     pub fn calls(&self) -> impl DoubleEndedIterator<Item = &ToolCall> {

@@ -20,6 +20,7 @@ use crate::model::{Chunk, Retry};
 #[async_trait]
 pub trait Journal: Send + Sync {
     /// Stores a change. The turn waits for it, so a call is on disk before it runs.
+    /// After an error with the code `busy` it is asked again, with all that is still unsaved.
     async fn save(&self, change: Change) -> Result<()>;
     /// Hears every update in order, each with a revision one higher. It must not call back into the reply.
     fn observe(&self, revision: u64, update: Update);
@@ -81,6 +82,8 @@ pub enum Delay {
     Retry(Retry),
     /// Older messages are being summarised.
     Summary,
+    /// Another program has locked the history, and the turn can't go on until it is saved.
+    LockedHistory,
 }
 
 pub struct Reply {
@@ -100,6 +103,15 @@ struct State {
     /// When this round's first word came.
     writing_began: Option<Instant>,
     delay: Option<Delay>,
+    /// In the first round of a resumed reply: the text that was cut off, which this round's text goes on with.
+    continued: Option<Continued>,
+}
+
+#[derive(Clone, Copy)]
+struct Continued {
+    index: usize,
+    /// Its length before this round.
+    length: usize,
 }
 
 /// A reply that is kept nowhere.
@@ -116,7 +128,10 @@ impl Reply {
     }
 
     fn build(message: Message, journal: Option<Arc<dyn Journal>>) -> Self {
+        let continued =
+            message.cut_off_text().map(|(index, text)| Continued { index, length: text.len() });
         let state = State {
+            continued,
             message,
             revision: 0,
             unsaved: BTreeSet::new(),
@@ -167,8 +182,17 @@ impl Reply {
         let state = &mut *self.state.lock();
         self.change_delay(state, None);
         self.close_reasoning(state);
+        let added = state.continued.take().and_then(|Continued { index, length }| {
+            match &state.message.parts[index] {
+                Part::Text { text } => Some(Part::Text { text: text[length..].to_owned() }),
+                _ => None,
+            }
+        });
+        let written = || added.iter().chain(&state.message.parts[state.round_start..]);
+        let wrote_text =
+            written().any(|part| matches!(part, Part::Text { text } if !text.trim().is_empty()));
         if usage.is_estimate {
-            for part in &state.message.parts[state.round_start..] {
+            for part in written() {
                 if let Part::Text { text } | Part::Reasoning(Reasoning { text, .. }) = part {
                     usage.output_tokens += tokens(text);
                 }
@@ -186,9 +210,7 @@ impl Reply {
                 ..usage
             });
         }
-        state.message.parts[state.round_start..]
-            .iter()
-            .any(|part| matches!(part, Part::Text { text } if !text.trim().is_empty()))
+        wrote_text
     }
 
     pub(crate) fn receive(&self, chunk: Chunk) {
@@ -199,6 +221,7 @@ impl Reply {
         if !matches!(chunk, Chunk::Retry(_)) {
             self.change_delay(state, None);
         }
+        let Some(chunk) = self.continue_text(state, chunk) else { return };
         let end = state.message.parts.len();
         let open = state.message.parts[state.round_start..].last_mut();
         match (chunk, open) {
@@ -260,12 +283,46 @@ impl Reply {
         }
     }
 
+    /// Joins a chunk to the text that was cut off, so that a word or a table stays whole. Gives back any other chunk.
+    fn continue_text(&self, state: &mut State, chunk: Chunk) -> Option<Chunk> {
+        let Some(Continued { index, length }) = state.continued else { return Some(chunk) };
+        let Part::Text { text: whole } = &mut state.message.parts[index] else {
+            return Some(chunk);
+        };
+        match chunk {
+            Chunk::Text(text) => {
+                whole.push_str(&text);
+                self.close_reasoning(state);
+                self.announce(state, Update::Text { index, text });
+                None
+            }
+            Chunk::Restart | Chunk::TextWasReasoning if whole.len() > length => {
+                let text = whole.split_off(length);
+                self.announce_part(state, index);
+                Some(if chunk == Chunk::Restart {
+                    chunk
+                } else {
+                    Chunk::Reasoning { text, field: None }
+                })
+            }
+            chunk => Some(chunk),
+        }
+    }
+
     pub(crate) fn push(&self, part: Part) -> usize {
         let state = &mut *self.state.lock();
         let index = state.message.parts.len();
         state.message.parts.push(part);
         self.announce_part(state, index);
         index
+    }
+
+    /// Adds a notice, unless the reply has it already.
+    pub(crate) fn notify(&self, text: String) {
+        let notice = Part::Notice { text };
+        if !self.with_message(|reply| reply.parts.contains(&notice)) {
+            self.push(notice);
+        }
     }
 
     /// Announces something that changes no part.

@@ -33,6 +33,10 @@ impl Sent {
         Self { history, calls: calls.collect() }
     }
 
+    pub(crate) fn request(&self) -> String {
+        self.history.last().map(Message::text).unwrap_or_default()
+    }
+
     pub(crate) fn seen(&self, reply: &Message) -> Vec<SeenCall> {
         let stored: HashMap<&str, &ToolCall> = self
             .history

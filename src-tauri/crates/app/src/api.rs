@@ -52,6 +52,7 @@ commands! {
     open_link(url: String) -> ();
     load_image(url: String) -> String;
     set_zoom(zoom: f64) -> ();
+    set_theme(theme: Theme) -> ();
 
     list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
     open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
@@ -87,6 +88,7 @@ commands! {
     back_up() -> PathBuf;
     choose_backup_folder() -> ();
     restore_backup(backup: Option<PathBuf>) -> Option<PathBuf>;
+    restore_history(backup: Option<PathBuf>) -> RestoreReport;
 
     list_providers() -> Vec<ProviderView>;
     list_models(provider: String) -> Vec<String>;
@@ -126,6 +128,8 @@ commands! {
 
     list_servers() -> Vec<ServerView>;
     save_server(previous: Option<String>, name: String, transport: Transport, keep: Keep) -> ();
+    save_server_with(previous: Option<String>, name: String, transport: Transport, secrets: SecretChoices, keep: Keep) -> ();
+    server_values(previous: Option<String>, transport: Transport, secrets: SecretChoices) -> Vec<ServerValue>;
     remove_server(name: String) -> ();
     set_server_enabled(name: String, enabled: bool) -> ();
     restart_server(name: String) -> ();

@@ -1,6 +1,7 @@
 //! Files as a model can take them: text, or an image. What can't be used is refused before anything is sent.
 
 mod pdf;
+mod scale;
 mod word;
 
 use std::fs::File;
@@ -15,6 +16,7 @@ use errand_problem::{Problem, Result};
 
 use crate::{App, Event};
 pub use pdf::{PDF_READER_COMMAND, read_pdf_for_parent};
+pub(crate) use scale::scaled_down;
 
 const MAX_FILE_BYTES: usize = 25 << 20;
 pub(crate) const MAX_IMAGE_BYTES: usize = 10 << 20;

@@ -3,9 +3,11 @@
 use errand_agent::{Message, MessageId, Role, new_id};
 use errand_problem::{Problem, Result};
 use errand_store::Store;
+use errand_toolbox::UndoStore;
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::context::changes_remain;
 use crate::turns::{Answerer, Stored};
 use crate::{App, Draft, Event};
 
@@ -25,9 +27,10 @@ impl ModelChoice {
 impl App {
     /// Sends `draft` as a new version of one of the user's messages.
     pub async fn edit_message(&self, chat: String, message: MessageId, draft: Draft) -> Result<()> {
-        let question = self.expand_prompt(draft).await?.into_message()?;
+        let (question, undo) =
+            (self.expand_prompt(draft).await?.into_message()?, self.undo_store());
         self.start(self.usual_answerer(), move |store| {
-            branch(store, &chat, message, Some(question))
+            branch(store, &undo, &chat, message, Some(question))
         })
         .await
         .map(drop)
@@ -40,8 +43,11 @@ impl App {
         message: MessageId,
         model: Option<ModelChoice>,
     ) -> Result<()> {
-        let answerer = model.map_or(self.usual_answerer(), Answerer::Chosen);
-        self.start(answerer, move |store| branch(store, &chat, message, None)).await.map(drop)
+        let (answerer, undo) =
+            (model.map_or(self.usual_answerer(), Answerer::Chosen), self.undo_store());
+        self.start(answerer, move |store| branch(store, &undo, &chat, message, None))
+            .await
+            .map(drop)
     }
 
     /// Shows a branch that has this message, and returns its position there. It fails as busy if that means leaving a running reply.
@@ -78,16 +84,26 @@ impl App {
 }
 
 /// Starts a branch beside `old`: with `question` if that is the user's, and otherwise with the new reply itself.
-fn branch(store: &Store, chat: &str, old: MessageId, question: Option<Message>) -> Result<Stored> {
-    let mut history = store.messages_to(chat, old)?;
+fn branch(
+    store: &Store,
+    undo: &UndoStore,
+    chat: &str,
+    old: MessageId,
+    question: Option<Message>,
+) -> Result<Stored> {
+    let old = store.light_message(chat, old)?;
     let lock = store.lock(chat)?;
     let role = if question.is_some() { Role::User } else { Role::Assistant };
-    if history.pop().is_none_or(|old| old.role != role) || question.is_none() && history.is_empty()
-    {
+    if old.role != role || question.is_none() && old.parent.is_none() {
         return Err(Problem::invalid(
             "That message can't have another version.",
             "Edit one of your messages, or regenerate a reply to one.",
         ));
     }
-    Stored::append(store, lock, history, "", question)
+    let left = match store.locate(chat, old.id)? {
+        (position, true) => store.light_messages(chat, position)?,
+        _ => vec![old.clone()],
+    };
+    let notice = changes_remain(&left, undo)?;
+    Stored::append(store, lock, old.parent, "", question, notice.into_iter().collect())
 }

@@ -112,7 +112,10 @@ impl App {
                 ))
             })
             .await?;
-        let queue = queue.into_iter().map(|(id, draft)| Queued { id, draft }).collect();
+        let queue = queue
+            .into_iter()
+            .map(|(id, draft)| self.0.queue.view(&summary.id, id, draft))
+            .collect();
         self.0.unstored.restore(&mut messages);
         let (mut revision, mut questions, mut delay) = (None, Vec::new(), None);
         if let Some(live) = self.live(&summary.id) {

@@ -1,7 +1,7 @@
 //! The checks behind `errand doctor`, whose report people paste into bug reports.
 
 use errand_platform::text::counted;
-use errand_platform::{files, pattern, redact};
+use errand_platform::{files, pattern, redact_for_log};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Service;
 use futures::future::join_all;
@@ -58,7 +58,7 @@ impl Check {
 /// Leaves out keys, the user's name in paths, and all of a URL but its scheme and host.
 fn without_private_details(text: &str) -> String {
     let text = pattern!(r"(\w+://)(?:[^\s/]*@)?([^\s/?#]+)(?:[/?#]\S*[^\s.,:;)])?")
-        .replace_all(&redact(text), "$1$2")
+        .replace_all(&redact_for_log(text), "$1$2")
         .into_owned();
     let home = std::env::home_dir().filter(|home| home.parent().is_some());
     home.map_or(text.clone(), |home| text.replace(&home.display().to_string(), "~"))

@@ -87,7 +87,7 @@ impl App {
     pub async fn undo_turn(&self, chat: String) -> Result<Vec<Result<PathBuf>>> {
         let undo = self.undo_store();
         self.with_store(move |store| {
-            let (_lock, messages) = take(store, &chat)?;
+            let (_lock, messages) = (take(store, &chat)?, store.light_messages(&chat, 0)?);
             for message in messages.iter().rev() {
                 let changes = message.calls().rev().filter(|call| {
                     undo.state(&call.id).is_ok_and(|state| state == UndoState::Available)

@@ -3,8 +3,9 @@
 mod backups;
 mod export;
 mod import;
+mod restore;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use errand_platform::blocking;
@@ -15,6 +16,7 @@ use crate::App;
 pub use backups::{Backup, Backups};
 pub use export::ExportFormat;
 pub use import::{ImportReport, Skipped};
+pub use restore::RestoreReport;
 
 impl App {
     /// The Streamlit app's database, if `DATABASE_URL` names one. It is left untouched, and Errand uses its own.
@@ -52,6 +54,14 @@ impl App {
         // SQLite would take it for a new database, and hide that there is something to restore.
         if path.metadata().is_ok_and(|file| file.len() == 0) && !self.backup_files().is_empty() {
             return Err(Store::damaged(&path, "the file is empty"));
+        }
+        let is_missing = |path: &Path| path.try_exists().is_ok_and(|exists| !exists);
+        // The store tells of a restore that was cut short.
+        if is_missing(&path)
+            && is_missing(&path.with_added_extension("incoming"))
+            && self.has_backups_of(&path)
+        {
+            return Err(Store::damaged(&path, "the file is missing"));
         }
         let store = blocking(move || {
             path.parent().map_or(Ok(()), errand_platform::files::create_private_folder)?;

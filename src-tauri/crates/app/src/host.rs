@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use errand_problem::{Code, Problem, Result};
 use url::Url;
 
-use crate::App;
+use crate::{App, Theme};
 
 #[async_trait]
 pub trait Host: Send + Sync {
@@ -34,6 +34,9 @@ pub trait Host: Send + Sync {
     fn set_zoom(&self, _zoom: f64) -> Result<()> {
         Err(needs_a_window())
     }
+
+    /// For the window's frame, menus and dialogs. The page colours itself.
+    fn set_theme(&self, _theme: Theme) {}
 
     /// Shows a desktop notification.
     fn notify(&self, _title: &str, _text: &str) -> Result<()> {

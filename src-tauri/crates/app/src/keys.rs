@@ -160,10 +160,11 @@ impl App {
                 "Copy it again, with nothing around it.",
             ));
         }
-        self.keep_secret(&key.name, Secret::new(value), keep).await?;
-        if keep == Keep::Keychain {
-            self.note_stored(key, true)?;
-        }
+        self.keeping_provider(async {
+            self.keep_secret(&key.name, Secret::new(value), keep).await?;
+            if keep == Keep::Keychain { self.note_stored(key, true) } else { Ok(()) }
+        })
+        .await?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
     }
@@ -208,8 +209,11 @@ impl App {
 
     pub async fn remove_key(&self, name: String) -> Result<()> {
         let key = &self.find_key(&name)?;
-        self.0.keychain.remove(&key.name).await?;
-        self.note_stored(key, false)?;
+        self.keeping_provider(async {
+            self.0.keychain.remove(&key.name).await?;
+            self.note_stored(key, false)
+        })
+        .await?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
     }

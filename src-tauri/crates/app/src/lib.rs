@@ -6,6 +6,7 @@ mod api;
 mod attachments;
 mod branches;
 mod chats;
+mod context;
 mod direct;
 mod doctor;
 mod draft;
@@ -23,9 +24,11 @@ mod offerings;
 mod provenance;
 mod providers;
 mod questions;
+mod queue;
 mod rules;
 mod scripts;
 mod server_import;
+mod server_secrets;
 mod servers;
 mod services;
 mod settings;
@@ -58,7 +61,7 @@ pub use branches::ModelChoice;
 pub use chats::{Chat, ChatList, ChatListing};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
 pub use doctor::{Check, Verdict};
-pub use draft::{Draft, Queued};
+pub use draft::Draft;
 pub use errand_llm::{KeyCheck, ModelSettings};
 pub use errand_mcp::config::{AppList, Placeholder};
 pub use errand_mcp::{
@@ -68,22 +71,25 @@ pub use errand_sandbox::{Review, Script, ScriptKind, Template};
 pub use errand_store::{ChatOptions, Filing, Folder, Hit, Place};
 pub use events::{Event, ReplyUpdate};
 pub use files::FileState;
-pub use history::{Backup, Backups, ExportFormat, ImportReport, Skipped};
+pub use history::{Backup, Backups, ExportFormat, ImportReport, RestoreReport, Skipped};
 pub use host::{Confirmation, Host};
 pub use instructions::ChatSettings;
 pub use keys::{ImportedKey, Keep, KeyList, KeySource, KeyStatus};
 pub use offerings::Offered;
 pub use providers::{LocalServer, ModelView, ProviderView};
 pub use questions::{Answer, Question, QuestionKind};
+pub use queue::Queued;
 pub use rules::RuleView;
 pub use scripts::{FlowResult, ScriptRun, ScriptSettings, ScriptVersion, ScriptView, Trust};
 pub use server_import::{ImportOutcome, ImportedServer, ServerChoice, ServerSource};
+pub use server_secrets::{SecretChoices, ServerValue};
 pub use servers::{ServerDetails, ServerView};
 pub use services::{GooglePlaces, Preferences, ToolService};
-pub use status::AppStatus;
+pub use status::{AppStatus, Theme};
 pub use words::typed;
 
 use events::Events;
+use queue::Queue;
 use turns::Live;
 use unstored::Unstored;
 
@@ -121,7 +127,7 @@ struct Inner {
     keychain: Arc<Keychain>,
     store: tokio::sync::Mutex<Option<Arc<Store>>>,
     history_to_import: OnceLock<Option<PathBuf>>,
-    sending_queued: tokio::sync::Mutex<()>,
+    queue: Queue,
     hub: Arc<Hub>,
     /// The `errand` program.
     program: PathBuf,
@@ -179,7 +185,7 @@ impl App {
             http,
             store: Default::default(),
             history_to_import: OnceLock::new(),
-            sending_queued: Default::default(),
+            queue: Queue::default(),
             turns: Mutex::default(),
             options,
             env,

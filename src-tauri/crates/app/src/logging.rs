@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use errand_platform::{files, redact};
+use errand_platform::{files, redact_for_log};
 use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::Targets;
@@ -50,7 +50,7 @@ impl Write for Log {
         appender
             .build(&self.0)
             .map_err(io::Error::other)?
-            .write_all(redact(&String::from_utf8_lossy(entry)).as_bytes())?;
+            .write_all(redact_for_log(&String::from_utf8_lossy(entry)).as_bytes())?;
         Ok(entry.len())
     }
 

@@ -124,7 +124,7 @@ impl App {
                 format!("The server `{}` is slow to answer.", client.name()),
                 "Try again.",
             );
-            let answer = tokio::time::timeout(LIST_PATIENCE, list(client));
+            let answer = errand_platform::awake::timeout(LIST_PATIENCE, list(client));
             async { answer.await.unwrap_or(Err(too_slow)) }
         });
         let mut offered = Offered { items: Vec::new(), problems: Vec::new() };

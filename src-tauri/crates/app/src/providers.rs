@@ -79,6 +79,10 @@ impl App {
     /// Sets up a preset if `name` is its id, and otherwise a new provider of that name. Returns its id.
     /// An empty URL is the preset's own.
     pub async fn add_provider(&self, name: String, url: String) -> Result<String> {
+        self.keeping_provider(self.set_up_provider(name, url)).await
+    }
+
+    async fn set_up_provider(&self, name: String, url: String) -> Result<String> {
         if let Some(preset) = preset(name.trim()) {
             self.set_base_url(preset.id.to_owned(), url).await?;
             return self
@@ -128,10 +132,9 @@ impl App {
         {
             self.confirm_origin(&view.name, &new).await?;
         }
-        self.set_setting(
-            &["providers", &view.id, "base_url"],
-            Some(new.as_str()).filter(|new| *new != view.default_base_url),
-        )
+        let url = Some(new.as_str()).filter(|new| *new != view.default_base_url);
+        self.keeping_provider(async { self.set_setting(&["providers", &view.id, "base_url"], url) })
+            .await
     }
 
     /// Asks for a list of models at each local preset's address. No key is sent.
@@ -156,8 +159,10 @@ impl App {
         }
         let look = async |(view, base): (ProviderView, Url)| {
             let endpoint = Endpoint::new(&view.name, base, None, self.0.http.clone());
-            let models =
-                tokio::time::timeout(LOCAL_PATIENCE, endpoint.models()).await.ok()?.ok()?;
+            let models = errand_platform::awake::timeout(LOCAL_PATIENCE, endpoint.models())
+                .await
+                .ok()?
+                .ok()?;
             Some(LocalServer {
                 provider: view.id,
                 name: view.name,
@@ -173,9 +178,28 @@ impl App {
         if let Some(id) = &self.0.options.provider {
             return find(all, id).map(|view| ProviderView { is_set_up: true, ..view });
         }
-        let chosen = settings.provider.as_deref().map(|id| find(all.clone(), id)).transpose()?;
-        let first_set_up = chosen.iter().chain(&all).find(|view| view.is_set_up).cloned();
-        first_set_up.or(chosen).map_or_else(|| find(all, PRESETS[0].id), Ok)
+        let first_set_up = all.iter().find(|view| view.is_set_up).map(|view| view.id.clone());
+        let id = settings.provider.clone().or(first_set_up);
+        find(all, id.as_deref().unwrap_or(PRESETS[0].id))
+    }
+
+    /// Makes a change that may set a provider up or take its key away. Chats stay with the one that they had.
+    pub(crate) async fn keeping_provider<T>(
+        &self,
+        change: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let unchosen = || {
+            let settings = self.settings().ok().filter(|settings| settings.provider.is_none())?;
+            self.providers(&settings).into_iter().find(|view| view.is_set_up).map(|view| view.id)
+        };
+        let before = unchosen();
+        let outcome = change.await;
+        if let (Some(before), Some(after)) = (before, unchosen())
+            && before != after
+        {
+            self.set_setting(&["provider"], Some(before))?;
+        }
+        outcome
     }
 
     /// The keys of the providers that need none by nature, and may have one.

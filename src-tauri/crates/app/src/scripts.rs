@@ -109,17 +109,24 @@ impl App {
         let script = Script::from_json(script)?;
         let mut known = Known::default();
         known.reserved = authoring::RESERVED.map(str::to_owned).into();
-        known.scripts = self.saved_scripts().await?.iter().filter_map(Saved::accepted).collect();
+        let saved = self.saved_scripts().await?;
+        known.scripts = saved.iter().filter_map(Saved::accepted).collect();
+        let is_unasked = saved.iter().any(|saved| {
+            !saved.standing.unasked.is_empty()
+                && saved.runnable().is_ok_and(|own| own.hash() == script.hash())
+        });
         known.tools = self.list_tools().await?;
         known.tools.retain(|tool| {
             !known.reserved.contains(&tool.name)
                 && known.scripts.iter().all(|saved| saved.name != tool.name)
         });
-        Ok(self.sandbox()?.review(script, &known).await)
+        let mut review = self.sandbox()?.review(script, &known).await;
+        review.is_unasked = is_unasked;
+        Ok(review)
     }
 
     /// Keeps a script that the user has accepted, in the place of any of its name. `hash` is that of the review they saw.
-    /// With `unasked` it may use its tools without asking.
+    /// With `unasked` it may use its tools without asking. One that is switched off stays off.
     pub async fn keep_script(&self, script: Value, hash: String, unasked: bool) -> Result<()> {
         let review = self.review_script(script).await?;
         if let Some(errors) = review.errors() {
@@ -154,7 +161,7 @@ impl App {
                     standing.scheduled_until = Some(now.datetime());
                 }
                 (standing.accepted, standing.unasked) = (script.to_text(), rules);
-                (standing.is_off, standing.is_read_only) = (false, is_read_only);
+                (standing.needs_review, standing.is_read_only) = (false, is_read_only);
                 earlier.as_ref() != Some(&script)
             })?;
             let version = ScriptVersion { accepted_at: now.timestamp().as_millisecond(), script };

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 
 use errand_mcp::Transport;
 use errand_mcp::config::{
-    AppList, Foreign, Placeholder, SecretReference, app_lists, is_literal, map_written_secrets,
-    read_foreign, read_pasted, variable_name,
+    AppList, Foreign, Placeholder, SecretReference, app_lists, is_literal, read_foreign,
+    read_pasted, variable_name,
 };
 use errand_platform::{Secret, redact};
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::servers::{check, describe, hide_secrets};
-use crate::{App, Keep};
+use crate::server_secrets::{Pending, describe_values, hide_secrets};
+use crate::servers::{check, describe};
+use crate::{App, Keep, SecretChoices, ServerValue};
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -39,6 +40,8 @@ pub struct ImportedServer {
     pub notes: Vec<String>,
     /// In a preview: what the user should be asked for.
     pub placeholders: Vec<Placeholder>,
+    /// Which of its values go to the keychain.
+    pub values: Vec<ServerValue>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -62,6 +65,8 @@ pub struct ServerChoice {
     pub name: String,
     /// By placeholder's variable. One that is missing or empty is left as it stands.
     pub values: BTreeMap<String, String>,
+    #[serde(default)]
+    pub secrets: SecretChoices,
 }
 
 impl App {
@@ -92,7 +97,7 @@ impl App {
         let (servers, mut taken) = (read(&source)?, self.server_names()?);
         let (mut report, mut new, mut shown) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_typed_secret = false;
-        for ServerChoice { index, name, mut values } in choices {
+        for ServerChoice { index, name, mut values, secrets } in choices {
             let changed =
                 || Problem::invalid("The list has changed since its preview.", "Preview it again.");
             let mut server = servers.get(index).ok_or_else(changed)?.clone();
@@ -109,7 +114,7 @@ impl App {
                     typed.map_or_else(|| gap.text.clone(), |value| value.trim().to_owned())
                 });
                 shown.push(format!("{:?}:\n{}", server.name, describe(whole)));
-                new.push((report.len() - 1, first_name, config, values));
+                new.push((report.len() - 1, first_name, config, values, secrets));
             }
         }
         if has_typed_secret {
@@ -127,16 +132,20 @@ impl App {
             )
             .await?;
         }
-        for (position, first_name, mut config, values) in new {
+        for (position, first_name, mut config, values, secrets) in new {
             let entry = &mut report[position];
             let added = async {
                 self.fill_gaps(&first_name, &mut config.transport, &values, keep, &mut entry.notes)
                     .await?;
-                self.secure(&entry.name, &mut config.transport, keep, &mut entry.notes).await?;
+                let pending = Pending::new(config.transport.clone(), secrets.clone(), None)?;
+                config.not_secret = pending.not_secret();
+                config.transport =
+                    self.secure(&entry.name, &pending, keep, &mut entry.notes).await?;
+                entry.values = describe_values(&config.transport, &secrets);
                 self.server_file().add(&entry.name, &config)
             };
             (entry.outcome, entry.detail) = match added.await {
-                Ok(()) => (ImportOutcome::Added, describe(hide_secrets(config.transport))),
+                Ok(()) => (ImportOutcome::Added, describe(hide_secrets(&config))),
                 Err(problem) => (ImportOutcome::Failed, problem.to_string()),
             };
             entry.placeholders.clear();
@@ -158,18 +167,28 @@ impl App {
             .iter()
             .flat_map(|transport| transport.placeholders(name, &self.0.env))
             .collect();
+        let values =
+            transport.iter().flat_map(|own| describe_values(own, &SecretChoices::new())).collect();
         let (outcome, detail) =
-            match transport.and_then(|transport| check(name, &transport).map(|()| transport)) {
+            match config.clone().and_then(|config| check(name, &config.transport).map(|()| config))
+            {
                 Err(problem) => (ImportOutcome::Failed, problem.to_string()),
                 Ok(_) if taken.contains(name) => {
                     (ImportOutcome::Skipped, "There is a server of that name already.".to_owned())
                 }
-                Ok(transport) => {
+                Ok(config) => {
                     taken.push(name.clone());
-                    (ImportOutcome::New, redact(&describe(hide_secrets(transport))))
+                    (ImportOutcome::New, redact(&describe(hide_secrets(&config))))
                 }
             };
-        ImportedServer { name: name.clone(), outcome, detail, notes: notes.clone(), placeholders }
+        ImportedServer {
+            name: name.clone(),
+            outcome,
+            detail,
+            notes: notes.clone(),
+            placeholders,
+            values,
+        }
     }
 
     /// A secret goes to the keychain from here, since where it stands may not show that it is one.
@@ -212,35 +231,29 @@ impl App {
         Ok(())
     }
 
+    /// With no keychain, each secret becomes a variable.
     async fn secure(
         &self,
         name: &str,
-        transport: &mut Transport,
+        pending: &Pending,
         keep: Keep,
         notes: &mut Vec<String>,
-    ) -> Result<()> {
-        let mut stored = transport.clone();
-        match self.put_secrets_away(name, &mut stored, keep).await {
-            Ok(()) => *transport = stored,
-            Err(problem) if problem.code == Code::Keychain => {
-                transport.map_secrets(|key, value| {
-                    let mut count = 0;
-                    map_written_secrets(value, |secret| {
-                        count += 1;
-                        let number = if count > 1 { count.to_string() } else { String::new() };
-                        let variable = variable_name(&format!("{name} {key} {number}"));
-                        let what = if secret == value { "the value of" } else { "the secret in" };
-                        notes.push(format!(
-                            "{} Set {variable} to {what} {key} in the original.",
-                            problem.message
-                        ));
-                        format!("${{{variable}}}")
-                    })
-                })
-            }
-            Err(problem) => return Err(problem),
-        }
-        Ok(())
+    ) -> Result<Transport> {
+        let problem = match self.put_secrets_away(name, pending, keep).await {
+            Err(problem) if problem.code == Code::Keychain => problem,
+            stored => return stored,
+        };
+        let mut counts = BTreeMap::<String, usize>::new();
+        Ok(pending.clone_with(|key, _| {
+            let count = counts.entry(key.to_owned()).and_modify(|count| *count += 1).or_insert(1);
+            let number = if *count > 1 { count.to_string() } else { String::new() };
+            let variable = variable_name(&format!("{name} {key} {number}"));
+            notes.push(format!(
+                "{} Set {variable} to the secret that {key} has in the original.",
+                problem.message
+            ));
+            format!("${{{variable}}}")
+        }))
     }
 }
 

@@ -1,14 +1,14 @@
 //! Adding, changing and watching MCP servers.
 
 use errand_agent::ToolSpec;
-use errand_mcp::config::{HIDDEN, SecretReference, ServerFile, map_written_secrets};
+use errand_mcp::config::{HIDDEN, ServerFile};
 use errand_mcp::{LogLine, ResolvedCommand, ServerState, ServerStatus, Transport};
-use errand_platform::Secret;
 use errand_problem::{Problem, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{App, Keep};
+use crate::server_secrets::{Pending, hide_secrets, references};
+use crate::{App, Event, Keep, SecretChoices};
 
 const MAX_NAME_CHARS: usize = 100;
 
@@ -37,10 +37,10 @@ impl App {
     /// The servers as they are now. Fails if `mcp.json` can't be read.
     pub async fn list_servers(&self) -> Result<Vec<ServerView>> {
         self.sync_servers().await?;
-        let view = |ServerStatus { name, config, state, tools, is_signed_in, .. }| ServerView {
+        let view = |ServerStatus { name, editable, state, tools, is_signed_in, .. }| ServerView {
             name,
             state,
-            transport: config.map(|config| hide_secrets(config.transport)),
+            transport: editable.as_ref().map(hide_secrets),
             tools,
             is_signed_in,
         };
@@ -66,7 +66,19 @@ impl App {
         &self,
         previous: Option<String>,
         name: String,
-        mut transport: Transport,
+        transport: Transport,
+        keep: Keep,
+    ) -> Result<()> {
+        self.save_server_with(previous, name, transport, SecretChoices::new(), keep).await
+    }
+
+    /// The same, with the user's own word on which values are secret.
+    pub async fn save_server_with(
+        &self,
+        previous: Option<String>,
+        name: String,
+        transport: Transport,
+        secrets: SecretChoices,
         keep: Keep,
     ) -> Result<()> {
         let name = name.trim();
@@ -74,17 +86,42 @@ impl App {
         self.sync_servers().await?;
         self.server_file().check_free(previous.as_deref(), name)?;
         let old = previous.as_deref().map(|previous| self.0.hub.status(previous)).transpose()?;
-        let old_transport =
-            old.as_ref().and_then(|old| old.config.clone()).map(|config| config.transport);
-        restore_hidden(&mut transport, old_transport.clone())?;
-        if secrets_in(transport.clone()).iter().any(|(_, value)| holds_a_secret(value)) {
+        // Saving would replace fields that the form could not show.
+        if let Some(ServerStatus {
+            editable: None, state: ServerState::Failed { problem }, ..
+        }) = &old
+        {
+            return Err(problem.clone());
+        }
+        let old_config = old.as_ref().and_then(|old| old.editable.as_ref());
+        let pending = Pending::new(transport, secrets, old_config)?;
+        if pending.has_secret_to_keep() {
             self.check_can_keep(keep).await?;
         }
-        self.confirm_server(name, &transport, old_transport.as_ref()).await?;
-        self.put_secrets_away(name, &mut transport, keep).await?;
+        // An entry with a fault has never run.
+        let confirmed = old.as_ref().and_then(|old| old.config.as_ref()).map(|old| &old.transport);
+        self.confirm_server(name, &pending.transport, confirmed).await?;
+        let transport = self.put_secrets_away(name, &pending, keep).await?;
+        let renamed = old.as_ref().filter(|old| old.name != name);
+        if let Some(old) = renamed
+            && let Err(problem) = self.0.hub.copy_sign_in(&old.name, name, &transport).await
+            && old.is_signed_in
+        {
+            return Err(problem);
+        }
         self.server_file().put(previous.as_deref(), name, &transport)?;
-        if let Some(old) = old {
-            self.clean_up_after(&old).await?;
+        self.server_file().set_not_secret(name, &pending.not_secret())?;
+        if let Some(old) = renamed.cloned() {
+            self.sync_servers().await?;
+            let new = self.0.hub.status(name)?;
+            self.with_store(move |store| {
+                store.rename_server((&old.name, &new.name), (&old.prefix, &new.prefix))
+            })
+            .await?;
+            self.0.events.emit(Event::SettingsChanged);
+        }
+        if let Some(old) = &old {
+            self.clean_up_after(old, renamed.is_some()).await?;
         }
         self.follow_server_file().await
     }
@@ -95,7 +132,7 @@ impl App {
         let old = self.0.hub.status(&name)?;
         self.server_file().remove(&name)?;
         self.sync_servers().await?;
-        self.clean_up_after(&old).await
+        self.clean_up_after(&old, false).await
     }
 
     pub async fn set_server_enabled(&self, name: String, enabled: bool) -> Result<()> {
@@ -192,35 +229,14 @@ impl App {
         }
     }
 
-    /// Moves the secrets out of `transport`, and leaves references in their place.
-    pub(crate) async fn put_secrets_away(
-        &self,
-        server: &str,
-        transport: &mut Transport,
-        keep: Keep,
-    ) -> Result<()> {
-        let mut secrets = Vec::new();
-        transport.map_secrets(|name, value| {
-            map_written_secrets(value, |secret| {
-                let reference = SecretReference::new(server, name);
-                secrets.push((reference.entry(), Secret::new(secret)));
-                reference.to_string()
-            })
-        });
-        for (entry, secret) in secrets {
-            self.keep_secret(&entry, secret, keep).await?;
-        }
-        Ok(())
-    }
-
     pub(crate) fn server_file(&self) -> ServerFile {
         ServerFile::new(self.0.paths.config.join("mcp.json"))
     }
 
     /// Drops the rules of a name that is gone, and the tokens and secrets that nothing refers to any more.
-    async fn clean_up_after(&self, old: &ServerStatus) -> Result<()> {
+    async fn clean_up_after(&self, old: &ServerStatus, is_renamed: bool) -> Result<()> {
         let entries = self.server_file().read()?;
-        if entries.iter().all(|entry| entry.name != old.name) {
+        if !is_renamed && entries.iter().all(|entry| entry.name != old.name) {
             self.remove_server_rules(&old.name, &old.prefix).await?;
         }
         let url = |transport: &Transport| match transport {
@@ -241,16 +257,11 @@ impl App {
         }
         let in_use: Vec<_> = entries
             .into_iter()
-            .filter_map(|entry| entry.config.ok())
-            .flat_map(|config| references(config.transport))
+            .filter_map(|entry| entry.config.ok().or(entry.salvaged))
+            .flat_map(|config| references(&config.transport))
             .collect();
-        for reference in old
-            .config
-            .clone()
-            .into_iter()
-            .flat_map(|config| references(config.transport))
-            .filter(|old| !in_use.contains(old))
-        {
+        let own = old.editable.as_ref().map(|config| references(&config.transport));
+        for reference in own.into_iter().flatten().filter(|old| !in_use.contains(old)) {
             if let Err(problem) = self.0.keychain.remove(&reference.entry()).await {
                 tracing::warn!(%problem, "a server's secret stays in the keychain");
             }
@@ -285,7 +296,7 @@ pub(crate) fn check(name: &str, transport: &Transport) -> Result<()> {
             if !url.starts_with("http://")
                 && !url.starts_with("https://")
                 && !url.starts_with("${")
-                && url != HIDDEN =>
+                && !url.starts_with(HIDDEN) =>
         {
             Err(Problem::invalid(
                 "The server's URL does not start with http:// or https://.",
@@ -294,54 +305,6 @@ pub(crate) fn check(name: &str, transport: &Transport) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-fn secrets_in(mut transport: Transport) -> Vec<(String, String)> {
-    let mut secrets = Vec::new();
-    transport.map_secrets(|name, value| {
-        secrets.push((name.to_owned(), value.to_owned()));
-        value.to_owned()
-    });
-    secrets
-}
-
-fn holds_a_secret(value: &str) -> bool {
-    map_written_secrets(value, |secret| format!("{secret}{HIDDEN}")) != value
-}
-
-fn references(transport: Transport) -> Vec<SecretReference> {
-    secrets_in(transport).iter().flat_map(|(_, value)| SecretReference::all_in(value)).collect()
-}
-
-pub(crate) fn hide_secrets(mut transport: Transport) -> Transport {
-    transport.map_secrets(|_, value| {
-        if holds_a_secret(value) || SecretReference::all_in(value).next().is_some() {
-            HIDDEN
-        } else {
-            value
-        }
-        .to_owned()
-    });
-    transport
-}
-
-/// Dots that come back from the page mean "unchanged".
-fn restore_hidden(transport: &mut Transport, old: Option<Transport>) -> Result<()> {
-    let old = old.map(secrets_in).unwrap_or_default();
-    let mut unknown = None;
-    transport.map_secrets(|name, value| match old.iter().find(|(old_name, _)| old_name == name) {
-        Some((_, kept)) if value == HIDDEN => kept.clone(),
-        _ => {
-            unknown = unknown.take().or((value == HIDDEN).then(|| name.to_owned()));
-            value.to_owned()
-        }
-    });
-    unknown.map_or(Ok(()), |name| {
-        Err(Problem::invalid(
-            format!("The hidden value of {name} is not known."),
-            "Enter it again.",
-        ))
-    })
 }
 
 /// All of it, secrets too, since a command could pass for one. It is quoted so that no part can pass for another line.

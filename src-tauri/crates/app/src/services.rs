@@ -84,6 +84,7 @@ impl App {
                 "Shorten it.",
             ));
         }
+        Web::check_coordinates(&place)?;
         self.set_setting(&["home_location"], Some(place.trim()).filter(|place| !place.is_empty()))
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use errand_llm::{ModelSettings, Patience};
 use errand_platform::{files, pattern, redact};
@@ -14,7 +14,7 @@ use errand_toolbox::Units;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::{App, Event, GooglePlaces, ScriptSettings};
+use crate::{App, Event, GooglePlaces, ScriptSettings, Theme};
 
 const MAX_ROUNDS: RangeInclusive<u32> = 1..=10_000;
 
@@ -24,6 +24,7 @@ pub(crate) struct Settings {
     pub(crate) provider: Option<String>,
     pub(crate) providers: BTreeMap<String, ProviderSettings>,
     pub(crate) offline: bool,
+    pub(crate) theme: Theme,
     pub(crate) max_rounds: Option<u32>,
     pub(crate) home_location: Option<String>,
     pub(crate) units: Option<Units>,
@@ -138,6 +139,12 @@ impl App {
         self.settings()?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
+    }
+
+    /// Changes when the file does.
+    pub(crate) fn settings_mark(&self) -> Option<(SystemTime, u64)> {
+        let file = self.settings_path().metadata().ok()?;
+        Some((file.modified().ok()?, file.len()))
     }
 
     fn settings_path(&self) -> PathBuf {

@@ -1,6 +1,7 @@
 //! What Errand notes for itself between runs. If it is lost, listing the keys finds them again.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use errand_platform::files;
 use errand_problem::{Problem, Result};
@@ -19,6 +20,9 @@ pub(crate) struct State {
     pub(crate) zoom: Option<f64>,
     /// The names of the keys in the keychain, so that it is opened only for one that is there.
     pub(crate) stored_keys: BTreeSet<String>,
+    /// Every folder that backups have gone to, and the histories that they are of.
+    pub(crate) backup_folders: BTreeSet<PathBuf>,
+    pub(crate) backed_up: BTreeSet<PathBuf>,
     /// The model that answered last when none was chosen, by base URL and preference list.
     pub(crate) working_models: BTreeMap<String, String>,
     /// By base URL and model.

@@ -1,7 +1,7 @@
 //! What a window needs to know to draw itself.
 
 use errand_problem::{Problem, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::settings::in_range;
@@ -31,6 +31,17 @@ pub struct AppStatus {
     /// Another app's history that `DATABASE_URL` names, until it has been imported.
     pub history_to_import: Option<String>,
     pub zoom: f64,
+    pub theme: Theme,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
 }
 
 impl App {
@@ -48,6 +59,7 @@ impl App {
                 .filter(|_| !self.state().has_imported_offer)
                 .map(|path| path.display().to_string()),
             zoom: self.zoom(),
+            theme: self.theme(),
             first_run: !self.state().setup_done
                 && provider.as_ref().is_some_and(|provider| !provider.is_set_up),
             provider,
@@ -69,6 +81,18 @@ impl App {
     pub async fn set_zoom(&self, zoom: f64) -> Result<()> {
         self.0.host.set_zoom(in_range("zoom", zoom, ZOOM)?)?;
         self.edit_state(|state| state.zoom = Some(zoom))
+    }
+
+    /// With damaged settings it is the system's.
+    pub fn theme(&self) -> Theme {
+        self.settings().map(|settings| settings.theme).unwrap_or_default()
+    }
+
+    pub(crate) async fn set_theme(&self, theme: Theme) -> Result<()> {
+        let name = serde_json::json!(theme);
+        self.set_setting(&["theme"], name.as_str().filter(|_| theme != Theme::System))?;
+        self.0.host.set_theme(theme);
+        Ok(())
     }
 
     /// The first-run screen is not shown again.

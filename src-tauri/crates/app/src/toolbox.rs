@@ -6,7 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
 use errand_mcp::{McpClient, ServerConfig, ServerState, Services, Transport};
-use errand_platform::Paths;
+use errand_platform::{Paths, text::clip};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::{Caller, Card, Mode, Scope, ScopeSource, Service, files_seen};
 use serde::Deserialize;
@@ -14,6 +14,8 @@ use serde::Deserialize;
 use crate::provenance::Provenance;
 use crate::scripts::ServedScripts;
 use crate::{App, GooglePlaces, Options};
+
+const MAX_REQUEST_CHARS: usize = 2_000;
 
 /// The `errand` program, which is also the built-in server and the sandbox's worker.
 pub(crate) fn program(options: &Options) -> Result<PathBuf> {
@@ -220,10 +222,11 @@ impl BuiltIn {
             Caller::Script
         } else if !context.is_by_model() {
             Caller::User
-        } else if self.spec.name == "edit_file" {
-            Caller::Model { seen: files_seen(&context.seen_calls()) }
+        } else if matches!(self.spec.name.as_str(), "edit_file" | "delete_file") {
+            let request = clip(&context.request(), MAX_REQUEST_CHARS);
+            Caller::Model { seen: files_seen(&context.seen_calls()), request }
         } else {
-            Caller::Model { seen: Vec::new() }
+            Caller::Model { seen: Vec::new(), request: String::new() }
         }
     }
 
@@ -233,12 +236,9 @@ impl BuiltIn {
 
     async fn provenance(&self, arguments: &Arguments, context: &CallContext) -> Provenance {
         // A call made outside any chat has no history to vouch for it.
-        let messages = self
-            .app
-            .open_chat(context.chat.clone())
-            .await
-            .map(|chat| chat.messages)
-            .unwrap_or_default();
+        let chat = context.chat.clone();
+        let stored = self.app.with_store(move |store| store.light_messages(&chat, 0)).await;
+        let messages = stored.unwrap_or_default();
         Provenance::of(text(arguments, "url"), &messages)
     }
 }

@@ -48,28 +48,23 @@ impl App {
                 "Wait for it, or stop it.",
             ));
         }
-        self.launch(
-            run,
-            None,
-            Vec::new(),
-            0,
-            Message::new(Role::Assistant, Vec::new()),
-            |mut turn| {
-                self.equip(&mut turn, &ChatOptions::default());
-                async move {
-                    match turn.call_requested(tool, arguments).await {
-                        Ok(_) => turn.reply.snapshot().0,
-                        Err(problem) => turn.finish(Err(problem)).await,
-                    }
+        self.launch(run, None, None, Message::new(Role::Assistant, Vec::new()), |mut turn| {
+            self.equip(&mut turn, &ChatOptions::default());
+            async move {
+                match turn.call_requested(tool, arguments).await {
+                    Ok(_) => turn.reply.snapshot().0,
+                    Err(problem) => turn.finish(Err(problem)).await,
                 }
-            },
-        );
+            }
+        });
         Ok(())
     }
 
     /// Runs a read-only built-in call again in its place: Retry on its error, or Reload on its card.
     pub async fn repeat_call(&self, chat: String, call: String) -> Result<ToolCall> {
-        let (lock, messages) = self.with_store(move |store| take(store, &chat)).await?;
+        let (lock, messages) = self
+            .with_store(move |store| Ok((take(store, &chat)?, store.light_messages(&chat, 0)?)))
+            .await?;
         let refusal =
             || Problem::invalid("That call can't be repeated.", "Ask for it in a new message.");
         let mut message = messages

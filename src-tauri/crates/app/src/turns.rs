@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use errand_agent::{
-    Agent, CancellationToken, Change, Journal, Message, MessageId, Reply, Role, Status, Turn,
+    Agent, CancellationToken, Change, Journal, Message, MessageId, Part, Reply, Role, Status, Turn,
     Update, new_id,
 };
 use errand_problem::{Problem, Result};
@@ -41,28 +41,26 @@ impl Live {
 /// A turn that is on disk and has not begun.
 pub(crate) struct Stored {
     lock: ChatLock,
-    history: Vec<Message>,
+    /// None if it answers one that was there before.
+    question: Option<Message>,
     reply: Message,
-    /// How many messages at the end of `history` are new.
-    added: usize,
 }
 
 impl Stored {
-    /// Adds the question, if there is a new one, and an empty reply.
+    /// Adds the question, if there is a new one, and a reply that starts with these parts.
     pub(crate) fn append(
         store: &Store,
         lock: ChatLock,
-        mut history: Vec<Message>,
+        parent: Option<MessageId>,
         title: &str,
         question: Option<Message>,
+        parts: Vec<Part>,
     ) -> Result<Self> {
-        let added = question.iter().len();
         let mut new: Vec<Message> =
-            question.into_iter().chain([Message::new(Role::Assistant, Vec::new())]).collect();
-        store.append(&lock, title, history.last().map(|last| last.id), &mut new)?;
-        let reply = new.remove(added);
-        history.extend(new);
-        Ok(Self { lock, history, reply, added })
+            question.into_iter().chain([Message::new(Role::Assistant, parts)]).collect();
+        store.append(&lock, title, parent, &mut new)?;
+        let reply = new.remove(new.len() - 1);
+        Ok(Self { lock, question: new.pop(), reply })
     }
 }
 
@@ -88,11 +86,11 @@ impl App {
         let question = draft.into_message()?;
         let title = first_title(&question);
         self.start(self.usual_answerer(), move |store| {
-            let (lock, history) = match chat {
-                Some(chat) => take(store, &chat)?,
-                None => (store.lock(&new_id())?, Vec::new()),
+            let (lock, parent) = match chat {
+                Some(chat) => (take(store, &chat)?, Some(store.last_message(&chat)?)),
+                None => (store.lock(&new_id())?, None),
             };
-            let stored = Stored::append(store, lock, history, &title, Some(question))?;
+            let stored = Stored::append(store, lock, parent, &title, Some(question), Vec::new())?;
             options
                 .iter()
                 .try_for_each(|options| store.set_chat_options(stored.lock.chat(), options))?;
@@ -122,8 +120,10 @@ impl App {
 
     async fn resume_with(&self, chat: String, answerer: Answerer) -> Result<()> {
         let prepare = move |store: &Store| {
-            let (lock, mut history) = take(store, &chat)?;
-            let unfinished = history
+            let lock = take(store, &chat)?;
+            let unfinished = store
+                .page(&chat, None, 1)?
+                .1
                 .pop()
                 .filter(|last| last.role == Role::Assistant && last.status != Status::Done);
             let mut reply = unfinished.ok_or_else(|| {
@@ -139,7 +139,7 @@ impl App {
                 reply.status = Status::Running;
                 store.save(&lock, &Change::new(&reply, []))?;
             }
-            Ok(Stored { lock, history, reply, added: 0 })
+            Ok(Stored { lock, question: None, reply })
         };
         self.start(answerer, prepare).await.map(drop)
     }
@@ -161,28 +161,26 @@ impl App {
         answerer: Answerer,
         prepare: impl FnOnce(&Store) -> Result<Stored> + Send + 'static,
     ) -> Result<String> {
-        let Stored { lock, mut history, mut reply, added } = self.with_store(prepare).await?;
-        self.0.unstored.restore(history.iter_mut().chain([&mut reply]));
+        let Stored { lock, question, mut reply } = self.with_store(prepare).await?;
+        self.0.unstored.restore([&mut reply]);
         let chat = lock.chat().to_owned();
         let app = self.clone();
-        self.launch(chat.clone(), Some(lock), history, added, reply, |turn| async move {
+        self.launch(chat.clone(), Some(lock), question, reply, |turn| async move {
             app.run(turn, answerer).await
         });
         Ok(chat)
     }
 
     /// Runs `work` as a turn that can be watched, answered and stopped. With no lock, nothing of it is stored.
-    /// The last `added` messages of `history` are announced as new.
     pub(crate) fn launch<F: Future<Output = Message> + Send + 'static>(
         &self,
         chat: String,
         lock: Option<ChatLock>,
-        history: Vec<Message>,
-        added: usize,
+        question: Option<Message>,
         reply: Message,
         work: impl FnOnce(Turn) -> F,
     ) {
-        let messages = history[history.len() - added..].iter().chain([&reply]).cloned().collect();
+        let messages = question.iter().chain([&reply]).cloned().collect();
         let is_stored = lock.is_some();
         let journal = Arc::new(ChatJournal {
             app: self.clone(),
@@ -199,7 +197,7 @@ impl App {
             cancel: CancellationToken::new(),
             ended: CancellationToken::new(),
         });
-        let mut turn = Turn::new(history, live.questions.clone());
+        let mut turn = Turn::new(question.into_iter().collect(), live.questions.clone());
         (turn.chat, turn.reply, turn.cancel) =
             (chat.clone(), live.reply.clone(), live.cancel.clone());
 
@@ -223,6 +221,9 @@ impl App {
             turns.remove(&chat);
             journal.lock.lock().take();
             let goes_on = is_stored && message.status == Status::Done;
+            if !goes_on {
+                app.0.queue.hold(&chat);
+            }
             app.0.events.emit(Event::Finished { chat: chat.clone(), message });
             app.0.events.emit(Event::ChatsChanged);
             if goes_on {
@@ -280,6 +281,10 @@ impl App {
             })
             .await?;
         self.equip(turn, &options);
+        // Direct mode needs no more than this.
+        if turn.history.is_empty() {
+            turn.history = self.history_for(&turn.reply, Some(1)).await?;
+        }
         let asked = turn.history.last().map(Message::text).unwrap_or_default();
         let saved =
             if asked.trim_start().starts_with('/') { self.saved_specs().await } else { Vec::new() };
@@ -296,6 +301,7 @@ impl App {
         agent.instructions = self.instructions(&settings, &folder.unwrap_or_default(), &options);
         agent.recent_messages =
             ChatSettings::from(&settings).recent_messages.map(|count| count as usize);
+        turn.history = self.history_for(&turn.reply, agent.recent_messages).await?;
         if let Err(problem) = self.start_servers().await {
             tracing::warn!(%problem, "a chat goes on without the server list");
         }
@@ -303,10 +309,10 @@ impl App {
     }
 }
 
-/// Locks a chat that exists, and reads it.
-pub(crate) fn take(store: &Store, chat: &str) -> Result<(ChatLock, Vec<Message>)> {
+/// Locks a chat that exists.
+pub(crate) fn take(store: &Store, chat: &str) -> Result<ChatLock> {
     store.chat(chat)?;
-    Ok((store.lock(chat)?, store.messages(chat)?))
+    store.lock(chat)
 }
 
 struct ChatJournal {
@@ -330,7 +336,7 @@ impl Journal for ChatJournal {
             .clone()
             .ok_or_else(|| Problem::internal("a turn wrote after its end"))?;
         self.app.0.unstored.keep(&change);
-        self.app.with_store(move |store| store.save(&lock, &change)).await
+        self.app.with_store(move |store| store.save_or_set_aside(&lock, &change)).await
     }
 
     fn observe(&self, revision: u64, update: Update) {

@@ -28,7 +28,7 @@ impl App {
         let history_version = async || self.with_store(Store::outside_version).await.ok();
         let (mut seen, mut last_busy) = (history_version().await, 0);
         let mut servers_problem = self.start_servers().await.err();
-        let mut scripts = self.scripts_mark();
+        let (mut scripts, mut settings) = (self.scripts_mark(), self.settings_mark());
         for tick in 0_u64.. {
             tokio::time::sleep(WATCH_EVERY).await;
             if tick.is_multiple_of(SCHEDULE_EVERY_TICKS) {
@@ -56,6 +56,10 @@ impl App {
             }
             if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
                 self.0.events.emit(Event::ScriptsChanged);
+            }
+            if std::mem::replace(&mut settings, self.settings_mark()) != settings {
+                self.0.host.set_theme(self.theme());
+                self.0.events.emit(Event::SettingsChanged);
             }
             let problem = self.follow_server_file().await.err();
             if std::mem::replace(&mut servers_problem, problem) != servers_problem {

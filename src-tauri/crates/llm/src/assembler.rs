@@ -39,6 +39,11 @@ impl<'a> Assembler<'a> {
         Self { leaks: LeakFilter::new(tools), ..Self::default() }
     }
 
+    /// For an answer that may go on with a text that was cut off.
+    pub(crate) fn continuing(self, continues: bool) -> Self {
+        if continues { Self { think: ThinkFilter::continuing(), ..self } } else { self }
+    }
+
     pub(crate) fn push(&mut self, event: &Value, emit: &mut impl FnMut(Chunk)) {
         if let Some((input_tokens, output_tokens)) = event["usage"]["prompt_tokens"]
             .as_u64()

@@ -1,6 +1,6 @@
 //! The body of a chat request, for one model as it is known to be.
 
-use errand_agent::{Part, Request, ToolSpec};
+use errand_agent::{Message, Part, Request, ToolSpec};
 use serde_json::{Value, json};
 
 use crate::notebook::{ESSENTIAL_FIELDS, Lessons, ModelSettings, Quirk};
@@ -37,6 +37,12 @@ pub(crate) enum Images {
     /// Those of the message being answered.
     Latest,
     None,
+}
+
+impl Images {
+    pub(crate) fn fewer(self) -> Self {
+        if self == Self::All { Self::Latest } else { Self::None }
+    }
 }
 
 pub(crate) fn output_limit(settings: &ModelSettings, lessons: &Lessons) -> u64 {
@@ -93,7 +99,18 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn has_images(&self) -> bool {
-        self.parts().any(|part| matches!(part, Part::Attachment(file) if file.image.is_some()))
+        images_in(self.request.history).next().is_some()
+    }
+
+    /// Of those that are sent.
+    pub(crate) fn image_bytes(&self) -> usize {
+        let history = self.request.history;
+        let sent = match self.images {
+            Images::All => history,
+            Images::Latest => &history[history.len().saturating_sub(1)..],
+            Images::None => &[],
+        };
+        images_in(sent).map(str::len).sum()
     }
 
     /// What the user should know about this request, and has not been told in this chat.
@@ -107,9 +124,11 @@ impl<'a> Plan<'a> {
         }
         if lessons.has(Quirk::NoImages) && self.has_images() {
             notices.push(format!("{model} can't see images, so it is told only their names."));
-        } else if self.images != Images::All {
+        } else if self.image_bytes() < images_in(request.history).map(str::len).sum() {
             let which = if self.images == Images::Latest { "earlier images" } else { "images" };
             notices.push(format!("The server refused this chat's {which}, as too large, too many or unreadable, so {model} is told only their names."));
+        } else if images_in(request.history).any(str::is_empty) {
+            notices.push(format!("This chat's oldest images no longer fit in a request, so {model} is told only their names. Attach one again to ask about it."));
         }
         let tools = request.tools.iter().filter(|tool| self.refuses(tool));
         notices.extend(tools.map(|tool| {
@@ -174,6 +193,13 @@ impl<'a> Plan<'a> {
             Dialect::OpenRouter => ("reasoning", json!({ "enabled": thinks })),
         })
     }
+}
+
+fn images_in(messages: &[Message]) -> impl Iterator<Item = &str> {
+    messages.iter().flat_map(|message| &message.parts).filter_map(|part| match part {
+        Part::Attachment(file) => file.image.as_deref(),
+        _ => None,
+    })
 }
 
 /// Changes with the tool's definition, which then gets another chance.

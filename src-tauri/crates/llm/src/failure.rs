@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use errand_platform::awake::timeout;
 use errand_platform::pattern;
 use errand_platform::retry::retry_after;
 use errand_platform::{read_body, redact, text::clip};
 use errand_problem::{Code, Problem};
 use reqwest::Response;
 use serde_json::Value;
-use tokio::time::timeout;
 
 use crate::Endpoint;
 
@@ -205,7 +205,9 @@ impl Refusal {
                 "Retry, or choose another model.",
             ),
         };
-        let words = clip(redact(words).trim_end_matches('.'), MAX_QUOTED_CHARS);
+        let words =
+            endpoint.key.as_ref().map_or_else(|| redact(words), |key| key.redact_own(words));
+        let words = clip(words.trim_end_matches('.'), MAX_QUOTED_CHARS);
         let message = if words.is_empty() {
             format!("{what} (HTTP {status}).")
         } else {

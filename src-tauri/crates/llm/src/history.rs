@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use crate::body::Images;
 use crate::notebook::{Lessons, Quirk};
+use crate::overlap::last_words;
 
-const GO_ON: &str = "Continue from exactly where you stopped, without repeating anything.";
+const GO_ON: &str = "Continue from exactly where you stopped.";
 const MAX_NAME_LENGTH: usize = 64;
 
 /// The model's share of one round.
@@ -52,7 +53,11 @@ pub(crate) fn messages(
         }
     }
     if wire.messages.last().is_some_and(|last| last["role"] == "assistant") {
-        wire.say("user", GO_ON);
+        let how = match last_words(request.reply) {
+            Some(words) => format!("Start with your last words, and repeat nothing else: {words}"),
+            None => "Repeat nothing.".to_owned(),
+        };
+        wire.say("user", &format!("{GO_ON} {how}"));
     }
     wire.messages
 }
@@ -87,7 +92,7 @@ impl<'a> Wire<'a> {
                     let guess = file.guessed_encoding.as_ref().map(|name| format!(" (read as {name}, which is a guess)"));
                     format!("Attached file {}{}:\n{}", file.name, guess.unwrap_or_default(), file.text)
                 }
-                Some(_) if !sends_images => format!("Attached image {}, which you can't see.", file.name),
+                Some(data) if !sends_images || data.is_empty() => format!("Attached image {}, which you can't see.", file.name),
                 Some(data) => {
                     images.push(json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", file.mime_type) } }));
                     format!("Attached image {}.", file.name)

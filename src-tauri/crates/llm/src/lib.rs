@@ -10,6 +10,7 @@ mod leaks;
 mod mend;
 mod model;
 mod notebook;
+mod overlap;
 mod schema;
 mod stream;
 #[cfg(test)]

@@ -63,12 +63,15 @@ pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
         plan.images = if quirk == Quirk::NoImages { Images::None } else { plan.images };
         return Remedy::Resend;
     }
-    // These images are at fault and not the model, so nothing is learnt.
-    if plan.has_images()
-        && plan.images != Images::None
-        && (refusal.status == 413 || text.contains("image"))
-    {
-        plan.images = if plan.images == Images::All { Images::Latest } else { Images::None };
+    // These images are at fault and not the model, so nothing but their size is learnt.
+    let image_bytes = plan.image_bytes();
+    if image_bytes > 0 && (refusal.status == 413 || text.contains("image")) {
+        if refusal.status == 413 {
+            plan.lessons.refused_image_bytes = Some(image_bytes);
+        }
+        while plan.image_bytes() == image_bytes {
+            plan.images = plan.images.fewer();
+        }
         return Remedy::Resend;
     }
     let ceiling = pattern!(

@@ -14,6 +14,7 @@ use crate::body::{self, Dialect, Images, Plan, mark};
 use crate::failure::Failure;
 use crate::mend::{Remedy, context_in, mend};
 use crate::notebook::{Notebook, Quirk, Scratch};
+use crate::overlap::Overlap;
 use crate::walk::Walk;
 use crate::{Choice, Endpoint, stream};
 
@@ -55,6 +56,8 @@ pub struct OpenAiModel {
     pub notebook: Arc<dyn Notebook>,
     /// The model that the server last knew, which is tried first from then on.
     working: Mutex<Option<String>>,
+    /// The images that the server took last, so that those it refused are not sent again in each round.
+    images: Mutex<Images>,
 }
 
 type Emit<'a> = &'a (dyn Fn(Chunk) + Sync);
@@ -68,6 +71,7 @@ impl OpenAiModel {
             patience: Patience::default(),
             notebook: Arc::new(Scratch::default()),
             working: Mutex::default(),
+            images: Mutex::new(Images::All),
         }
     }
 
@@ -98,8 +102,16 @@ impl OpenAiModel {
             dialect: self.dialect,
             settings: self.notebook.settings(model),
             lessons: known.clone(),
-            images: if known.has(Quirk::NoImages) { Images::None } else { Images::All },
+            images: match request.reply.calls().next() {
+                _ if known.has(Quirk::NoImages) => Images::None,
+                Some(_) => *self.images.lock(),
+                None => Images::All,
+            },
         };
+        while known.refused_image_bytes.is_some_and(|refused| plan.image_bytes() >= refused.max(1))
+        {
+            plan.images = plan.images.fewer();
+        }
         let mut mends = 0..MOST_MENDS;
         let outcome = loop {
             let body = plan.body();
@@ -119,7 +131,12 @@ impl OpenAiModel {
         };
         // A change that led to no answer may have been a wrong guess.
         let lessons = match &outcome {
-            Ok(_) => plan.lessons,
+            Ok(_) => {
+                if !plan.lessons.has(Quirk::NoImages) && !request.is_aside {
+                    *self.images.lock() = plan.images;
+                }
+                plan.lessons
+            }
             Err(Failure::Refused(refusal)) if refusal.is_overflow() => {
                 *self.working.lock() = Some(model.to_owned());
                 crate::Lessons { context: context_in(refusal).or(known.context), ..plan.lessons }
@@ -156,9 +173,15 @@ impl OpenAiModel {
             }
             emit(chunk);
         };
-        let answer =
-            stream::read(name, response, Assembler::new(plan.tools()), silence, &mut pass_on)
-                .await?;
+        let assembler =
+            Assembler::new(plan.tools()).continuing(plan.request.reply.cut_off_text().is_some());
+        let mut overlap = Overlap::new(plan.request.reply);
+        let mut receive = |chunk| overlap.push(chunk, &mut pass_on);
+        let mut answer = stream::read(name, response, assembler, silence, &mut receive).await?;
+        overlap.release(&mut pass_on);
+        // The text may have been whole after all.
+        answer.completion.needs_no_text = overlap.was_repeated;
+        has_text |= overlap.was_repeated;
         if let Some(problem) = answer.flaw {
             return Err(problem.into());
         }

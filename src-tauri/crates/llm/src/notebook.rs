@@ -57,6 +57,8 @@ impl ModelSettings {
 pub struct Lessons {
     pub(crate) context: Option<u64>,
     pub(crate) output: Option<u64>,
+    /// The least that a request's images weighed when it was refused as too large.
+    pub(crate) refused_image_bytes: Option<usize>,
     pub(crate) refused_fields: BTreeSet<String>,
     /// The name of each tool whose schema was refused, by its fingerprint.
     pub(crate) refused_tools: BTreeMap<String, String>,
@@ -95,12 +97,16 @@ impl Lessons {
         });
         let context = self.context.map(|tokens| format!("Its context holds {tokens} tokens."));
         let output = self.output.map(|tokens| format!("It writes at most {tokens} tokens."));
+        let images = self.refused_image_bytes.map(|bytes| {
+            format!("It refuses a request with {} KiB of images.", bytes.div_ceil(1 << 10))
+        });
         let fields =
             self.refused_fields.iter().map(|field| format!("It refuses the field {field}."));
         let tools = self.refused_tools.values().map(|tool| format!("It refuses the tool {tool}."));
         context
             .into_iter()
             .chain(output)
+            .chain(images)
             .chain(quirks.map(str::to_owned))
             .chain(fields)
             .chain(tools)

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use errand_agent::Chunk;
+use errand_platform::awake::timeout;
 use errand_platform::{MAX_EVENT_BYTES, bounded_events, read_body};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
@@ -11,7 +12,6 @@ use reqwest::Response;
 use reqwest::header::CONTENT_TYPE;
 use serde_json::Value;
 use sse_stream::SseByteStream;
-use tokio::time::timeout;
 
 use crate::assembler::{Answer, Assembler};
 use crate::failure::Failure;

@@ -13,6 +13,8 @@ pub(crate) struct ThinkFilter {
     /// The answer so far has an opening tag or code in it, so a closing tag is only being talked about.
     quoting: bool,
     tail: String,
+    /// The answer goes on with a text that was cut off, so the space at its start is part of it.
+    continues: bool,
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,10 @@ enum State {
 }
 
 impl ThinkFilter {
+    pub(crate) fn continuing() -> Self {
+        Self { continues: true, ..Self::default() }
+    }
+
     /// The reasoning came in a field of its own, so the text has none.
     pub(crate) fn expect_none(&mut self) {
         if self.state == State::Start {
@@ -39,9 +45,16 @@ impl ThinkFilter {
         loop {
             match self.state {
                 State::Start | State::AfterThinking => {
-                    self.held.drain(..self.held.len() - self.held.trim_start().len());
-                    if OPEN.starts_with(&self.held) && self.held != OPEN {
+                    let start = self.held.trim_start();
+                    if OPEN.starts_with(start) && start != OPEN {
                         return;
+                    }
+                    // Chat templates put a blank line between the reasoning and the answer.
+                    let is_padding = !self.continues
+                        || start.starts_with(OPEN)
+                        || self.state == State::AfterThinking && self.held.starts_with("\n\n");
+                    if is_padding {
+                        self.held.drain(..self.held.len() - start.len());
                     }
                     self.state = if self.held.starts_with(OPEN) {
                         self.held.drain(..OPEN.len());
@@ -76,6 +89,9 @@ impl ThinkFilter {
     }
 
     pub(crate) fn finish(&mut self, emit: &mut impl FnMut(Chunk)) {
+        if matches!(self.state, State::Start | State::AfterThinking) {
+            self.held.drain(..self.held.len() - self.held.trim_start().len());
+        }
         self.release(self.held.len(), emit);
     }
 

@@ -7,6 +7,7 @@ mod file;
 mod import;
 mod placeholders;
 mod secrets;
+mod values;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -25,6 +26,7 @@ pub use import::{Foreign, read_foreign, read_pasted};
 pub use placeholders::Placeholder;
 #[doc(hidden)]
 pub use secrets::{HIDDEN, is_literal, map_written_secrets};
+pub use values::{PlaceKind, ValuePlace};
 pub use variables::SecretReference;
 pub(crate) use variables::resolve;
 
@@ -49,6 +51,8 @@ pub struct ServerConfig {
     pub reconnect_attempts: u32,
     /// A call that may have run already may be repeated, whatever its tool.
     pub repeat_calls: bool,
+    /// The [labels](ValuePlace::label) of the values that are no secrets, whatever their names suggest.
+    pub not_secret: Vec<String>,
 }
 
 /// How to reach a server. Its strings may hold `${…}` references, which are filled in when it starts.
@@ -129,6 +133,7 @@ impl ServerConfig {
             backoff: DEFAULT_BACKOFF,
             reconnect_attempts: 3,
             repeat_calls: false,
+            not_secret: Vec::new(),
         }
     }
 

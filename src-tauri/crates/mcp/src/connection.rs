@@ -6,6 +6,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
+use errand_platform::awake::timeout;
 use errand_platform::process::{Child, Launch};
 use errand_platform::{Paths, redact};
 use errand_problem::{Code, Problem};
@@ -17,7 +18,6 @@ use rmcp::service::{
 use rmcp::transport::async_rw::AsyncRwTransport;
 use tokio::sync::Notify;
 use tokio::task::JoinHandle;
-use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::Transport;
@@ -72,7 +72,7 @@ impl Connection {
         shared: &Shared,
         known: Option<Era>,
     ) -> Result<(Session, Era), Fault> {
-        let transport = resolve(&shared.config.transport, &shared.services).await?;
+        let transport = resolve(&shared.config, &shared.services).await?;
         let (mut untried, patience) = match &transport {
             Transport::Stdio { .. } => {
                 (vec![Era::Modern, Era::Legacy], shared.config.start_timeout())
@@ -193,7 +193,7 @@ impl Connection {
             .clone();
         // The cache would go on answering for a dead server.
         peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
-        let session = Session { peer, handler, closed };
+        let session = Session::new(peer, handler, closed);
         let spoken =
             match session.peer.peer_info().filter(|info| !info.protocol_version.has_initialize()) {
                 Some(info) => {

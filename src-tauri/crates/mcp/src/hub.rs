@@ -9,7 +9,9 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 
 use crate::config::Entry;
-use crate::{LogLine, McpClient, ServerConfig, ServerState, Services, names, tools};
+use crate::memory::Memory;
+use crate::oauth::Authorizer;
+use crate::{LogLine, McpClient, ServerConfig, ServerState, Services, Transport, names, tools};
 
 pub struct Hub {
     services: Services,
@@ -34,6 +36,8 @@ pub struct ServerStatus {
     pub prefix: String,
     /// None if its entry can't be read.
     pub config: Option<ServerConfig>,
+    /// The same, or what can be edited of an entry with a fault.
+    pub editable: Option<ServerConfig>,
     pub state: ServerState,
     pub tools: Vec<ToolSpec>,
     pub is_signed_in: bool,
@@ -120,6 +124,18 @@ impl Hub {
         let client =
             running.unwrap_or_else(|| McpClient::new(name, config.clone(), self.services.clone()));
         client.sign_out().await
+    }
+
+    /// Gives the server that is about to be named `to` the sign-in that this URL has under the name `from`.
+    pub async fn copy_sign_in(&self, from: &str, to: &str, transport: &Transport) -> Result<()> {
+        let Transport::Remote { url, .. } = transport else { return Ok(()) };
+        let authorizer = |name| Authorizer::new(name, url, self.services.clone());
+        if authorizer(from).copy_to(&authorizer(to)).await? {
+            let mut memory = Memory::load(to, transport, &self.services);
+            memory.is_signed_in = true;
+            memory.save(to, &self.services).await;
+        }
+        Ok(())
     }
 
     pub fn status(&self, name: &str) -> Result<ServerStatus> {
@@ -214,6 +230,7 @@ impl Server {
             name: self.entry.name.clone(),
             prefix: self.prefix.clone(),
             config: self.entry.config.clone().ok(),
+            editable: self.entry.config.clone().ok().or_else(|| self.entry.salvaged.clone()),
             state,
             is_signed_in: self.client.as_ref().is_some_and(McpClient::is_signed_in),
             tools: tools.map(|tool| tool.spec().clone()).collect(),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use errand_platform::{redact, text::clip};
+use errand_platform::{redact_for_log, text::clip};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
@@ -45,7 +45,8 @@ impl Log {
     }
 
     pub(crate) fn push(&self, source: LogSource, text: &str) {
-        let text = clip(&redact(&anstream::adapter::strip_str(text).to_string()), MAX_LINE_CHARS);
+        let text =
+            clip(&redact_for_log(&anstream::adapter::strip_str(text).to_string()), MAX_LINE_CHARS);
         let mut lines = self.0.lock();
         if lines.len() >= MAX_LINES {
             lines.pop_front();

@@ -232,6 +232,17 @@ impl Authorizer {
         }
     }
 
+    /// Tells whether there was a stored grant to copy.
+    pub(crate) async fn copy_to(&self, other: &Self) -> Result<bool> {
+        let Some(keychain) = &self.services.keychain else { return Ok(false) };
+        let Some(grant) = keychain.get(&self.entry).await? else { return Ok(false) };
+        if keychain.is_held(&self.entry) {
+            keychain.hold(&other.entry, grant);
+            return Ok(true);
+        }
+        keychain.set(&other.entry, &grant).await.map(|()| true)
+    }
+
     async fn refreshed(&self, grant: &Grant) -> Result<StoredCredentials, AuthError> {
         let store = InMemoryCredentialStore::new();
         store.save(grant.credentials.clone()).await?;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use errand_platform::retry::retry_after;
 use errand_platform::text::clip;
-use errand_platform::{Http, Secret, bounded_events, read_body, redact};
+use errand_platform::{Http, Secret, bounded_events, read_body, redact_for_log};
 use errand_problem::{Code, Problem};
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
@@ -148,7 +148,7 @@ impl Remote {
                 &self.name,
                 status,
                 wait,
-                &clip(redact(words).trim_end_matches('.'), 300),
+                &clip(redact_for_log(words).trim_end_matches('.'), 300),
             ),
             body,
         }))

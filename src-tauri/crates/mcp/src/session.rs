@@ -6,18 +6,20 @@ use std::time::Duration;
 use errand_agent::{
     CallContext, InputAnswer, InputKind, InputRequest as Question, Progress, ToolSpec, User,
 };
+use errand_platform::awake::{sleep, timeout};
 use errand_platform::{redact, text::clip};
 use futures::TryFutureExt;
 use rmcp::model::{
     CancelledNotificationParam, ClientRequest, ElicitRequestParams, ElicitationAction, ErrorCode,
-    ErrorData, InputRequest, InputResponses, ListToolsRequest, PaginatedRequestParams, RequestId,
-    ServerResult,
+    ErrorData, InputRequest, InputResponses, ListToolsRequest, PaginatedRequestParams,
+    ProgressNotificationParam, RequestId, ServerResult,
 };
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleClient, ServiceError};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::sync::broadcast;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::client::Shared;
@@ -36,6 +38,8 @@ const MAX_ROUNDS: usize = 10;
 const ROUND_PAUSE: Duration = Duration::from_millis(200);
 /// In revision 2025-11-25: the request can't run until the user has been to a link.
 const LINK_REQUIRED: ErrorCode = ErrorCode(-32042);
+/// Requests that are sent within this time may reach the server in any order.
+const SENT_TOGETHER: Duration = Duration::from_millis(250);
 const MAX_PROGRESS_CHARS: usize = 200;
 const FROZEN: &str =
     "Restarting it, as it answers nothing. If it is only slow, raise its `timeoutSeconds`";
@@ -46,6 +50,8 @@ pub(crate) struct Session {
     pub(crate) handler: Handler,
     /// Set when the connection has ended, or by a caller who has found it dead.
     pub(crate) closed: CancellationToken,
+    /// For each answer and each progress, when its request was sent.
+    served: broadcast::Sender<Instant>,
 }
 
 /// On whose behalf a request is made.
@@ -53,6 +59,15 @@ pub(crate) struct Session {
 pub(crate) struct Caller {
     pub(crate) user: Option<Arc<dyn User>>,
     pub(crate) call: Option<CallContext>,
+}
+
+impl Caller {
+    fn report(&self, progress: ProgressNotificationParam) {
+        let message = progress.message.map(|message| clip(&redact(&message), MAX_PROGRESS_CHARS));
+        if let Some(call) = &self.call {
+            call.report(Progress::new(progress.progress, progress.total, message));
+        }
+    }
 }
 
 /// What a request carries when it is sent again for another round.
@@ -63,6 +78,10 @@ pub(crate) struct Round {
 }
 
 impl Session {
+    pub(crate) fn new(peer: Peer<RoleClient>, handler: Handler, closed: CancellationToken) -> Self {
+        Self { peer, handler, closed, served: broadcast::Sender::new(64) }
+    }
+
     pub(crate) async fn list_tools(&self, server: &Shared) -> Result<Vec<ToolSpec>, Fault> {
         let tools = list(server, "tools", |page| {
             self.peer.list_tools(page).map_ok(|page| (page.tools, page.next_cursor))
@@ -113,7 +132,8 @@ impl Session {
         Err(unusable("kept sending the request back"))
     }
 
-    /// Progress resets the timeout, waiting for the user suspends it, and dropping the future cancels the request.
+    /// Progress resets the timeout, and so does the work on an earlier request, behind which this one may be queued.
+    /// Waiting for the user suspends it, and dropping the future cancels the request.
     async fn request(
         &self,
         server: &Shared,
@@ -122,31 +142,34 @@ impl Session {
     ) -> Result<ServerResult, ServiceError> {
         let patience = server.config.timeout;
         let mut signals = self.handler.listen(caller.user.is_some());
+        let (sent, mut served) = (Instant::now(), self.served.subscribe());
         let handle =
             self.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
         let mut abandoned =
             CancelOnDrop { peer: self.peer.clone(), request: Some(handle.id.clone()) };
         let token = handle.progress_token.clone();
         let attend = async {
-            let mut deadline = Instant::now() + patience;
+            let mut deadline = std::pin::pin!(sleep(patience));
             loop {
-                match tokio::select! { biased; Some(signal) = signals.recv() => signal, () = sleep_until(deadline) => return }
-                {
-                    Signal::Progress(progress) if progress.progress_token != token => continue,
-                    Signal::Progress(progress) => {
-                        let message = progress
-                            .message
-                            .map(|message| clip(&redact(&message), MAX_PROGRESS_CHARS));
-                        if let Some(call) = &caller.call {
-                            call.report(Progress::new(progress.progress, progress.total, message));
+                tokio::select! {
+                    biased;
+                    Some(signal) = signals.recv() => match signal {
+                        Signal::Progress(progress) if progress.progress_token != token => continue,
+                        Signal::Progress(progress) => {
+                            self.served.send(sent).ok();
+                            caller.report(progress);
                         }
-                    }
-                    Signal::Question(question, mut sender) => tokio::select! {
-                        answer = elicit(&server.name, caller.user.as_deref(), *question) => sender.send(answer).unwrap_or_default(),
-                        () = sender.closed() => {}
+                        Signal::Question(question, mut sender) => tokio::select! {
+                            answer = elicit(&server.name, caller.user.as_deref(), *question) => sender.send(answer).unwrap_or_default(),
+                            () = sender.closed() => {}
+                        },
                     },
+                    other = served.recv() => if other.is_ok_and(|other| other > sent + SENT_TOGETHER) {
+                        continue;
+                    },
+                    () = &mut deadline => return,
                 }
-                deadline = Instant::now() + patience;
+                deadline.set(sleep(patience));
             }
         };
         tokio::select! {
@@ -154,6 +177,7 @@ impl Session {
             () = attend => {}
             answer = handle.await_response() => {
                 abandoned.request = None;
+                self.served.send(sent).ok();
                 return answer;
             }
         }

@@ -98,7 +98,7 @@ impl Keychain {
         std::thread::Builder::new()
             .spawn(move || sender.send(work(&service, &name)).is_ok())
             .map_err(Problem::internal)?;
-        let (message, fix) = match tokio::time::timeout(PATIENCE, answer).await {
+        let (message, fix) = match crate::awake::timeout(PATIENCE, answer).await {
             Ok(Ok(Ok(value))) => return Ok(value),
             Ok(Ok(Err(Error::NoDefaultStore))) => (
                 "This computer has no keychain running.".into(),

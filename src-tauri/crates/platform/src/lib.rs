@@ -1,6 +1,8 @@
 //! What Errand needs from the machine: folders, the environment, text files, the keychain, the
 //! network and child processes. There is one way to do each.
 
+pub mod awake;
+mod credential;
 mod env;
 pub mod files;
 mod http;
@@ -12,12 +14,13 @@ pub mod retry;
 mod secret;
 pub mod text;
 
+pub use credential::{looks_like_credential, token_in};
 pub use env::Env;
 pub use http::{Http, MAX_EVENT_BYTES, bounded_events, read_body};
 pub use keychain::Keychain;
 pub use locale::locale;
 pub use paths::Paths;
-pub use secret::{REDACTED, Secret, redact, redact_json};
+pub use secret::{REDACTED, Secret, redact, redact_for_log, redact_json};
 
 use errand_problem::{Problem, Result};
 

@@ -23,6 +23,8 @@ pub struct Review {
     pub cost: String,
     /// Some of its tools would ask before they run.
     pub would_ask: bool,
+    /// This very version is saved, and may use its tools without asking.
+    pub is_unasked: bool,
     /// From the version that was accepted last, if this one differs from it.
     pub diff: Option<String>,
 }
@@ -100,6 +102,7 @@ impl Sandbox {
             findings.add(false, None, "Nobody can approve a call on a schedule, so it works there only if it may use its tools without asking.".to_owned());
         }
         Review {
+            is_unasked: false,
             hash: script.hash(),
             findings: findings.0,
             permissions: permissions(&script, known),

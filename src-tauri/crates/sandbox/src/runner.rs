@@ -222,11 +222,14 @@ impl<'a> Run<'a> {
             .unwrap_or_default();
         let waited = || host.map(Host::time_waited).unwrap_or_default();
         let clock = async {
-            let (started, waited_before) = (Instant::now(), waited());
-            while started.elapsed().saturating_sub(waited() - waited_before).as_secs_f64()
+            let (mut spent, waited_before) = (Duration::ZERO, waited());
+            while spent.saturating_sub(waited() - waited_before).as_secs_f64()
                 <= limits.total_seconds
             {
+                let start = Instant::now();
                 tokio::time::sleep(CLOCK_TICK).await;
+                // A tick that is far too late has slept through a suspend.
+                spent += start.elapsed().min(CLOCK_TICK + Duration::from_secs(1));
             }
         };
         let ended = tokio::select! {

@@ -1,4 +1,4 @@
-//! Copies of the whole database, and going back to one. No history is ever deleted to make room for another.
+//! Copies of the whole database.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use errand_problem::{Code, Problem, Result};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::error::Fault;
-use crate::{Store, locks, open};
+use crate::{Store, open};
 
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
@@ -61,45 +61,6 @@ impl Store {
             ..fault.explain(backup)
         })
     }
-
-    /// Sets the database at `path` aside and puts `backup` in its place, or with none leaves room for a new one.
-    /// Nobody may have it open. Returns where it went, if there was one.
-    pub fn replace(path: &Path, backup: Option<&Path>) -> Result<Option<PathBuf>> {
-        backup.map(Self::check_backup).transpose()?;
-        let replace = || {
-            let lock = locks::open(path, "database")?;
-            if lock.try_lock().is_err() {
-                return Err(Problem::new(
-                    Code::Busy,
-                    "Another Errand has the history open.",
-                    "Quit it, and try again.",
-                )
-                .into());
-            }
-            let incoming = path.with_added_extension("incoming");
-            if let Some(backup) = backup {
-                std::io::copy(&mut File::open(backup)?, &mut File::create(&incoming)?)?;
-                Connection::open(&incoming)?.pragma_update(None, "journal_mode", "WAL")?;
-                File::options().write(true).open(&incoming)?.sync_all()?;
-            }
-            let (aside, had_one) =
-                (path.with_added_extension(format!("set-aside-{}", stamp())), path.exists());
-            // A log left by itself would be replayed into the new file.
-            for suffix in ["", "-wal", "-shm", "-journal"] {
-                let beside = |path: &Path| PathBuf::from(format!("{}{suffix}", path.display()));
-                if beside(path).exists() {
-                    fs::rename(beside(path), beside(&aside))?;
-                }
-            }
-            match backup {
-                Some(_) => fs::rename(&incoming, path)?,
-                None if incoming.exists() => fs::remove_file(&incoming)?,
-                None => {}
-            }
-            Ok(lock.unlock().map(|()| had_one.then_some(aside))?)
-        };
-        replace().map_err(|fault: Fault| fault.explain(path))
-    }
 }
 
 /// The copy gets its name only once it is whole.
@@ -146,14 +107,14 @@ fn remove_abandoned(folder: &Path) {
     }
 }
 
-fn is_sound(db: &Connection) -> Result<bool, Fault> {
+pub(crate) fn is_sound(db: &Connection) -> Result<bool, Fault> {
     Ok(db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? == "ok")
 }
 
-fn read_only(path: &Path) -> Result<Connection, Fault> {
+pub(crate) fn read_only(path: &Path) -> Result<Connection, Fault> {
     Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
 }
 
-fn stamp() -> String {
+pub(crate) fn stamp() -> String {
     jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ").to_string()
 }

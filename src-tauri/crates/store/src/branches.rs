@@ -68,7 +68,7 @@ impl Store {
 }
 
 /// The last message that is shown, and the length of its branch.
-fn leaf(db: &Connection, chat: &str) -> Result<(MessageId, u32), Fault> {
+pub(crate) fn leaf(db: &Connection, chat: &str) -> Result<(MessageId, u32), Fault> {
     let mut query = db.prepare_cached("SELECT leaf_id, depth FROM chats JOIN messages ON messages.id = leaf_id WHERE chats.id = ?")?;
     Ok(query
         .query_row([chat], |row| row.try_into())
@@ -76,7 +76,7 @@ fn leaf(db: &Connection, chat: &str) -> Result<(MessageId, u32), Fault> {
         .ok_or_else(|| no_such_chat(chat))?)
 }
 
-fn depth(db: &Connection, chat: &str, message: MessageId) -> Result<u32, Fault> {
+pub(crate) fn depth(db: &Connection, chat: &str, message: MessageId) -> Result<u32, Fault> {
     let found = db
         .prepare_cached("SELECT depth FROM messages WHERE chat_id = ? AND id = ?")?
         .query_row(params![chat, message], |row| row.get(0));
@@ -86,7 +86,11 @@ fn depth(db: &Connection, chat: &str, message: MessageId) -> Result<u32, Fault> 
 }
 
 /// From the position `start` down to `message` itself.
-fn ancestors(db: &Connection, message: MessageId, start: u32) -> Result<Vec<MessageId>, Fault> {
+pub(crate) fn ancestors(
+    db: &Connection,
+    message: MessageId,
+    start: u32,
+) -> Result<Vec<MessageId>, Fault> {
     const UP: &str = "WITH RECURSIVE above (id, parent, depth) AS (
             SELECT id, parent_id, depth FROM messages WHERE id = ?1
             UNION ALL SELECT messages.id, parent_id, messages.depth FROM above JOIN messages ON messages.id = parent WHERE messages.depth > ?2

@@ -19,10 +19,14 @@ impl Store {
     }
 
     pub fn queue(&self, chat: &str, draft: &impl Serialize) -> Result<()> {
+        self.enqueue(chat, draft).map(drop)
+    }
+
+    /// The same, and returns its id.
+    pub fn enqueue(&self, chat: &str, draft: &impl Serialize) -> Result<i64> {
         self.write(Survives::PowerLoss, |db| {
-            Ok(db
-                .execute("INSERT INTO drafts VALUES (NULL, ?, 1, ?)", params![chat, Json(draft)])
-                .map(drop)?)
+            db.execute("INSERT INTO drafts VALUES (NULL, ?, 1, ?)", params![chat, Json(draft)])?;
+            Ok(db.last_insert_rowid())
         })
     }
 

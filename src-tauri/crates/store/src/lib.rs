@@ -6,21 +6,25 @@ mod backups;
 mod branches;
 mod chats;
 mod columns;
+mod context;
 mod drafts;
 mod error;
 mod folders;
 mod locks;
 mod messages;
 mod open;
+mod restore;
 mod rules;
 mod scripts;
 mod search;
 mod trees;
+mod unsaved;
 mod words;
 
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use errand_problem::Result;
 use parking_lot::Mutex;
@@ -29,6 +33,7 @@ use rusqlite::{Connection, Transaction, TransactionBehavior};
 pub use chats::{ChatOptions, ChatSummary, Filing, Place};
 pub use folders::Folder;
 pub use locks::ChatLock;
+pub use restore::{Restored, ScriptFate, ScriptFile};
 pub use scripts::{LogKind, Standing};
 pub use search::Hit;
 pub use trees::Tree;
@@ -80,15 +85,28 @@ impl Store {
         survives: Survives,
         work: impl FnOnce(&Transaction) -> Result<T, Fault>,
     ) -> Result<T> {
-        let mut connection = self.connection.lock();
+        self.write_within(open::BUSY_TIMEOUT, survives, work)
+    }
+
+    /// `wait` is for another program's write to end.
+    fn write_within<T>(
+        &self,
+        wait: Duration,
+        survives: Survives,
+        work: impl FnOnce(&Transaction) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let connection = self.connection.lock();
         let attempt = || {
             let level = match survives {
                 Survives::Kill => "NORMAL",
                 Survives::PowerLoss => "FULL",
             };
             connection.pragma_update(None, "synchronous", level)?;
+            connection.busy_timeout(wait)?;
             let transaction =
-                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+                Transaction::new_unchecked(&connection, TransactionBehavior::Immediate);
+            connection.busy_timeout(open::BUSY_TIMEOUT)?;
+            let transaction = transaction?;
             let value = work(&transaction)?;
             transaction.commit()?;
             Ok(value)

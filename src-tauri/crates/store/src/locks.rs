@@ -8,6 +8,7 @@ use errand_problem::{Code, Problem, Result};
 
 use crate::Store;
 use crate::error::Fault;
+use crate::open::BUSY_TIMEOUT;
 
 /// The right to write to one chat, until dropped.
 #[derive(Debug)]
@@ -42,7 +43,7 @@ impl Store {
             )
         };
         let lock = self.try_lock(chat)?.ok_or_else(busy)?;
-        self.settle_interrupted(&lock)?;
+        self.settle_interrupted(&lock, BUSY_TIMEOUT)?;
         Ok(lock)
     }
 
@@ -58,9 +59,13 @@ impl Store {
         attempt().map_err(|error| Fault::Io(error).explain(&self.path))
     }
 
+    pub(crate) fn lock_path(&self, lock: &ChatLock) -> PathBuf {
+        folder(&self.path).join(file_name(&lock.chat))
+    }
+
     /// Only for a chat that is gone: with its file removed, two programs could each lock a new one.
     pub(crate) fn discard_lock(&self, lock: ChatLock) {
-        let path = folder(&self.path).join(file_name(&lock.chat));
+        let path = self.lock_path(&lock);
         drop(lock);
         if let Err(error) = fs::remove_file(path) {
             tracing::warn!(%error, "could not remove a chat's lock file");

@@ -1,5 +1,7 @@
 //! A chat's tree of messages.
 
+use std::time::Duration;
+
 use errand_agent::{Change, Message, MessageId, Part, Status};
 use errand_problem::Result;
 use jiff::Timestamp;
@@ -8,7 +10,9 @@ use rusqlite::{Connection, params};
 use crate::chats::no_such_chat;
 use crate::columns::{Json, Word};
 use crate::error::Fault;
+use crate::open::BUSY_TIMEOUT;
 use crate::search::{index_message, index_title};
+use crate::unsaved::SHORT_WAIT;
 use crate::{ChatLock, Store, Survives};
 
 impl Store {
@@ -53,9 +57,18 @@ impl Store {
 
     /// Stores a change to a message of the locked chat.
     pub fn save(&self, lock: &ChatLock, change: &Change) -> Result<()> {
+        self.save_within(BUSY_TIMEOUT, lock, change)
+    }
+
+    pub(crate) fn save_within(
+        &self,
+        wait: Duration,
+        lock: &ChatLock,
+        change: &Change,
+    ) -> Result<()> {
         let survives =
             if change.status == Status::Running { Survives::Kill } else { Survives::PowerLoss };
-        self.write(survives, |db| {
+        self.write_within(wait, survives, |db| {
             let mut update = db.prepare_cached(
                 "UPDATE messages SET status = ?, model = ?, usage = ? WHERE id = ? AND chat_id = ?",
             )?;
@@ -84,10 +97,10 @@ impl Store {
             Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })?;
         for chat in chats {
-            let settled = self
-                .try_lock(&chat)
-                .and_then(|lock| lock.iter().try_for_each(|lock| self.settle_interrupted(lock)));
-            // On a full or read-only disk the history must still open.
+            let settled = self.try_lock(&chat).and_then(|lock| {
+                lock.iter().try_for_each(|lock| self.settle_interrupted(lock, SHORT_WAIT))
+            });
+            // A history that is locked, or on a full or read-only disk, must still open.
             if let Err(problem) = settled {
                 tracing::warn!(code = ?problem.code, "could not settle an interrupted turn");
             }
@@ -95,13 +108,16 @@ impl Store {
         Ok(())
     }
 
-    pub(crate) fn settle_interrupted(&self, lock: &ChatLock) -> Result<()> {
+    pub(crate) fn settle_interrupted(&self, lock: &ChatLock, wait: Duration) -> Result<()> {
         const RUNNING: &str = "SELECT id FROM messages WHERE status = 'running' AND chat_id = ?";
         for mut message in self.read(|db| load_all(db, RUNNING, lock.chat()))? {
-            let settled = message.settle(Status::Interrupted);
-            self.save(lock, &Change::new(&message, settled))?;
+            let mut changed = self.take_up_unsaved(lock, &mut message)?;
+            if message.status == Status::Running {
+                changed.extend(message.settle(Status::Interrupted));
+            }
+            self.save_within(wait, lock, &Change::new(&message, changed))?;
         }
-        Ok(())
+        self.forget_unsaved(lock)
     }
 }
 
@@ -113,8 +129,12 @@ pub(crate) fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<M
 }
 
 pub(crate) fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
-    let mut parts =
-        db.prepare_cached("SELECT data FROM parts WHERE message_id = ? ORDER BY position")?;
+    load_with(db, id, "SELECT data FROM parts WHERE message_id = ? ORDER BY position")
+}
+
+/// With the parts that this query selects.
+pub(crate) fn load_with(db: &Connection, id: MessageId, parts: &str) -> Result<Message, Fault> {
+    let mut parts = db.prepare_cached(parts)?;
     let parts = parts
         .query_map([id], |row| row.get(0).map(|Json(part)| part))?
         .collect::<Result<_, _>>()?;
@@ -157,6 +177,6 @@ fn put_parts<'a>(
     Ok(())
 }
 
-fn position(index: usize) -> i64 {
+pub(crate) fn position(index: usize) -> i64 {
     i64::try_from(index).unwrap_or(i64::MAX)
 }

@@ -14,12 +14,15 @@ use crate::error::{Fault, is_out_of_room};
 use crate::{Store, locks};
 
 /// Append only: a released step never changes.
-pub(crate) const STEPS: &[M] = &[M::up(include_str!("../migrations/01-initial.sql"))];
+pub(crate) const STEPS: &[M] = &[
+    M::up(include_str!("../migrations/01-initial.sql")),
+    M::up(include_str!("../migrations/02-light-parts.sql")),
+];
 
 /// "Errd", in the file's header.
 const APPLICATION_ID: i32 = 0x4572_7264;
 
-const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
+pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A connection to the current schema, and a shared lock that keeps it current.
 pub(crate) fn current(
@@ -136,7 +139,7 @@ pub(crate) fn version(connection: &Connection, path: &Path, latest: usize) -> Re
     Ok(version as usize)
 }
 
-fn migrate(connection: &mut Connection, steps: &[M]) -> Result<(), Fault> {
+pub(crate) fn migrate(connection: &mut Connection, steps: &[M]) -> Result<(), Fault> {
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
     Migrations::from_slice(steps).to_latest(connection).map_err(|error| match error {
@@ -193,13 +196,14 @@ mod tests {
                 None => kills += 1,
             }
 
-            let state = "SELECT integrity_check, user_version, (SELECT count(*) FROM folders WHERE name = iif(user_version = 1, 'old', 'OLD')) FROM pragma_integrity_check, pragma_user_version";
+            let released = STEPS.len() as u32;
+            let state = "SELECT integrity_check, user_version, (SELECT count(*) FROM folders WHERE name = iif(user_version = ?, 'old', 'OLD')) FROM pragma_integrity_check, pragma_user_version";
             let state = |db: Connection| -> (String, u32, u32) {
-                db.query_row(state, [], |row| row.try_into()).unwrap()
+                db.query_row(state, [released], |row| row.try_into()).unwrap()
             };
             let (verdict, _, rows) = state(Connection::open(&path).unwrap());
             assert_eq!((&*verdict, rows), ("ok", ROWS));
-            assert_eq!(state(upgrade(folder.path())), (verdict, 2, ROWS));
+            assert_eq!(state(upgrade(folder.path())), (verdict, released + 1, ROWS));
             let backups = folder
                 .path()
                 .join("backups")

@@ -19,6 +19,8 @@ use crate::{Store, Survives};
 pub struct Standing {
     /// The text that the user accepted last. No other runs.
     pub accepted: String,
+    /// A restore could not tell whether `accepted` was.
+    pub needs_review: bool,
     /// What it may call without asking.
     pub unasked: Vec<Rule>,
     /// It stores nothing and uses only tools that change nothing, so its calls can run side by side.
@@ -46,12 +48,7 @@ const MOST_KEPT: i64 = 50;
 
 impl Store {
     pub fn standings(&self) -> Result<BTreeMap<String, Standing>> {
-        self.read(|db| {
-            let mut query = db.prepare_cached("SELECT name, standing FROM scripts")?;
-            Ok(query
-                .query_map([], |row| row.try_into().map(|(name, Json(standing))| (name, standing)))?
-                .collect::<Result<_, _>>()?)
-        })
+        self.read(standings)
     }
 
     /// No other program's change can come between the reading and the writing.
@@ -151,6 +148,13 @@ impl Store {
             Ok(query.query_map(params![Word(kind), script, most], |row| row.get(0).map(|Json(entry)| entry))?.collect::<Result<_, _>>()?)
         })
     }
+}
+
+pub(crate) fn standings(db: &Connection) -> Result<BTreeMap<String, Standing>, Fault> {
+    let mut query = db.prepare_cached("SELECT name, standing FROM scripts")?;
+    Ok(query
+        .query_map([], |row| row.try_into().map(|(name, Json(standing))| (name, standing)))?
+        .collect::<Result<_, _>>()?)
 }
 
 fn one<T: DeserializeOwned + Default>(db: &Connection, query: &str, key: &str) -> Result<T, Fault> {

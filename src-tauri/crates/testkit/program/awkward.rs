@@ -6,6 +6,7 @@
 //! | `--hang` | never answers |
 //! | `--hang-after-crash` | never answers once its `crash` tool has been called |
 //! | `--freeze` | answers nothing more once it is called with the text "freeze" |
+//! | `--one-at-a-time=MS` | takes that long over each call, and starts the next only then |
 //! | `--short-lived` | exits once it has listed its tools |
 //! | `--die-on-probe`, `--ignore-probe` | meets `server/discover` as old servers do |
 //! | `--revision=DATE` | speaks that revision, in place of 2025-06-18 |
@@ -73,6 +74,11 @@ pub(crate) fn serve(flags: &[&str]) {
                 loop {
                     thread::park();
                 }
+            }
+            "tools/call" if let Some(millis) = number("--one-at-a-time=") => {
+                let result = call(&request["params"]);
+                thread::sleep(std::time::Duration::from_millis(millis as u64));
+                reply(&request, result);
             }
             "tools/call" => drop(thread::spawn(move || reply(&request, call(&request["params"])))),
             "notifications/cancelled" => note("cancelled"),

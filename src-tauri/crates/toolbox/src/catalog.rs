@@ -18,7 +18,11 @@ use crate::{Card, Mode, Scope, schema, web};
 /// Run `scripts/errands` after a change to those sentences or to their order.
 pub(crate) fn all() -> Vec<Served> {
     vec![
-        reading("read_file", "Show what is in a file. It reads text, a page at a time.", files::read),
+        reading(
+            "read_file",
+            "Show what is in a file. It reads text, a page at a time.",
+            files::read,
+        ),
         changing(
             "append_to_file",
             "Add a new item or line at the end of a file. It creates a file that is missing.",
@@ -51,7 +55,11 @@ pub(crate) fn all() -> Vec<Served> {
             files::search,
         ),
         online("fetch_url", "Fetch a URL (http://...) and read the page.", web::fetch),
-        online("web_search", "Search the web for facts and news. It gives the top five results.", web::search),
+        online(
+            "web_search",
+            "Search the web for facts and news. It gives the top five results.",
+            web::search,
+        ),
         online("get_weather", "Get the temperature, wind, rain and forecast.", web::forecast),
         online("find_locations", "Find shops, restaurants and other places nearby.", web::find),
     ]

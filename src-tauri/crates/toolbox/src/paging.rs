@@ -33,10 +33,15 @@ impl Paging {
         whole: &'a str,
         page_chars: usize,
     ) -> Result<(&'a str, Option<usize>)> {
-        if self.wants_whole && whole.len() <= MAX_WHOLE_BYTES && json!(whole).to_string().len() <= MAX_WHOLE_BYTES {
+        if self.wants_whole
+            && whole.len() <= MAX_WHOLE_BYTES
+            && json!(whole).to_string().len() <= MAX_WHOLE_BYTES
+        {
             return text::page(whole, self.offset(), whole.len());
         }
-        self.allow_part(|| format!("{name} has more than {} MiB of text, as JSON", MAX_WHOLE_BYTES >> 20))?;
+        self.allow_part(|| {
+            format!("{name} has more than {} MiB of text, as JSON", MAX_WHOLE_BYTES >> 20)
+        })?;
         text::page(whole, self.offset(), page_chars)
     }
 

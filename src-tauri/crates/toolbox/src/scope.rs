@@ -27,8 +27,12 @@ pub enum Caller {
     User,
     /// It gets whole results where others get pages, since it would compute on a page without noticing.
     Script,
-    /// It may rewrite a file only if that has one of these hashes, and so is a text that it has seen.
-    Model { seen: Vec<String> },
+    Model {
+        /// It may rewrite a file only if that has one of these hashes, and so is a text that it has seen.
+        seen: Vec<String>,
+        /// The start of the message that it is answering.
+        request: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -139,11 +139,23 @@ impl Web {
         self.request(service, Method::GET, path)
     }
 
+    /// Refuses a place that is a pair of numbers, but no point on Earth.
+    pub fn check_coordinates(place: &str) -> Result<()> {
+        if number_pair(place).is_some() && coordinates(place).is_none() {
+            return Err(Problem::invalid(
+                format!("`{}` is no point on Earth.", place.trim()),
+                "Give a latitude from -90 to 90 and then a longitude from -180 to 180, or name a place.",
+            ));
+        }
+        Ok(())
+    }
+
     /// The place as asked for, or the home location for "near me".
     fn place<'a>(&'a self, asked: &'a str) -> Result<&'a str> {
         if !HERE.contains(&asked.trim().to_lowercase().as_str()) {
-            return query("The place", asked);
+            return Self::check_coordinates(asked).and_then(|()| query("The place", asked));
         }
+        self.home_location.iter().try_for_each(|home| Self::check_coordinates(home))?;
         self.home_location.as_deref().ok_or_else(|| {
             Problem::new(
                 Code::NoHome,
@@ -226,10 +238,13 @@ fn web_link(value: &Value) -> Option<String> {
 
 /// `59.9, 10.7`
 fn coordinates(text: &str) -> Option<(f64, f64)> {
-    let (latitude, longitude) = text.split_once(',')?;
-    let (latitude, longitude): (f64, f64) =
-        (latitude.trim().parse().ok()?, longitude.trim().parse().ok()?);
-    (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then_some((latitude, longitude))
+    number_pair(text)
+        .filter(|(latitude, longitude)| latitude.abs() <= 90.0 && longitude.abs() <= 180.0)
+}
+
+fn number_pair(text: &str) -> Option<(f64, f64)> {
+    let (first, second) = text.split_once(',')?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
 }
 
 fn no_such_place(service: Service, place: &str) -> Problem {

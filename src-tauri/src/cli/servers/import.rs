@@ -76,12 +76,13 @@ async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<Im
     let mut choices = Vec::new();
     for (index, server) in found.into_iter().enumerate() {
         let mut choice = ServerChoice::default();
-        for gap in server
-            .placeholders
-            .into_iter()
-            .filter(|_| server.outcome == ImportOutcome::New && terminal::is_interactive())
-        {
+        let is_asked = server.outcome == ImportOutcome::New && terminal::is_interactive();
+        for gap in server.placeholders.into_iter().filter(|_| is_asked) {
             choice.values.insert(gap.variable.clone(), ask_for(&server.name, gap).await?);
+        }
+        for value in server.values.iter().filter(|value| is_asked && value.warning.is_some()) {
+            let question = format!("{}: put `{}` in the keychain?", server.name, value.label);
+            choice.secrets.insert(value.label.clone(), terminal::agrees(&question).await?);
         }
         (choice.index, choice.name) = (index, server.name);
         choices.push(choice);
@@ -105,9 +106,7 @@ async fn ask_for(server: &str, gap: Placeholder) -> Result<String> {
 }
 
 fn row(server: &ImportedServer) -> [String; 3] {
-    [
-        word(server.outcome),
-        server.name.clone(),
-        [std::slice::from_ref(&server.detail), &server.notes].concat().join("  "),
-    ]
+    let warnings = server.values.iter().filter_map(|value| value.warning.as_ref());
+    let remarks = [&server.detail].into_iter().chain(&server.notes).chain(warnings);
+    [word(server.outcome), server.name.clone(), Vec::from_iter(remarks.cloned()).join("  ")]
 }

@@ -29,7 +29,7 @@
   const Glyph = $derived(KINDS[script.kind].icon);
   const hasErrors = $derived(findings.some(({ is_error }) => is_error));
   const task = new Task();
-  let unasked = $state(false);
+  let unasked = $derived(review.is_unasked);
 
   const unaskedEffect = $derived.by(() => {
     if (unasked) return 'This holds until the script changes.';

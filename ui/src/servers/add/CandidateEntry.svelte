@@ -2,6 +2,7 @@
   import type { Placeholder } from '../../api/bindings';
   import Checkbox from '../../forms/Checkbox.svelte';
   import Field from '../../shared/Field.svelte';
+  import SecretValues from '../SecretValues.svelte';
   import type { Candidate } from './addition.svelte';
   import Entry from './Entry.svelte';
 
@@ -56,6 +57,9 @@
         bind:value={() => candidate.values[variable] ?? '', (value: string) => candidate.fill(variable, value)}
       />
     {/each}
+    {#if server.values.some(({ is_secret, warning }) => is_secret || warning)}
+      <SecretValues values={server.values} choices={candidate.secrets} onchoose={candidate.mark} />
+    {/if}
   {/if}
 </Entry>
 

@@ -10,6 +10,8 @@ export class Candidate {
   chosen: boolean;
   /** By placeholder's variable. */
   readonly values: Record<string, string>;
+  /** Whether a value is secret, by its label, where the user has said so. */
+  readonly secrets: Record<string, boolean> = $state({});
 
   constructor(server: ImportedServer) {
     this.server = $state.raw(server);
@@ -34,6 +36,10 @@ export class Candidate {
   readonly rename = (name: string): void => {
     this.name = name;
     this.chosen = !this.clashes;
+  };
+
+  readonly mark = (label: string, isSecret: boolean): void => {
+    this.secrets[label] = isSecret;
   };
 
   readonly fill = (variable: string, value: string): void => {
@@ -66,7 +72,12 @@ export class Addition {
     const { preview, chosen } = this;
     if (!preview || chosen.length === 0) return;
     const { source, candidates } = preview;
-    const choices = chosen.map((one) => ({ index: candidates.indexOf(one), name: one.name, values: one.values }));
+    const choices = chosen.map((one) => ({
+      index: candidates.indexOf(one),
+      name: one.name,
+      values: one.values,
+      secrets: one.secrets,
+    }));
     void this.task.run(async () => {
       const report = await this.keeping.store((keep) => request('add_servers', { source, choices, keep }));
       report.forEach((server, position) => {

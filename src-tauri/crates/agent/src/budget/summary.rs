@@ -15,13 +15,14 @@ const INSTRUCTIONS: &str = "Summarise this conversation for the assistant that w
 const MOST_PIECES: usize = 12;
 
 /// What doesn't fit one request is summarised piece by piece, each time with the summary so far.
+/// There is none if the model fails, refuses, or spends its whole limit on thinking.
 pub(super) async fn write(
     model: &dyn Model,
     reply: &Reply,
-    old: Old,
+    old: &Old,
     piece_size: u64,
     size: u64,
-) -> Result<Summary> {
+) -> Result<Option<Summary>> {
     let mut pieces: Vec<(String, u64)> = Vec::new();
     for step in &old.steps {
         let step = head(step, piece_size);
@@ -33,7 +34,7 @@ pub(super) async fn write(
             None => pieces.push((step.to_owned(), tokens(step))),
         }
     }
-    let mut text = old.earlier.unwrap_or_default();
+    let mut text = old.earlier.clone().unwrap_or_default();
     for (piece, _) in &pieces[pieces.len().saturating_sub(MOST_PIECES)..] {
         reply.set_delay(Some(Delay::Summary));
         let earlier = head(&text, size);
@@ -42,16 +43,33 @@ pub(super) async fn write(
         } else {
             format!("Summary so far: {earlier}\n\n{piece}")
         };
-        let answer = ask_aside(model, INSTRUCTIONS, asked.clone(), size, &|retry| {
+        let answer = ask_aside(model, INSTRUCTIONS, asked, size, &|retry| {
             reply.set_delay(Some(Delay::Retry(retry)))
         })
         .await;
-        // A model that refuses, or spends its whole limit on thinking, must not jam the chat.
-        let answer = answer.or_else(|problem| {
-            if problem.code == Code::Service { Ok(String::new()) } else { Err(problem) }
-        })?;
-        text = if answer.is_empty() { head(&asked, size).to_owned() } else { answer };
+        reply.set_delay(None);
+        text = match answer {
+            Ok(answer) if !answer.is_empty() => answer,
+            Err(problem) if problem.code != Code::Service => return Err(problem),
+            _ => return Ok(None),
+        };
     }
-    reply.set_delay(None);
-    Ok(Summary { text: head(&text, 2 * size).to_owned(), until: old.until })
+    Ok(Some(Summary { text: head(&text, 2 * size).to_owned(), until: old.until }))
+}
+
+/// The start of each old step, within `size` tokens, so that a chat goes on without a summary. It is never stored.
+pub(super) fn excerpts(old: &Old, size: u64) -> Summary {
+    let earlier = head(old.earlier.as_deref().unwrap_or_default(), size / 2);
+    let mut left = size.saturating_sub(tokens(earlier));
+    // The shortest come first, and leave what they don't need to the others.
+    let mut steps: Vec<(usize, &str)> = old.steps.iter().map(String::as_str).enumerate().collect();
+    steps.sort_by_key(|(_, step)| step.len());
+    for (remaining, (_, step)) in (1..=old.steps.len() as u64).rev().zip(&mut steps) {
+        *step = head(step, (left / remaining).saturating_sub(1));
+        left = left.saturating_sub(tokens(step) + 1);
+    }
+    steps.sort_unstable();
+    let lines = [earlier].into_iter().chain(steps.into_iter().map(|(_, step)| step));
+    let text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
+    Summary { text, until: old.until }
 }

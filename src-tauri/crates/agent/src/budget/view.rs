@@ -69,19 +69,18 @@ pub(super) struct Old {
 }
 
 impl View {
+    /// `excerpts` stand in for a summary that could not be had.
     pub(super) fn new(
         history: &[Message],
         reply: &Message,
         recent_messages: Option<usize>,
         caps: Caps,
+        excerpts: Option<&Summary>,
     ) -> Self {
         // An earlier turn's summary would bring back what the limit on messages leaves out.
         let summarised = history.iter().filter(|_| recent_messages.is_none()).chain([reply]);
-        let summary =
-            summarised.flat_map(|message| &message.parts).rev().find_map(|part| match part {
-                Part::Summary(Summary { text, until }) => Some((text.clone(), *until)),
-                _ => None,
-            });
+        let summary = excerpts.or_else(|| summarised.rev().find_map(Message::summary));
+        let summary = summary.map(|Summary { text, until }| (text.clone(), *until));
         let first = recent_messages.map_or(0, |count| history.len().saturating_sub(count.max(1)));
         let first = (first..history.len())
             .find(|index| history[*index].role == Role::User)
@@ -217,9 +216,9 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
             }
             Part::Attachment(file) => {
                 let text = counted(clip_middle(&file.text, text_cap, id.as_deref()));
-                size += tokens(&file.name)
-                    + FRAME_TOKENS
-                    + if file.image.is_some() { IMAGE_TOKENS } else { 0 };
+                let has_image = file.image.as_ref().is_some_and(|image| !image.is_empty());
+                size +=
+                    tokens(&file.name) + FRAME_TOKENS + if has_image { IMAGE_TOKENS } else { 0 };
                 Part::Attachment(Attachment {
                     text,
                     name: file.name.clone(),
@@ -307,7 +306,7 @@ fn transcript(message: &Message) -> String {
         Part::Text { text } => Some(format!("{:?}: {text}", message.role)),
         Part::Attachment(file) => Some(format!("Attached file {}: {}", file.name, file.text)),
         Part::ToolCall(call) => {
-            let result = call.result.as_ref().map(ToolResult::to_text).unwrap_or_default();
+            let result = call.result.as_ref().map(ToolResult::for_model).unwrap_or_default();
             Some(format!("Call of {} {} ({:?}): {result}", call.name, call.arguments, call.state))
         }
         _ => None,

@@ -21,7 +21,7 @@ impl Round<'_> {
     pub(super) async fn execute(&self, call: &mut Call) -> Result<()> {
         let reply = &self.turn.reply;
         self.mark(call, CallState::Running);
-        let saved = reply.flush().await;
+        let saved = self.turn.save().await;
         if saved.is_err() || self.cancel.is_cancelled() {
             self.mark(call, CallState::Proposed);
             return saved;
@@ -57,7 +57,7 @@ impl Round<'_> {
             record.duration_ms = Some(duration_ms);
             record.end(state, result);
         });
-        reply.flush().await.and(served.into_iter().collect())
+        self.turn.save().await.and(served.into_iter().collect())
     }
 
     /// The state tells what the tool did, whatever handlers then make of its result.

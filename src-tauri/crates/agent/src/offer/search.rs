@@ -13,6 +13,8 @@ use crate::tool::{Arguments, Tool, ToolGroup, ToolResult, ToolSpec};
 const NAME: &str = "search_tools";
 const MOST_FOUND: usize = 5;
 const MOST_SERVERS_NAMED: usize = 50;
+/// Every description has these, so they would load tools that have nothing to do with the query.
+const COMMON_WORDS: &str = "an and are as at be by can for from how in is it me my of on or that the this to what when where with you";
 const SUMMARY_CHARS: usize = 200;
 
 pub(super) struct Search {
@@ -73,8 +75,10 @@ impl Search {
             })
             .collect();
         let mut scores = vec![0.0; texts.len()];
+        let query = query.to_lowercase();
+        let words = query.split(|c: char| !c.is_alphanumeric());
         for word in
-            query.to_lowercase().split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1)
+            words.filter(|word| word.len() > 1 && !COMMON_WORDS.split(' ').any(|own| own == *word))
         {
             let stem = word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word);
             let hits: Vec<f64> = texts

@@ -79,7 +79,7 @@ async fn pages(bytes: &[u8], program: &Path) -> Result<Option<Vec<String>>, Unus
         drop(stdin);
         stdout.take(MOST_OUTPUT as u64).read_to_end(&mut output).await
     };
-    match tokio::time::timeout(PATIENCE, exchange).await {
+    match errand_platform::awake::timeout(PATIENCE, exchange).await {
         Ok(Ok(MOST_OUTPUT)) => Err(Unusable::too_large("its text", MAX_TEXT_BYTES)),
         Ok(_) => Ok(serde_json::from_slice(&output).ok()),
         Err(_) => {

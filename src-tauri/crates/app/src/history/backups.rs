@@ -1,23 +1,20 @@
-//! Snapshots of the history, and going back to one.
+//! Snapshots of the history.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
 
 use errand_platform::{Paths, blocking, pattern};
-use errand_problem::{Code, Problem, Result};
+use errand_problem::{Problem, Result};
 use errand_store::{Place, Store};
 use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{App, Event};
+use crate::App;
 
 const DAILY: &str = "daily";
+const SET_ASIDE: &str = "set_aside";
 const DAILY_KEPT: usize = 7;
 const DAY_MS: u64 = 24 * 60 * 60 * 1_000;
-/// For whatever is reading the history to finish.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -33,7 +30,7 @@ pub struct Backup {
     pub path: PathBuf,
     /// Milliseconds since 1970.
     pub at: i64,
-    /// `daily`, `migration` or `manual`.
+    /// `daily`, `migration`, `manual`, or `set_aside` for the history that a restore replaced.
     pub reason: String,
     pub bytes: u64,
 }
@@ -48,13 +45,14 @@ impl App {
     pub async fn newest_good_backup(&self) -> Result<Option<Backup>> {
         let backups = self.list_backups().await?.backups;
         blocking(move || {
-            Ok(backups.into_iter().find(|backup| Store::check_backup(&backup.path).is_ok()))
+            let mut made = backups.into_iter().filter(|backup| backup.reason != SET_ASIDE);
+            Ok(made.find(|backup| Store::check_backup(&backup.path).is_ok()))
         })
         .await
     }
 
     pub async fn back_up(&self) -> Result<PathBuf> {
-        self.back_up_into(self.backup_folder()).await
+        self.back_up_into(self.use_backup_folder()?).await
     }
 
     pub async fn back_up_into(&self, folder: PathBuf) -> Result<PathBuf> {
@@ -63,7 +61,7 @@ impl App {
 
     /// Makes today's snapshot unless there is one, and then drops those past the latest seven. A window calls this by itself.
     pub async fn back_up_daily(&self) -> Result<()> {
-        let folder = self.backup_folder();
+        let folder = self.use_backup_folder()?;
         self.with_store(move |store| {
             let daily = || backups_in(&folder).into_iter().filter(|backup| backup.reason == DAILY);
             let is_empty =
@@ -91,64 +89,44 @@ impl App {
     pub async fn choose_backup_folder(&self) -> Result<()> {
         match self.0.host.pick_folder().await {
             Some(folder) => {
+                self.use_backup_folder()?;
                 self.set_setting(&["backup_folder"], Some(folder.display().to_string()))
             }
             None => Ok(()),
         }
     }
 
-    /// Puts a backup in the history's place, or with none starts afresh, after a native confirmation.
-    /// The history as it was is set aside: this returns where.
-    pub async fn restore_backup(&self, backup: Option<PathBuf>) -> Result<Option<PathBuf>> {
-        let instead = backup
-            .as_ref()
-            .map_or_else(|| "an empty one".to_owned(), |backup| format!("{backup:?}"));
-        self.confirm(
-            "replace the history?",
-            format!("Your history will be set aside, and replaced by {instead}."),
-            "Replace",
-        )
-        .await?;
-        self.stop_all().await;
-        let (path, mut open) = (self.database()?, self.0.store.lock().await);
-        let alone = async {
-            while open.as_ref().is_some_and(|store| Arc::strong_count(store) > 1) {
-                tokio::time::sleep(Duration::from_millis(10)).await;
-            }
-        };
-        let busy = |_| {
-            Problem::new(
-                Code::Busy,
-                "The history is in use.",
-                "Wait for the import or the script to end, and try again.",
-            )
-        };
-        tokio::time::timeout(CLOSE_PATIENCE, alone).await.map_err(busy)?;
-        let closing = open.take();
-        let aside = blocking(move || {
-            drop(closing);
-            Store::replace(&path, backup.as_deref())
-        });
-        let aside = aside.await?;
-        [
-            Event::HistoryReplaced,
-            Event::ChatsChanged,
-            Event::ScriptsChanged,
-            Event::SettingsChanged,
-        ]
-        .into_iter()
-        .for_each(|event| self.0.events.emit(event));
-        Ok(aside)
-    }
-
-    /// Those in the chosen folder and in the usual one, the newest first.
+    /// The backups in every folder that has been used for them, and the histories that were set aside. The newest first.
     pub(crate) fn backup_files(&self) -> Vec<Backup> {
-        let mut folders = vec![self.backup_folder(), self.0.paths.data.join("backups")];
-        folders.dedup();
+        let mut folders = self.state().backup_folders;
+        folders.extend([self.backup_folder(), self.0.paths.data.join("backups")]);
         let mut backups: Vec<Backup> =
             folders.iter().flat_map(|folder| backups_in(folder)).collect();
+        backups.extend(self.database().iter().flat_map(|database| set_aside_from(database)));
         sort(&mut backups);
         backups
+    }
+
+    /// Whether the backups are of the history at this path, so that a new one there would hide a loss.
+    pub(crate) fn has_backups_of(&self, database: &Path) -> bool {
+        let known = self.state().backed_up;
+        let is_usual = known.is_empty() && *database == self.0.paths.data.join("history.db");
+        (is_usual || known.contains(database))
+            && self.backup_files().iter().any(|backup| backup.reason != SET_ASIDE)
+    }
+
+    /// The folder for a new backup. It stays listed after another is chosen.
+    fn use_backup_folder(&self) -> Result<PathBuf> {
+        let (folder, database) = (self.backup_folder(), self.database()?);
+        let noted = self.edit_state(|state| {
+            state.backup_folders.insert(folder.clone());
+            state.backed_up.insert(database.clone());
+        });
+        // A home that is read-only or full is all the more in need of a backup.
+        if let Err(problem) = noted {
+            tracing::warn!(%problem, "could not note where the backups are");
+        }
+        Ok(folder)
     }
 
     /// With damaged settings it is the usual one.
@@ -163,10 +141,25 @@ impl App {
 
 /// The newest first. A folder that is missing, such as an unplugged disk's, has none.
 fn backups_in(folder: &Path) -> Vec<Backup> {
+    files_in(folder, |name| {
+        let (_, [time, reason]) =
+            pattern!(r"^history-([\dT.]+Z)-(\w+)\.db$").captures(name)?.extract();
+        Some((time, reason))
+    })
+}
+
+fn set_aside_from(database: &Path) -> Vec<Backup> {
+    let start = format!("{}.set-aside-", database.file_name().unwrap_or_default().display());
+    files_in(database.parent().unwrap_or(Path::new(".")), |name| {
+        Some((name.strip_prefix(&start).filter(|time| time.ends_with('Z'))?, SET_ASIDE))
+    })
+}
+
+/// `read` finds the time and the reason in a file's name.
+fn files_in(folder: &Path, read: impl Fn(&str) -> Option<(&str, &str)>) -> Vec<Backup> {
     let backup = |entry: std::fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let (_, [time, reason]) =
-            pattern!(r"^history-([\dT.]+Z)-(\w+)\.db$").captures(&name)?.extract();
+        let (time, reason) = read(&name)?;
         Some(Backup {
             at: time.parse::<Timestamp>().ok()?.as_millisecond(),
             reason: reason.to_owned(),

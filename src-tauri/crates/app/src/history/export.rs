@@ -149,7 +149,7 @@ fn blocks(title: &str, messages: &[Message], embeds_images: bool) -> Vec<String>
         for part in &message.parts {
             match part {
                 Part::Text { text } if message.role == Role::User => blocks.push(literal(text)),
-                Part::Text { text } => blocks.push(closed(inert(text))),
+                Part::Text { text } => blocks.push(closed(inert(&with_line_feeds(text)))),
                 Part::Attachment(file) => blocks.push(match &file.image {
                     Some(data) => image(&file.name, &file.mime_type, data),
                     None => {
@@ -184,13 +184,19 @@ fn blocks(title: &str, messages: &[Message], embeds_images: bool) -> Vec<String>
 }
 
 fn literal(text: &str) -> String {
-    let escaped = pattern!(r"[\\`*_\[\]<>#|~&$]|(?m:^[-+=])").replace_all(text.trim(), r"\$0");
+    let text = with_line_feeds(text.trim());
+    let escaped = pattern!(r"[\\`*_\[\]<>#|~&$]|(?m:^[-+=])").replace_all(&text, r"\$0");
     let line = |line: &str| {
         let text = line.trim_start();
         let indent = line[..line.len() - text.len()].replace('\t', "    ").replace(' ', "\u{a0}");
         indent + &pattern!(r"^(\d+)([.)])").replace(text, r"$1\$2")
     };
     escaped.lines().map(line).collect::<Vec<_>>().join("  \n")
+}
+
+/// Markdown ends a line at a lone carriage return too.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub(super) fn fenced(text: &str) -> String {

@@ -41,6 +41,8 @@ pub struct ImportReport {
     pub messages: u64,
     /// The chats that were here already, whole.
     pub known_chats: u32,
+    /// Those of all its chats that lie in the trash here, where they stay.
+    pub trashed_chats: u32,
     /// The first 500, of `skipped_count`.
     pub skipped: Vec<Skipped>,
     pub skipped_count: u32,
@@ -174,6 +176,8 @@ impl Importer<'_> {
             self.store.put_folder(&folder)?;
             self.unnamed_folders.insert(folder.id);
         }
+        let is_trashed = self.store.chat(&tree.id).is_ok_and(|known| known.filing.trashed);
+        self.report.trashed_chats += u32::from(is_trashed);
         match self.store.add_tree(tree)? {
             0 => self.report.known_chats += 1,
             added => {

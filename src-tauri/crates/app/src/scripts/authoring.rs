@@ -219,7 +219,11 @@ impl Author {
             ));
         };
         self.app.keep_script(script, hash, unasked).await?;
+        let is_off = self.app.saved_script(&name).await?.standing.is_off;
         let text = match kind {
+            _ if is_off => {
+                format!("The user accepted {name}, but has it switched off in the Library.")
+            }
             ScriptKind::Handler => format!("The user accepted {name}. It is in force from now on."),
             _ => {
                 format!("The user accepted {name}. You can call it now, and they can with /{name}.")

@@ -1,12 +1,13 @@
 //! The folder of scripts, read beside what the user has accepted.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use errand_platform::files;
 use errand_problem::{Code, Problem, Result};
 use errand_sandbox::{Script, ScriptKind};
-use errand_store::{Standing, Store};
+use errand_store::{ScriptFile, Standing, Store};
 use jiff::civil::DateTime;
 
 use crate::{App, Event};
@@ -34,6 +35,9 @@ impl Saved {
         let what = match self.accepted() {
             Some(accepted) if accepted.hash() != script.hash() => {
                 "has changed since it was accepted".to_owned()
+            }
+            Some(_) if self.standing.needs_review => {
+                "was not in force in the backup that was restored".to_owned()
             }
             Some(_) if let Some(tool) = &self.lacks => {
                 format!("calls a script that now uses {tool}")
@@ -171,6 +175,19 @@ impl App {
         self.with_store(move |store| store.edit_standing(&name, edit)).await?;
         self.0.events.emit(Event::ScriptsChanged);
         Ok(())
+    }
+
+    /// By name. It needs no history, which may be damaged.
+    pub(crate) fn script_files_for_restore(&self) -> Result<BTreeMap<String, ScriptFile>> {
+        let describe = |path: PathBuf| {
+            let script =
+                files::read_config(&path).ok().flatten().and_then(|text| Script::parse(&text).ok());
+            let guard =
+                script.filter(|script| script.on.iter().any(|signal| signal == "tool_call"));
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            (name, guard.map_or(ScriptFile::Other, |guard| ScriptFile::Guard(guard.to_text())))
+        };
+        Ok(self.script_files()?.into_iter().map(describe).collect())
     }
 
     /// Changes when a file in the folder does.

@@ -303,6 +303,21 @@ impl App {
         Ok(finished)
     }
 
+    /// A run that a guard, a rule or a pending review blocked has left no record of its own since `at`.
+    pub(super) async fn log_unless_run(&self, script: &str, at: i64, reason: &str) -> Result<()> {
+        let (name, summary) = (script.to_owned(), clip(reason, SUMMARY_CHARS));
+        self.with_store(move |store| {
+            let last: Option<ScriptRun> = store.script_log(Some(&name), LogKind::Run, 1)?.pop();
+            if last.is_some_and(|last| last.at >= at) {
+                return Ok(());
+            }
+            let record = RunRecord::default();
+            let entry = ScriptRun { at, was_unattended: true, succeeded: false, summary, record };
+            store.log_script(&name, LogKind::Run, &entry)
+        })
+        .await
+    }
+
     /// Waits until no other run of the script, in any program, is using its store.
     async fn take_turn(&self, script: &str) -> Result<File> {
         let folder = self.0.paths.cache.join("script-locks");

@@ -48,9 +48,11 @@ impl App {
             .and_then(|script| script.schedule)
             .map(|schedule| schedule.args)
             .unwrap_or_default();
+        let at = jiff::Timestamp::now().as_millisecond();
         let result = self.run_unattended(Arc::new(tool), &args).await;
         if result.is_error {
             let (title, text) = (format!("The flow {} failed", saved.name), result.to_text());
+            self.log_unless_run(&saved.name, at, &text).await?;
             if let Err(problem) = self.0.host.notify(&title, &text) {
                 tracing::warn!(%problem, "a flow's failure shows only in the Library");
             }

@@ -1,6 +1,6 @@
 //! How a server is reached: what its command turns out to be, and whether the user is signed in.
 
-use errand_platform::redact;
+use errand_platform::{redact, redact_for_log};
 use errand_problem::{Problem, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -25,15 +25,17 @@ pub struct ResolvedCommand {
 impl McpClient {
     /// None for a remote server. It fails as starting would, and starts nothing.
     pub async fn resolved_command(&self) -> Result<Option<ResolvedCommand>> {
-        let mut transport = resolve(&self.shared.config.transport, &self.shared.services).await?;
-        transport.map_secrets(|_, _| crate::config::HIDDEN.to_owned());
+        let mut transport = resolve(&self.shared.config, &self.shared.services).await?;
+        transport.map_secrets_except(&self.shared.config.not_secret, |_, _| {
+            crate::config::HIDDEN.to_owned()
+        });
         let Transport::Stdio { command, args, env, cwd } = transport else { return Ok(None) };
         let launch = launch(&command, &args, &env, cwd.as_deref())?;
         let folder =
             launch.cwd.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         Ok(Some(ResolvedCommand {
             program: redact(&launch.program().await?.display().to_string()),
-            args: args.iter().map(|arg| redact(arg)).collect(),
+            args: args.iter().map(|arg| redact_for_log(arg)).collect(),
             folder: folder.display().to_string(),
             variables: launch.variable_names(),
         }))
@@ -60,7 +62,7 @@ impl McpClient {
     }
 
     pub(super) async fn authorize(&self) -> Result<Option<Problem>> {
-        let transport = resolve(&self.shared.config.transport, &self.shared.services).await?;
+        let transport = resolve(&self.shared.config, &self.shared.services).await?;
         let (Transport::Remote { url, headers, oauth, .. }, Some(authorizer)) =
             (transport, &self.shared.authorizer)
         else {

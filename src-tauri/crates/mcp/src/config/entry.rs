@@ -15,6 +15,7 @@ pub(super) fn parse(value: &Value) -> Result<ServerConfig, String> {
     let mut config = ServerConfig::new(transport(&fields)?);
     config.disabled = fields.switch("disabled")?.unwrap_or(false);
     config.include_tools = fields.list("includeTools")?;
+    config.not_secret = fields.list("notSecret")?.unwrap_or_default();
     config.exclude_tools = fields.list("excludeTools")?.unwrap_or_default();
     if let Some(seconds) = fields.number("timeoutSeconds", 0.1..=86_400.0)? {
         config.timeout = Duration::from_secs_f64(seconds);
@@ -36,6 +37,33 @@ pub(super) fn parse(value: &Value) -> Result<ServerConfig, String> {
     backoff.longest =
         retry.number("maxBackoffMs", 0.0..=300_000.0)?.map_or(backoff.longest, millis);
     Ok(config)
+}
+
+/// How an entry with a fault reaches its server, so that a form can show that and lose none of it.
+/// A value of the wrong type is taken as text. None if not even that gives all of it.
+pub(super) fn salvage(value: &Value) -> Option<ServerConfig> {
+    let original = Fields(value.as_object()?);
+    let text = |value: &Value| Value::from(scalar(value).unwrap_or_else(|| value.to_string()));
+    let mended = |key: &'static str| {
+        let mended = match (key, original.get(key)?) {
+            ("args", Value::Array(items)) => items.iter().map(text).collect(),
+            ("args", other) => json!([text(other)]),
+            ("env" | "headers", Value::Object(pairs)) => {
+                pairs.iter().map(|(name, value)| (name.clone(), text(value))).collect()
+            }
+            ("env" | "headers" | "oauth", other) => other.clone(),
+            (_, other) => text(other),
+        };
+        Some((key.to_owned(), mended))
+    };
+    let fields: Map<String, Value> = ["command", "args", "env", "cwd", "url", "headers", "oauth"]
+        .into_iter()
+        .filter_map(mended)
+        .collect();
+    let mut config =
+        ServerConfig::new(transport(&original).or_else(|_| transport(&Fields(&fields))).ok()?);
+    config.not_secret = original.list("notSecret").ok().flatten().unwrap_or_default();
+    Some(config)
 }
 
 fn transport(fields: &Fields) -> Result<Transport, String> {
@@ -109,6 +137,7 @@ pub(super) fn option_fields(config: &ServerConfig) -> Vec<(&'static str, Value)>
             ("disabled", json!(config.disabled)),
             ("includeTools", json!(config.include_tools)),
             ("excludeTools", json!(config.exclude_tools)),
+            ("notSecret", json!(config.not_secret)),
             ("timeoutSeconds", json!(config.timeout.as_secs_f64())),
             ("retry", retry),
             ("reconnectAttempts", json!(config.reconnect_attempts)),

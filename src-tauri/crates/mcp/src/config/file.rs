@@ -21,6 +21,8 @@ const MAX_SERVERS: usize = 500;
 pub struct Entry {
     pub name: String,
     pub config: Result<ServerConfig>,
+    /// If it has a fault: as much as can be edited.
+    pub salvaged: Option<ServerConfig>,
 }
 
 #[derive(Debug, Clone)]
@@ -39,7 +41,8 @@ impl ServerFile {
         let entry = |(name, value): (String, Value)| {
             let config = entry::parse(&value)
                 .map_err(|fault| self.fault(format!("The server `{name}` {fault}.")));
-            Entry { name, config }
+            let salvaged = config.is_err().then(|| entry::salvage(&value)).flatten();
+            Entry { name, config, salvaged }
         };
         Ok(servers.into_iter().map(entry).collect())
     }
@@ -93,6 +96,14 @@ impl ServerFile {
                 "disabled",
                 disabled.then_some(true).into(),
             );
+            Ok(())
+        })
+    }
+
+    pub fn set_not_secret(&self, name: &str, labels: &[String]) -> Result<()> {
+        self.edit(|servers| {
+            let labels = Some(labels).filter(|labels| !labels.is_empty());
+            set(&existing(servers, name)?.object_value_or_set(), "notSecret", labels.into());
             Ok(())
         })
     }

@@ -1,64 +1,49 @@
-//! Finding the secrets in a server's settings, wherever READMEs put them.
+//! Which of the values in a server's settings are secret.
 
 use std::ops::Range;
 
-use errand_platform::pattern;
+use errand_platform::{looks_like_credential, pattern, token_in};
 
 use super::Transport;
+use super::values::{PlaceKind, ValuePlace};
 use super::variables::{has_reference, without_references};
 
 impl Transport {
     /// Calls `change` with the name and value of each variable, header, option and URL parameter that
     /// holds a secret or a reference to one, and puts the result in the value's place.
-    pub fn map_secrets(&mut self, mut change: impl FnMut(&str, &str) -> String) {
-        let mut visit = |name: &str, value: &str| {
-            if is_secret(name, value) { change(name, value) } else { value.to_owned() }
-        };
-        match self {
-            Self::Stdio { args, env, .. } => {
-                env.iter_mut().for_each(|(name, value)| *value = visit(name, value));
-                let mut option = String::new();
-                for (position, arg) in args.iter_mut().enumerate() {
-                    let named = arg
-                        .split_once(['=', ':'])
-                        .filter(|(name, value)| is_name(name) && !value.starts_with("//"));
-                    let new = match named {
-                        Some((name, value)) => format!(
-                            "{}{}",
-                            &arg[..arg.len() - value.trim_start().len()],
-                            visit(name, value.trim_start())
-                        ),
-                        None if arg.starts_with('-') => arg.clone(),
-                        None if arg.starts_with("http")
-                            && arg.contains('?')
-                            && !has_password(arg) =>
-                        {
-                            map_query(arg, &mut visit)
-                        }
-                        None => visit(&format!("{option}_{position}"), arg),
-                    };
-                    option = if arg.starts_with("--") && named.is_none() {
-                        arg.clone()
-                    } else {
-                        String::new()
-                    };
-                    *arg = new;
-                }
+    pub fn map_secrets(&mut self, change: impl FnMut(&str, &str) -> String) {
+        self.map_secrets_except(&[], change);
+    }
+
+    /// The same, but for the values that the user has called [`not_secret`](super::ServerConfig::not_secret).
+    pub fn map_secrets_except(
+        &mut self,
+        labels: &[String],
+        mut change: impl FnMut(&str, &str) -> String,
+    ) {
+        self.map_values(|place, value| {
+            let is_exempt = labels.contains(&place.label) && is_literal(value);
+            if place.holds_secret(value) && !is_exempt {
+                change(&place.name, value)
+            } else {
+                value.to_owned()
             }
-            Self::Remote { url, headers, oauth, .. } => {
-                if let Some(secret) = oauth.as_mut().and_then(|oauth| oauth.client_secret.as_mut())
-                {
-                    *secret = visit("clientSecret", secret);
-                }
-                headers.iter_mut().for_each(|(name, value)| *value = visit(name, value));
-                let address = url.split('?').next().unwrap_or_default();
-                *url = if has_password(address) || !address.contains("://") {
-                    visit("url", url)
-                } else {
-                    map_query(url, &mut visit)
-                };
-            }
-        }
+        });
+    }
+}
+
+impl ValuePlace {
+    /// Whether its name or the value's form says that this is a secret.
+    pub fn holds_secret(&self, value: &str) -> bool {
+        self.kind != PlaceKind::Address && is_secret(&self.name, value)
+    }
+
+    /// Whether the value only looks like one: a token in a path, a key after `-k`, a password in a DSN.
+    pub fn may_hold_secret(&self, value: &str) -> bool {
+        let value = without_references(value);
+        token_in(&value).is_some()
+            || self.label == "-k" && looks_like_credential(&value) && !value.contains(['/', '\0'])
+            || pattern!(r"(?i)\b(?:password|pwd)=[^\s\x00]|^[\w.-]+:[^@\s/\x00]+@").is_match(&value)
     }
 }
 
@@ -95,21 +80,6 @@ pub(super) fn secrets_inside(value: &str) -> Vec<Range<usize>> {
 /// Stands for a secret that is not to be shown.
 pub const HIDDEN: &str = "••••••••";
 
-fn map_query(url: &str, visit: &mut impl FnMut(&str, &str) -> String) -> String {
-    let Some((address, query)) = url.split_once('?') else { return url.to_owned() };
-    let pairs = query.split('&').map(|pair| {
-        pair.split_once('=').map_or_else(
-            || pair.to_owned(),
-            |(name, value)| format!("{name}={}", visit(name, value)),
-        )
-    });
-    format!("{address}?{}", pairs.collect::<Vec<_>>().join("&"))
-}
-
-fn is_name(text: &str) -> bool {
-    text.len() > 1 && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
-}
-
 pub(super) fn is_secret(name: &str, value: &str) -> bool {
     const ENDINGS: &[&str] = &[
         "KEY",
@@ -142,7 +112,7 @@ pub(super) fn is_secret(name: &str, value: &str) -> bool {
         || names_a_secret && !names_a_setting && !is_a_setting
 }
 
-fn has_password(url: &str) -> bool {
+pub(super) fn has_password(url: &str) -> bool {
     without_references(url)
         .split_once("://")
         .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'))

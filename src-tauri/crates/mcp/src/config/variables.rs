@@ -10,7 +10,7 @@ use regex::{Captures, Regex};
 
 use super::secrets::secrets_inside;
 
-use crate::{Services, Transport};
+use crate::{ServerConfig, Services, Transport};
 
 fn reference() -> &'static Regex {
     pattern!(
@@ -55,9 +55,9 @@ pub(super) fn without_references(text: &str) -> Cow<'_, str> {
     reference().replace_all(text, |found: &Captures| "\0".repeat(found[0].len()))
 }
 
-/// `transport` with its references filled in. Its secrets are known to redaction from then on.
-pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Result<Transport> {
-    let mut resolved = transport.clone();
+/// The transport with its references filled in. Its secrets are known to redaction from then on.
+pub(crate) async fn resolve(config: &ServerConfig, services: &Services) -> Result<Transport> {
+    let mut resolved = config.transport.clone();
     let mut own = BTreeMap::new();
     if let Transport::Stdio { env, .. } = &mut resolved {
         for (name, value) in std::mem::take(env) {
@@ -70,7 +70,7 @@ pub(crate) async fn resolve(transport: &Transport, services: &Services) -> Resul
     if let Transport::Stdio { env, .. } = &mut resolved {
         *env = own;
     }
-    resolved.map_secrets(|_, value| {
+    resolved.map_secrets_except(&config.not_secret, |_, value| {
         // A server may quote a token without its scheme, or a password without its URL.
         secrets_inside(value)
             .into_iter()

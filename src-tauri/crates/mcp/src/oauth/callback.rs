@@ -51,7 +51,7 @@ impl Callback {
     /// page may try this port, so all else is turned away without ending the wait.
     pub(super) async fn wait(&self, state: &str) -> Result<Answer, String> {
         let mut reading = FuturesUnordered::new();
-        let mut deadline = std::pin::pin!(tokio::time::sleep(PATIENCE));
+        let mut deadline = std::pin::pin!(errand_platform::awake::sleep(PATIENCE));
         loop {
             let (mut browser, mut query): (TcpStream, HashMap<String, String>) = tokio::select! {
                 accepted = self.listener.accept() => {

@@ -94,7 +94,7 @@ async fn ask_shell(shell: PathBuf) -> Option<String> {
         while lines.next_segment().await.ok()?? != MARK.as_bytes() {}
         String::from_utf8(lines.next_segment().await.ok()??).ok()
     };
-    let path = tokio::time::timeout(SHELL_TIMEOUT, read).await.ok().flatten();
+    let path = crate::awake::timeout(SHELL_TIMEOUT, read).await.ok().flatten();
     child.end().await;
     path
 }

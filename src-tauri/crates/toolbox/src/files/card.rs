@@ -60,7 +60,9 @@ impl fmt::Display for FileCard {
             )?;
         }
         if self.hash.is_none() && self.text.as_ref().is_some_and(|text| text.contains('\u{fffd}')) {
-            f.write_str("\n[Some bytes are not text in this encoding. Each is shown as \u{fffd}.]")?;
+            f.write_str(
+                "\n[Some bytes are not text in this encoding. Each is shown as \u{fffd}.]",
+            )?;
         }
         match self.next_offset.filter(|_| self.action == FileAction::Read) {
             Some(next) => write!(f, "\n[There is more: read again with offset {next}.]"),

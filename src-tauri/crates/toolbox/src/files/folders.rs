@@ -105,8 +105,10 @@ impl Folders {
         if path.contains('\0') || filename.contains('\0') {
             return Err(Problem::invalid("The path holds a NUL character.", "Leave it out."));
         }
-        let expanded = |path: &str| match (Path::new(path.trim_start_matches("./")).strip_prefix("~"), std::env::home_dir())
-        {
+        let expanded = |path: &str| match (
+            Path::new(path.trim_start_matches("./")).strip_prefix("~"),
+            std::env::home_dir(),
+        ) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(path),
         };

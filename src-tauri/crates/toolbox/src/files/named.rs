@@ -110,7 +110,7 @@ impl Named {
 
 pub(super) fn missing(place: &Place, scope: &Scope) -> Problem {
     let fix = match similar(place, scope).as_slice() {
-        [] => "Call list_files or search_files to find it.".to_owned(),
+        [] => "Call list_files or search_files to find it, or create_file to make it.".to_owned(),
         [only] => format!("Call again with {}, if that file is meant.", json!({ "path": only })),
         several => format!("Call again with one of these, in full: {}.", several.join(", ")),
     };

@@ -66,7 +66,7 @@ pub struct FileMatch {
     pub name: String,
     /// None where the name itself matched.
     pub line: Option<usize>,
-    /// The line, or for a name the start of the file.
+    /// The line, or for a name the start of the file or of the folder's list.
     pub text: String,
 }
 
@@ -77,7 +77,8 @@ pub(crate) fn search(arguments: Search, scope: &Scope) -> Result<MatchesCard> {
     }
     let place = scope.folders.locate(&arguments.path.unwrap_or_default(), "")?;
     let paging = Paging::new(arguments.offset, &scope.caller);
-    let mut reader = Reader { place: &place, wanted, files: 0, bytes: 0, skipped: Vec::new() };
+    let mut reader =
+        Reader { place: &place, scope, wanted, files: 0, bytes: 0, skipped: Vec::new() };
     let (matches, next_offset) = if place.is_file() {
         let itself = Entry { path: PathBuf::new(), kind: Kind::File };
         paging.items(reader.matches(&itself).into_iter(), PAGE_MATCHES)?
@@ -112,6 +113,7 @@ pub(crate) fn search(arguments: Search, scope: &Scope) -> Result<MatchesCard> {
 /// Searches one entry after another, and keeps count of what it could and could not read.
 struct Reader<'a> {
     place: &'a Place,
+    scope: &'a Scope,
     wanted: String,
     files: usize,
     bytes: usize,
@@ -139,7 +141,19 @@ impl Reader<'_> {
         let by_name = path.file_name().filter(|name| holds(&name.to_string_lossy()));
         let lines = (1..).zip(text.lines()).filter(|(_, line)| holds(line));
         let by_text = lines.map(|(number, line)| found(Some(number), line));
-        by_name.map(|_| found(None, &text)).into_iter().chain(by_text).collect()
+        let by_name = by_name.map(|_| match kind {
+            Kind::Folder => found(None, &self.names_in(path).unwrap_or_default()),
+            _ => found(None, &text),
+        });
+        by_name.into_iter().chain(by_text).collect()
+    }
+
+    /// The first of a folder's names. They are only a hint, so one that can't be listed has none.
+    fn names_in(&self, folder: &Path) -> Option<String> {
+        let place = self.scope.folders.locate(self.place.full.join(folder).to_str()?, "").ok()?;
+        let entries = Walk::new(&place, self.scope, false).ok()?.take(LINE_CHARS);
+        let names = Vec::from_iter(entries.map(|entry| entry.path.display().to_string()));
+        (!names.is_empty()).then(|| format!("This folder holds {}", names.join(", ")))
     }
 
     fn text(&mut self, path: &Path, shown: &Path) -> Result<String, SkipReason> {
@@ -196,7 +210,9 @@ impl fmt::Display for MatchesCard {
             )?,
         }
         if self.matches.is_empty() && query.contains('*') {
-            f.write_str("\n[The query is plain text, with no wildcards: call again without the *.]")?;
+            f.write_str(
+                "\n[The query is plain text, with no wildcards: call again without the *.]",
+            )?;
         }
         for FileMatch { name, line, text } in &self.matches {
             match line {

@@ -81,9 +81,10 @@ impl fmt::Display for SkippedFiles {
                 ("folder", "hidden or of packages; give one as `path` to look in it".to_owned())
             }
             SkipReason::UnreadableFolder => ("folder", "could not be opened".to_owned()),
-            SkipReason::GrantedFolder => {
-                ("folder", "granted, outside the workspace; give one as `path` to look in it".to_owned())
-            }
+            SkipReason::GrantedFolder => (
+                "folder",
+                "granted, outside the workspace; give one as `path` to look in it".to_owned(),
+            ),
             SkipReason::GuessedEncoding => {
                 ("file", "it may hide a match; read_file takes an `encoding`".to_owned())
             }

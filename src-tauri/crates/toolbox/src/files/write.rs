@@ -73,7 +73,7 @@ pub(crate) fn edit(arguments: Edit, scope: &Scope) -> Result<Change> {
     let mut change =
         begin_text(if file.has_extension() { file.place(scope)? } else { file.find(scope)? })?;
     let old = change.read(encoding.as_deref())?.unwrap_or_default();
-    if let (Caller::Model { seen }, Some(bytes)) = (&scope.caller, change.old_bytes())
+    if let (Caller::Model { seen, .. }, Some(bytes)) = (&scope.caller, change.old_bytes())
         && !old.trim().is_empty()
         && !seen.contains(&hash(bytes))
     {
@@ -185,8 +185,13 @@ pub(crate) fn delete(file: Named, scope: &Scope) -> Result<Change> {
         ));
     }
     let change = Change::begin(place)?;
-    if change.before.is_some() {
-        return Ok(change);
+    if let Some(bytes) = change.old_bytes() {
+        return match &scope.caller {
+            Caller::Model { seen, request } if !seen.contains(&hash(bytes)) => {
+                refuse_if_a_line_is_meant(&change.place, bytes, request).map(|()| change)
+            }
+            _ => Ok(change),
+        };
     }
     // A file with a similar name is no reason to delete it.
     let mut problem = missing(&change.place, scope);
@@ -196,6 +201,33 @@ pub(crate) fn delete(file: Named, scope: &Scope) -> Result<Change> {
             format!("Check whether one of these is meant, and name it in full: {others}.");
     }
     Err(problem)
+}
+
+/// Asked to take one item off a list, a model may delete the list. The sign is that the user named one of its lines.
+fn refuse_if_a_line_is_meant(place: &Place, bytes: &[u8], request: &str) -> Result<()> {
+    let words = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        format!(" {} ", words.collect::<Vec<_>>().join(" ").to_lowercase())
+    };
+    let Ok((text, _)) = place.decode(bytes, None) else { return Ok(()) };
+    let (name, request) = (words(&place.name), words(request));
+    let is_named = |line: &&str| {
+        let line = words(line);
+        line.trim().chars().count() > 2 && request.contains(&line) && !name.contains(&line)
+    };
+    let Some(line) = text.split_inclusive('\n').find(is_named).filter(|line| *line != text) else {
+        return Ok(());
+    };
+    Err(Problem::invalid(
+        format!(
+            "Nothing was deleted: delete_file erases all of {}, and the user named only one of its lines.",
+            place.name
+        ),
+        format!(
+            "Call replace_in_file with {} to remove that line. To delete the whole file, read it first.",
+            json!({ "path": place.name, "old_text": line, "new_text": "" })
+        ),
+    ))
 }
 
 fn begin_text(place: Place) -> Result<Change> {

@@ -78,7 +78,7 @@ pub(crate) async fn fetch(arguments: Arguments, scope: Scope) -> Result<PageCard
             "Retry later.",
         )
     };
-    tokio::time::timeout(patience, load(&arguments.url, paging, scope.web))
+    errand_platform::awake::timeout(patience, load(&arguments.url, paging, scope.web))
         .await
         .map_err(too_slow)?
 }

@@ -1,6 +1,6 @@
 //! The services: where they are, what they ask of us, and how their errors read.
 
-use errand_platform::{redact, text::clip};
+use errand_platform::{redact_for_log, text::clip};
 use errand_problem::{Code, Problem};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -220,7 +220,7 @@ impl Service {
     }
 
     pub(super) fn problem(self, code: Code, what: &str, words: &str, fix: &str) -> Problem {
-        let words = clip(redact(words).trim().trim_end_matches('.'), 300);
+        let words = clip(redact_for_log(words).trim().trim_end_matches('.'), 300);
         Problem::new(
             code,
             format!("{} {what}{}{words}.", self.name(), if words.is_empty() { "" } else { ": " }),

@@ -1,0 +1,36 @@
+-- A large part without its pictures and sounds, so that a request is made without reading them.
+CREATE TABLE light_parts (
+    message_id INTEGER NOT NULL,
+    position   INTEGER NOT NULL,
+    -- JSON, in which each base64 field is empty.
+    data       TEXT NOT NULL,
+    -- JSON: an attached image as it is sent, once it has had to be scaled down.
+    scaled     TEXT,
+    PRIMARY KEY (message_id, position),
+    FOREIGN KEY (message_id, position) REFERENCES parts ON DELETE CASCADE
+) STRICT;
+
+CREATE VIEW lightened_parts AS SELECT message_id, position, CASE data ->> 'type'
+    WHEN 'attachment' THEN json_replace(data, '$.image', '')
+    ELSE json_replace(data, '$.result.content', json((
+        SELECT json_group_array(iif(value ->> 'data' IS NULL, json(value), json_replace(value, '$.data', '')))
+        FROM json_each(data, '$.result.content')
+    )))
+END AS data FROM parts WHERE CASE
+    WHEN octet_length(data) < 4096 OR NOT json_valid(data) THEN 0
+    WHEN data ->> 'type' = 'attachment' THEN data ->> 'image' IS NOT NULL
+    ELSE EXISTS (SELECT 1 FROM json_each(data, '$.result.content') WHERE value ->> 'data' IS NOT NULL)
+END;
+
+INSERT INTO light_parts (message_id, position, data) SELECT * FROM lightened_parts;
+
+CREATE TRIGGER lighten_new_part AFTER INSERT ON parts WHEN octet_length(new.data) >= 4096 BEGIN
+    INSERT INTO light_parts (message_id, position, data)
+        SELECT * FROM lightened_parts WHERE message_id = new.message_id AND position = new.position;
+END;
+
+CREATE TRIGGER lighten_changed_part AFTER UPDATE ON parts BEGIN
+    DELETE FROM light_parts WHERE message_id = new.message_id AND position = new.position;
+    INSERT INTO light_parts (message_id, position, data)
+        SELECT * FROM lightened_parts WHERE message_id = new.message_id AND position = new.position;
+END;

@@ -1,0 +1,90 @@
+//! Reading a chat for a request: without its pictures and sounds, and no further back than is sent.
+
+use errand_agent::{Attachment, Message, MessageId, Part, Role};
+use errand_problem::Result;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use crate::branches::{ancestors, depth, leaf};
+use crate::columns::Json;
+use crate::error::Fault;
+use crate::messages::{load_with, position};
+use crate::{Store, Survives};
+
+impl Store {
+    /// The id of the last message of the branch that is shown.
+    pub fn last_message(&self, chat: &str) -> Result<MessageId> {
+        self.read(|db| Ok(leaf(db, chat)?.0))
+    }
+
+    /// One message. Its large base64 fields are empty.
+    pub fn light_message(&self, chat: &str, message: MessageId) -> Result<Message> {
+        self.read(|db| depth(db, chat, message).and_then(|_| load_light(db, message)))
+    }
+
+    /// The same for the branch that is shown, from the position `start` on.
+    pub fn light_messages(&self, chat: &str, start: u32) -> Result<Vec<Message>> {
+        self.read(|db| {
+            let ids = ancestors(db, leaf(db, chat)?.0, start)?;
+            ids.into_iter().map(|id| load_light(db, id)).collect()
+        })
+    }
+
+    /// The same for all that comes before `reply`. Messages that a summary covers, or that are not among the `recent`
+    /// ones, are not read: an empty one keeps the place of each.
+    pub fn context(&self, reply: MessageId, recent: Option<usize>) -> Result<Vec<Message>> {
+        self.read(|db| {
+            let ids = ancestors(db, reply, 0)?;
+            let mut start = recent.map(|count| ids.len().saturating_sub(count + 1));
+            let mut messages = Vec::new();
+            for (position, id) in ids.into_iter().enumerate().rev() {
+                // Handlers' context for the first message that is sent lies in the one before it.
+                let message = if start.is_some_and(|start| position + 1 < start) {
+                    Message::new(Role::User, Vec::new())
+                } else {
+                    load_light(db, id)?
+                };
+                start = start.or(message.summary().map(|summary| summary.until.0));
+                messages.push(message);
+            }
+            Ok(messages.into_iter().skip(1).rev().collect())
+        })
+    }
+
+    /// The image that is attached at this position, as it is sent. `scale` makes that of a large one, and runs once.
+    pub fn image_to_send(
+        &self,
+        message: MessageId,
+        index: usize,
+        scale: impl FnOnce(&Attachment) -> Option<Attachment>,
+    ) -> Result<Option<Attachment>> {
+        const SCALED: &str = "SELECT scaled FROM light_parts WHERE message_id = ? AND position = ? AND scaled IS NOT NULL";
+        const WHOLE: &str = "SELECT data FROM parts WHERE message_id = ? AND position = ?";
+        const KEEP: &str =
+            "UPDATE light_parts SET scaled = ? WHERE message_id = ? AND position = ?";
+        let key = [message, position(index)];
+        let image = |query| {
+            let part =
+                self.read(|db| Ok(db.query_row(query, key, |row| row.get(0)).optional()?))?;
+            Ok(match part {
+                Some(Json(Part::Attachment(image))) => Some(image),
+                _ => None,
+            })
+        };
+        if let scaled @ (Ok(Some(_)) | Err(_)) = image(SCALED) {
+            return scaled;
+        }
+        let whole = image(WHOLE)?;
+        let Some(scaled) = whole.as_ref().and_then(scale) else { return Ok(whole) };
+        let values = params![Json(Part::Attachment(scaled.clone())), key[0], key[1]];
+        if let Err(problem) = self.write(Survives::Kill, |db| Ok(db.execute(KEEP, values)?)) {
+            tracing::warn!(code = ?problem.code, "an image will be scaled down again");
+        }
+        Ok(Some(scaled))
+    }
+}
+
+fn load_light(db: &Connection, id: MessageId) -> Result<Message, Fault> {
+    const PARTS: &str = "SELECT coalesce(light_parts.data, parts.data) FROM parts LEFT JOIN light_parts USING (message_id, position)
+        WHERE message_id = ? ORDER BY position";
+    load_with(db, id, PARTS)
+}
