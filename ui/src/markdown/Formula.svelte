@@ -1,24 +1,23 @@
 <script lang="ts">
   import { katex } from './katex.svelte';
-
-  /** No rule or space may be larger, so that a formula can't cover the window. */
-  const MAX_SIZE_EM = 20;
+  import { forKatex } from './tex';
 
   const { tex, display }: { tex: string; display: boolean } = $props();
+  const { source, options } = $derived(forKatex(tex, display));
 
   function draw(element: HTMLElement) {
     element.textContent = tex;
     try {
-      katex()?.render(tex, element, { displayMode: display, maxSize: MAX_SIZE_EM, strict: false, trust: false });
+      katex()?.render(source, element, options);
     } catch (error) {
       element.textContent = tex;
       element.title = error instanceof Error ? error.message : '';
     }
-    if (display && element.scrollWidth > element.clientWidth) element.tabIndex = 0;
+    if (options.displayMode && element.scrollWidth > element.clientWidth) element.tabIndex = 0;
   }
 </script>
 
-<span class={{ display }} dir="ltr" {@attach draw}></span>
+<span class={{ display: options.displayMode }} dir="ltr" {@attach draw}></span>
 
 <style>
   span :global(.katex) {

@@ -30,6 +30,8 @@
 
 <style>
   .markdown {
+    /* KaTeX would number equations through all the messages that are drawn. */
+    counter-reset: katexEqnNo;
     line-height: 1.65;
     overflow-wrap: anywhere;
   }

@@ -1,11 +1,13 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { OPEN_FORMULA } from './block-maths';
 import { maths } from './maths';
+import { tables } from './tables';
 import { tasks } from './tasks';
 
 /** A top-level piece of a text. Its HTML has not been through the sanitiser yet. */
 export type Block = { type: 'code'; language: string; code: string } | { type: 'html'; html: string };
 
-const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(maths).use(tasks);
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(maths).use(tables).use(tasks);
 const { escapeHtml } = markdown.utils;
 
 // Without this, file names such as `notes.md` and `main.rs` become links to Moldova and Serbia.
@@ -31,13 +33,17 @@ export class BlockParser {
       this.#settledText = '';
     }
     const tail = text.slice(this.#settledText.length);
-    const groups = topLevelGroups(markdown.parse(tail, {}));
+    const env: { [OPEN_FORMULA]?: number } = {};
+    const groups = topLevelGroups(markdown.parse(tail, env));
     const blocks = [...this.#settled, ...groups.map(toBlock)];
 
     // The last block may yet join the one before it, as "2" does when it becomes a list's "2.".
-    const firstOpenLine = groups.at(-2)?.[0]?.map?.[0];
+    // So may all those after the start of a formula that is still open.
+    const starts = groups.map(([first]) => first?.map?.[0] ?? 0);
+    const firstOpen = starts.findLastIndex((start) => start <= (env[OPEN_FORMULA] ?? Infinity)) - 1;
+    const firstOpenLine = starts[firstOpen];
     if (firstOpenLine) {
-      this.#settled = blocks.slice(0, -2);
+      this.#settled = blocks.slice(0, this.#settled.length + firstOpen);
       this.#settledText += tail.split('\n', firstOpenLine).join('\n') + '\n';
     }
     return blocks;

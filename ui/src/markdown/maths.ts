@@ -1,4 +1,6 @@
-import type { MarkdownIt, StateBlock, StateInline } from 'markdown-it';
+import type { MarkdownIt, StateInline } from 'markdown-it';
+import { blockMaths } from './block-maths';
+import { BEGIN_MATHS } from './tex';
 
 /** Pandoc's rules: no space just inside either dollar, and no digit after the second. So prices stay text. */
 const DOLLARS = /\$(?![\s$])((?:\\[^]|[^\\$`])+)(?<!\s)\$(?!\d)/y;
@@ -9,9 +11,11 @@ const INLINE_FORMS = [
   { pattern: /\\\(([^`]+?)\\\)/y, display: false },
   // Within a line, `\[1\]` and `\[sic\]` are Markdown's escaped brackets.
   { pattern: /\\\[(?![\p{L}\d\s,.]*\\\])([^`]+?)\\\]/uy, display: true },
+  { pattern: new RegExp(String.raw`(${BEGIN_MATHS}[^\x60]+?\\end\{\k<environment>\})`, 'y'), display: true },
 ];
 
-const CLOSERS: Record<string, string> = { $$: '$$', '\\[': '\\]' };
+/** Each way to write a formula within a line. */
+export const INLINE_MATHS = INLINE_FORMS.map(({ pattern }) => pattern);
 
 function inlineMaths(state: StateInline, silent: boolean): boolean {
   if (!'$\\'.includes(state.src.charAt(state.pos))) return false;
@@ -21,26 +25,6 @@ function inlineMaths(state: StateInline, silent: boolean): boolean {
     if (!tex?.trim() || pattern.lastIndex > state.posMax) continue;
     if (!silent) state.push(display ? 'display_maths' : 'maths', '', 0).content = tex;
     state.pos = pattern.lastIndex;
-    return true;
-  }
-  return false;
-}
-
-/** Taken before Markdown can read a formula's lines as a list or a heading. */
-function blockMaths(state: StateBlock, first: number, end: number, silent: boolean): boolean {
-  const line = (number: number) => state.getLines(number, number + 1, state.blkIndent, false).trim();
-  const closer = CLOSERS[line(first).slice(0, 2)];
-  if (!closer) return false;
-  let source = '';
-  for (let number = first; number < end && !state.isEmpty(number); number++) {
-    source += `${line(number)}\n`;
-    const close = source.indexOf(closer, 2);
-    if (close < 0) continue;
-    const tex = source.slice(2, close).trim();
-    if (!tex || close + closer.length < source.length - 1) return false;
-    if (silent) return true;
-    state.line = number + 1;
-    Object.assign(state.push('display_maths', '', 0), { content: tex, map: [first, state.line] });
     return true;
   }
   return false;
