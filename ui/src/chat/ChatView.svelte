@@ -80,7 +80,9 @@
     if (!conversation || task.busy) return;
     const chat = conversation.id;
     void task.run(() => request(command, { chat }));
-    backToTyping();
+    // Stop adds nothing to read, so the reader keeps their place.
+    if (command === 'stop') composer?.focus();
+    else backToTyping();
   }
 
   function useIdea(text: string) {

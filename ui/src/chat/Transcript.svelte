@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { tick, untrack } from 'svelte';
+  import { tick } from 'svelte';
   import type { Answer, Draft, Message, ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
-  import Button from '../shared/Button.svelte';
+  import SwitchNotice from '../search/SwitchNotice.svelte';
   import FollowingScroller from '../shared/FollowingScroller.svelte';
   import Loading from '../shared/Loading.svelte';
   import Notice from '../shared/Notice.svelte';
@@ -15,6 +15,7 @@
   import { highlightMatches, matchRanges } from './highlight-matches';
   import MessageActions from './MessageActions.svelte';
   import MessageEditor from './MessageEditor.svelte';
+  import Pages from './Pages.svelte';
   import Reply from './Reply.svelte';
   import UserMessage from './UserMessage.svelte';
 
@@ -23,29 +24,24 @@
     provider: ProviderView | null;
     onresume: () => void;
     ondirect: () => void;
-    /** The user has set a reply going. */
+    /** The user has set a reply going, or come back to where they were writing. */
     onanswered: () => void;
     onforked: (chat: string) => void;
   }
 
   const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
   let scroller = $state<Scroller>();
+  let pages = $state<{ fill: () => void; settled: () => Promise<void> }>();
   let list = $state<HTMLElement>();
   let editing = $state.raw<Edit>();
   let found = $state.raw<{ message: number | null; query: string }>();
+  /** The last messages of the branch that a search has left, and of the one that it went to. */
+  let switched = $state.raw<{ from: number; to: number }>();
 
   const chat = $derived(conversation.id);
   const last = $derived(conversation.messages.at(-1));
-  const firstShown = $derived(conversation.shown[0]?.id);
   const repeat = (call: string) => conversation.repeat(call);
   const row = (message: number) => list?.querySelector(`[data-message="${message}"]`);
-
-  // Messages come and go above the reader, who should see nothing move.
-  $effect.pre(() => {
-    if (firstShown === undefined) return;
-    const restore = untrack(() => scroller?.holdPlace('[data-message]'));
-    void tick().then(restore);
-  });
 
   export function follow() {
     if (conversation.hasLater || !isInUse()) conversation.showEnd();
@@ -58,12 +54,35 @@
     found = wanted;
     if (message === null) return;
     attempt(async () => {
-      await conversation.reach(message);
-      await tick();
+      await reachMatch(message);
+      await pages?.settled();
       const element = row(message);
       if (!element || found !== wanted) return;
       scroller?.bringIntoView(matchRanges(element, query).find((range) => range.getClientRects().length) ?? element);
     });
+  }
+
+  /** After several switches, the way back is still to the branch that the reader had chosen. */
+  async function reachMatch(message: number) {
+    const before = await conversation.leaf();
+    await conversation.reach(message);
+    const to = last?.id;
+    if (before === undefined || to === undefined || to === before || conversation.isBusy) return;
+    const from = switched?.to === before ? switched.from : before;
+    switched = from === to ? undefined : { from, to };
+  }
+
+  function switchBack(leaf: number) {
+    attempt(async () => {
+      await conversation.reach(leaf);
+      dismissSwitch();
+      onanswered();
+    });
+  }
+
+  function dismissSwitch() {
+    switched = undefined;
+    list?.closest<HTMLElement>('[role=log]')?.focus({ preventScroll: true });
   }
 
   function showVersion(message: number) {
@@ -71,7 +90,7 @@
     attempt(async () => {
       scroller?.stopFollowing();
       await conversation.reach(message);
-      await tick();
+      await pages?.settled();
       const steps = [...(row(message)?.querySelectorAll<HTMLElement>('[aria-label="Versions"] :enabled') ?? [])];
       const step = steps.find(({ ariaLabel }) => ariaLabel === label) ?? steps[0];
       step?.focus({ preventScroll: true });
@@ -109,18 +128,18 @@
   function isInUse(): boolean {
     return editing !== undefined || getSelection()?.isCollapsed === false;
   }
-
-  function turnPage(edge: 'start' | 'end') {
-    if (conversation.problem) return;
-    void conversation.extend(edge, isInUse());
-  }
 </script>
+
+{#if switched && switched.to === last?.id}
+  {const { from } = $derived(switched)}
+  <SwitchNotice onback={() => switchBack(from)} ondismiss={dismissSwitch} />
+{/if}
 
 <FollowingScroller
   bind:this={scroller}
   label="Conversation"
   endsEarly={conversation.hasLater}
-  onnear={turnPage}
+  onscrolled={() => pages?.fill()}
   onjump={follow}
 >
   <div
@@ -128,57 +147,46 @@
     class="list column stack"
     {@attach (root: HTMLElement) => highlightMatches(root, found?.query ?? '')}
   >
-    {#if conversation.hasEarlier}
-      <div class="more">
-        <Button small variant="quiet" onclick={() => conversation.extend('start')}>Show earlier messages</Button>
-      </div>
-    {/if}
-
-    {#each conversation.shown as message (message.id)}
-      {#snippet actions()}
-        <MessageActions
-          {message}
-          {provider}
-          versions={conversation.versions.get(message.id)}
-          busy={conversation.isBusy}
-          onversion={showVersion}
-          onedit={() => startEditing(message)}
-          onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
-          onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
-        />
-      {/snippet}
-      <div
-        class="row"
-        data-message={message.id}
-        aria-current={(found?.message === message.id && found.query !== '') || undefined}
-      >
-        {#if editing?.message === message.id}
-          <MessageEditor
-            edit={editing}
-            onsend={(draft: Draft) => resend(message.id, draft)}
-            oncancel={() => cancelEditing(message.id)}
-          />
-        {:else if message.role === 'user'}
-          <UserMessage {message} {actions} />
-        {:else}
-          <Reply
+    <Pages bind:this={pages} {conversation} {scroller} {isInUse} onend={follow}>
+      {#each conversation.shown as message (message.id)}
+        {#snippet actions()}
+          <MessageActions
             {message}
-            {actions}
-            progress={conversation.progress}
-            {...message.id === last?.id ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
-            onrepeat={conversation.isBusy ? undefined : repeat}
+            {provider}
+            versions={conversation.versions.get(message.id)}
+            busy={conversation.isBusy}
+            onversion={showVersion}
+            onedit={() => startEditing(message)}
+            onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
+            onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
           />
-        {/if}
-      </div>
-    {:else}
-      {#if !conversation.problem}<Loading label="Opening the chat…" />{/if}
-    {/each}
-
-    {#if conversation.hasLater}
-      <div class="more">
-        <Button small variant="quiet" onclick={() => conversation.extend('end')}>Show later messages</Button>
-      </div>
-    {/if}
+        {/snippet}
+        <div
+          class="row"
+          data-message={message.id}
+          aria-current={(found?.message === message.id && found.query !== '') || undefined}
+        >
+          {#if editing?.message === message.id}
+            <MessageEditor
+              edit={editing}
+              onsend={(draft: Draft) => resend(message.id, draft)}
+              oncancel={() => cancelEditing(message.id)}
+            />
+          {:else if message.role === 'user'}
+            <UserMessage {message} {actions} />
+          {:else}
+            <Reply
+              {message}
+              {actions}
+              progress={conversation.progress}
+              {...message.id === last?.id ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
+              onrepeat={conversation.isBusy ? undefined : repeat}
+            />
+          {/if}
+        </div>
+      {/each}
+    </Pages>
+    {#if conversation.shown.length === 0 && !conversation.problem}<Loading label="Opening the chat…" />{/if}
 
     {#each conversation.questions as question (question.id)}
       <QuestionPrompt {question} onanswer={(answer: Answer) => respond(question.id, answer)} />
@@ -191,7 +199,9 @@
         detail="It can be stopped only there."
       />
     {/if}
-    {#if conversation.problem}<ProblemNotice problem={conversation.problem} onretry={conversation.load} />{/if}
+    {#if conversation.problem}
+      <div class="problem"><ProblemNotice problem={conversation.problem} onretry={conversation.load} /></div>
+    {/if}
   </div>
 </FollowingScroller>
 
@@ -215,8 +225,10 @@
       0 0 0 7px var(--line-strong);
   }
 
-  .more {
-    text-align: center;
+  /* A page may fail to load far from the end. */
+  .problem {
+    position: sticky;
+    bottom: 56px;
   }
 
   .list :global(::highlight(match)) {

@@ -3,7 +3,7 @@ import type { Answer, Chat, Delay, Event, Message, Problem, Progress, Question, 
 import { request, toProblem } from '../api/client';
 import { Options } from '../composer/options.svelte';
 import { applyUpdate } from './message';
-import { around, extended, fitted, PAGE, type Span } from './span';
+import { around, extended, fitted, landing, PAGE, type Span } from './span';
 
 export type ChatEvent = Extract<Event, { chat: string }>;
 
@@ -52,6 +52,11 @@ export class Conversation {
   /** That of the whole branch. */
   get length(): number {
     return this.#start + this.messages.length;
+  }
+
+  /** The position of the first of `shown`. */
+  get firstShown(): number {
+    return this.#span.from;
   }
 
   get hasEarlier(): boolean {
@@ -143,6 +148,19 @@ export class Conversation {
     if (this.#backlog || !(edge === 'start' ? this.hasEarlier : this.hasLater)) return;
     this.#wanted = extended(this.#span, edge, this.length, keepAll);
     await this.load();
+  }
+
+  /** Shows the messages at this position in place of the others. */
+  async jump(position: number): Promise<void> {
+    if (this.#backlog) return;
+    this.#wanted = landing(position);
+    await this.load();
+  }
+
+  /** The id of the branch's last message, once the chat has been read. */
+  async leaf(): Promise<number | undefined> {
+    await this.#loading;
+    return this.messages.at(-1)?.id;
   }
 
   /** Shows this message, in whichever branch and page it is. */

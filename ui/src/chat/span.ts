@@ -29,3 +29,8 @@ export function around(position: number, { from }: Span): Span {
   const start = position >= from && position < from + MOST_SHOWN ? from : Math.max(0, position - PAGE);
   return { from: start, to: start + MOST_SHOWN };
 }
+
+/** A short span to read on from this position, since one that is dragged past is drawn for only a moment. */
+export function landing(position: number): Span {
+  return { from: Math.max(0, position - PAGE / 2), to: position + PAGE };
+}

@@ -19,7 +19,12 @@ const VERY_DOUBTFUL = /^[`$]+\s+\||\|\s+[`$]+$/;
 
 const hide = (text: string) => text.replaceAll('|', HIDDEN);
 const doubt = (span: string) => Number(DOUBTFUL.test(span)) + Number(VERY_DOUBTFUL.test(span));
-const cellCount = (row: string) => row.trim().replace(/^\|/, '').replace(/(?<!\\)\|$/, '').split(PIPE).length;
+const cellCount = (row: string) =>
+  row
+    .trim()
+    .replace(/^\|/, '')
+    .replace(/(?<!\\)\|$/, '')
+    .split(PIPE).length;
 
 /** Hides the pipes within code, maths and links. Doubtful ones are hidden only while the row has too many cells. */
 function hideInSpans(row: string, columns: number): string {

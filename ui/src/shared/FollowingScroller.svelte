@@ -2,24 +2,22 @@
   import type { Snippet } from 'svelte';
   import IconButton from './IconButton.svelte';
   import { ArrowDown } from './icons';
+  import type { View } from './scroller';
 
   /** Scroll positions are fractional, and a reader this near the end means to be at it. */
   const SLACK_PX = 4;
-
-  /** How near an edge more is asked for. */
-  const NEAR_PX = 600;
 
   interface Props {
     label: string;
     /** The children stop short of the real end, so there is nothing to follow. */
     endsEarly?: boolean;
-    onnear?: (edge: 'start' | 'end') => void;
-    /** Takes the place of `follow` for the button. */
+    onscrolled?: () => void;
+    /** Takes the place of `follow` for the button and the End key. */
     onjump?: () => void;
     children: Snippet;
   }
 
-  const { label, endsEarly = false, onnear, onjump = follow, children }: Props = $props();
+  const { label, endsEarly = false, onscrolled, onjump = follow, children }: Props = $props();
   let viewport: HTMLElement;
   let following = $state(true);
   let atEnd = $state(true);
@@ -44,27 +42,42 @@
     readPosition();
   }
 
-  /** Notes where the first such element in view is, and returns the function that puts it there again. */
-  export function holdPlace(selector: string): () => void {
-    const edge = viewport.getBoundingClientRect().top;
-    const anchor = [...viewport.querySelectorAll(selector)].find((each) => each.getBoundingClientRect().bottom > edge);
-    const before = anchor?.getBoundingClientRect().top ?? 0;
-    return () => {
-      if (following) {
-        follow();
-      } else if (anchor?.isConnected) {
-        viewport.scrollTop += anchor.getBoundingClientRect().top - before;
-        lastTop = viewport.scrollTop;
-      }
-    };
+  /** Makes up for content that has moved down by this much, unless the end is being followed. */
+  export function keepPlace(shift: number) {
+    if (following) return follow();
+    if (shift !== 0) viewport.scrollTop += shift;
+    lastTop = viewport.scrollTop;
+  }
+
+  export function view(): View {
+    const { top, bottom, height } = viewport.getBoundingClientRect();
+    const { scrollTop, scrollHeight, clientHeight } = viewport;
+    const isAtEnd = scrollHeight - scrollTop - clientHeight <= SLACK_PX;
+    return { top, bottom, height, edge: isAtEnd ? 'end' : scrollTop <= SLACK_PX ? 'start' : null };
   }
 
   function onscroll() {
     readPosition();
-    const { scrollTop, scrollHeight, clientHeight } = viewport;
-    if (following) return;
-    if (scrollTop < NEAR_PX) onnear?.('start');
-    if (scrollHeight - scrollTop - clientHeight < NEAR_PX) onnear?.('end');
+    onscrolled?.();
+  }
+
+  /** The engine would glide there, and stop short if the content changed on the way. */
+  function onkeydown(event: KeyboardEvent) {
+    const { key, target, shiftKey, altKey, defaultPrevented } = event;
+    if ((key !== 'Home' && key !== 'End') || shiftKey || altKey || defaultPrevented || usesKeys(target)) return;
+    event.preventDefault();
+    // What has the focus may not be drawn at the other end.
+    viewport.focus({ preventScroll: true });
+    if (key === 'End') return onjump();
+    viewport.scrollTop = 0;
+    readPosition();
+  }
+
+  /** A field has its own start and end, and so has a box that scrolls. */
+  function usesKeys(target: EventTarget | null): boolean {
+    if (!(target instanceof HTMLElement) || target === viewport) return false;
+    const scrolls = target.scrollHeight > target.clientHeight && getComputedStyle(target).overflowY === 'auto';
+    return scrolls || target.isContentEditable || target.matches('input, textarea, select');
   }
 
   /** Growing content also leaves the end behind, so only a move upwards stops the following. */
@@ -105,7 +118,7 @@
 </script>
 
 <div class="frame">
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what has focus) -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (WebKit scrolls by keyboard only what has focus) -->
   <div
     bind:this={viewport}
     class="viewport"
@@ -113,6 +126,7 @@
     aria-label={label}
     tabindex="0"
     {onscroll}
+    {onkeydown}
     onclickcapture={holdForUnfolding}
     {@attach keepUp}
   >

@@ -35,7 +35,10 @@ describe('a table', () => {
     ['| $$ | $$ |', ['$$', '$$']],
     ['| ` | ` |', ['`', '`']],
     ['| a<br>b<BR/>c | **d<br />e** |', ['a<br>\nb<br>\nc', '<strong>d<br>\ne</strong>']],
-    ['| `<br>` \\<br> | <b>x</b><br id=a> |', ['<code>&lt;br&gt;</code> &lt;br&gt;', '&lt;b&gt;x&lt;/b&gt;&lt;br id=a&gt;']],
+    [
+      '| `<br>` \\<br> | <b>x</b><br id=a> |',
+      ['<code>&lt;br&gt;</code> &lt;br&gt;', '&lt;b&gt;x&lt;/b&gt;&lt;br id=a&gt;'],
+    ],
   ])('keeps the cells of %s', (row, expected) => {
     expect(cells(HEAD + row)).toEqual(expected);
   });

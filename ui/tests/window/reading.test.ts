@@ -74,7 +74,10 @@ test('a long stream is followed only from the bottom, and leaves earlier blocks,
   const pulse = app.conversation.role('status', 'Working');
   expect(await pulse.evaluate('return getComputedStyle(elements[0]).animationName')).toBe('none');
   await expect.poll(atEnd).toBe(true);
-  await inViewport('view.scrollTop = 1000; window.firstBlock = view.querySelector("[aria-busy=true] p")');
+  const place = 'return [Math.round(firstBlock.getBoundingClientRect().top), firstBlock.isConnected]';
+  const [top] = await inViewport<[number]>(
+    `view.scrollTop = 1000; window.firstBlock = view.querySelector("[aria-busy=true] p"); ${place}`,
+  );
   await app.button('Jump to the end').appears();
 
   await model.release();
@@ -82,7 +85,7 @@ test('a long stream is followed only from the bottom, and leaves earlier blocks,
   await app.driver.press(Key.shift, Key.enter);
   await app.driver.press('2');
   await app.answered('Late 199');
-  expect(await inViewport('return [view.scrollTop, firstBlock.isConnected]')).toEqual([1000, true]);
+  expect(await inViewport(place)).toEqual([top, true]);
   expect(await app.composer.texts()).toEqual(['one\n2']);
   await app.button('Jump to the end').click();
   await expect.poll(atEnd).toBe(true);
@@ -168,7 +171,7 @@ test('a long chat is drawn a few pages at a time, and find reaches every page an
   for (const first of [286, 271, 256, 241]) {
     const question = app.conversation.text(`Question ${first}`);
     const top = 'return Math.round(elements[0].getBoundingClientRect().top)';
-    const before = await question.evaluate(`elements[0].closest('[role=log]').scrollTop = 0; ${top}`);
+    const before = await question.evaluate(`elements[0].scrollIntoView({ block: 'center' }); ${top}`);
     await app.conversation.shows(`Question ${first - 15}`);
     expect(await question.evaluate(top)).toBe(before);
   }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { importLongChat } from '../harness/chats';
 import { historyFile, runSql, seedChats } from '../harness/history';
 import { Machine } from '../harness/machine';
 import { directWindow, readyWindow } from '../harness/scene';
@@ -70,4 +71,34 @@ test('a search that fails says so, can be tried again, and leads to its next ste
   await alert.button('Show the folders').click();
   await app.dialog.disappears();
   await app.role('heading', 'General').appears();
+});
+
+test('a hit in another version says that the chat has switched, and offers the way back', async () => {
+  const { machine, app } = await readyWindow();
+  await importLongChat(machine, 100);
+  await app.chat('Long').appears();
+  const notice = app.text(/another version of this chat/);
+  const open = async (query: string, hit: RegExp) => {
+    await app.search(query);
+    await app.role('option', hit).click();
+    await app.conversation.css('[aria-current]').shows(hit);
+  };
+
+  await open('cafe', /Answer 3 at/);
+  expect(await notice.texts()).toEqual([]);
+  await app.driver.press(Key.control, 'n');
+  await open('walrus', /A walrus/);
+  await notice.appears();
+  await open('question 1 ', /Question 1(?!\d)/);
+  await app.button('Switch back').click();
+  await app.conversation.shows('Answer 100.');
+  await notice.disappears();
+  expect(await app.composer.evaluate('return elements[0] === document.activeElement')).toBe(true);
+
+  await app.button('Find in chat').click();
+  await app.field('Find in this chat').fill('walrus');
+  await app.button('Next match').click();
+  await notice.appears();
+  await app.button('Previous version').click();
+  await notice.disappears();
 });

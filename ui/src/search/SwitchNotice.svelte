@@ -1,0 +1,25 @@
+<script lang="ts">
+  import Button from '../shared/Button.svelte';
+  import { Undo } from '../shared/icons';
+  import Notice from '../shared/Notice.svelte';
+  import { keepClear } from '../shared/toast.svelte';
+
+  const { onback, ondismiss }: { onback: () => void; ondismiss: () => void } = $props();
+</script>
+
+<div class="column" {@attach keepClear}>
+  <Notice
+    tone="info"
+    title="Switched to another version of this chat to show the match."
+    detail="New messages will continue this version."
+    {ondismiss}
+  >
+    {#snippet actions()}<Button small icon={Undo} onclick={onback}>Switch back</Button>{/snippet}
+  </Notice>
+</div>
+
+<style>
+  div {
+    padding-block: 8px;
+  }
+</style>
