@@ -90,6 +90,26 @@ async fn results_come_newest_first_in_pages_with_imports_in_their_place() {
 }
 
 #[tokio::test]
+async fn every_matching_title_can_be_reached() {
+    let home = Home::default();
+    let chats = (1..=12).map(|number| {
+        let mut chat = exported_chat(&format!("chat{number}"), number * 100, &["Hi"]);
+        chat["title"] = format!("Trip {number}").into();
+        chat
+    });
+    import(&home, json!(Vec::from_iter(chats)).to_string());
+    let app = Driver::new(&home).app;
+    let all = app.search_titles("trip".into(), 50).await.unwrap();
+    assert_eq!(
+        Vec::from_iter(all.iter().map(|hit| hit.snippet.concat())),
+        Vec::from_iter((1..=12).rev().map(|number| format!("Trip {number}")))
+    );
+    assert_eq!(app.search("trip".into(), None, None, 50).await.unwrap(), all[..8]);
+    assert_eq!(app.search_titles("trip".into(), 9).await.unwrap(), all[..9]);
+    assert!(app.search_titles(" ".into(), 9).await.unwrap().is_empty());
+}
+
+#[tokio::test]
 async fn tool_results_and_places_are_found_until_the_trash_is_emptied_and_then_no_trace_is_left() {
     let script = [
         Reply::call(

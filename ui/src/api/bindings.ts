@@ -15,6 +15,7 @@ export type Commands = {
   list_chats_in: { args: { place: ChatPlace, offset: number, count: number }, result: ChatList },
   open_chat_page: { args: { chat: string, end: number | null, count: number }, result: Chat },
   search: { args: { text: string, chat: string | null, before: number | null, count: number }, result: Array<SearchHit> },
+  search_titles: { args: { text: string, count: number }, result: Array<SearchHit> },
   show_message: { args: { chat: string, message: number }, result: number },
   edit_message: { args: { chat: string, message: number, draft: Draft }, result: null },
   regenerate: { args: { chat: string, message: number, model: ModelChoice | null }, result: null },

@@ -57,6 +57,7 @@ commands! {
     list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
     open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
     search(text: String, chat: Option<String>, before: Option<MessageId>, count: u32) -> Vec<Hit>;
+    search_titles(text: String, count: u32) -> Vec<Hit>;
     show_message(chat: String, message: MessageId) -> u32;
     edit_message(chat: String, message: MessageId, draft: Draft) -> ();
     regenerate(chat: String, message: MessageId, model: Option<ModelChoice>) -> ();

@@ -90,6 +90,11 @@ impl App {
         self.with_store(move |store| store.search(&text, chat.as_deref(), before, count)).await
     }
 
+    /// Up to `count` chats whose titles match, the latest first. `search` gives only the first eight.
+    pub async fn search_titles(&self, text: String, count: u32) -> Result<Vec<Hit>> {
+        self.with_store(move |store| store.search_titles(&text, count)).await
+    }
+
     /// With the whole of the branch that is shown.
     pub async fn open_chat(&self, chat: String) -> Result<Chat> {
         self.open_chat_page(chat, None, u32::MAX).await

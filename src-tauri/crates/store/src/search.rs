@@ -15,7 +15,7 @@ use crate::messages::load;
 use crate::words::{Word, indexed, words};
 
 const MOST_QUERY_WORDS: usize = 64;
-const MOST_TITLES: u32 = 8;
+const FIRST_TITLES: u32 = 8;
 const BYTES_BEFORE: usize = 40;
 const SNIPPET_BYTES: usize = 220;
 
@@ -42,7 +42,7 @@ struct Query {
 }
 
 impl Store {
-    /// The newest `most` messages that match and are older than `before`. The first page starts with the matching titles.
+    /// The newest `most` messages that match and are older than `before`. The first page starts with a few matching titles.
     /// With `chat`, only that chat's messages are searched, in all of its branches.
     pub fn search(
         &self,
@@ -51,8 +51,6 @@ impl Store {
         before: Option<MessageId>,
         most: u32,
     ) -> Result<Vec<Hit>> {
-        const TITLES: &str = "SELECT id, title, updated_at FROM title_search JOIN chats ON number = title_search.rowid
-            WHERE title_search MATCH ? AND NOT trashed ORDER BY updated_at DESC LIMIT ?";
         const MESSAGES: &str = "SELECT chats.id, title, messages.id FROM search
             CROSS JOIN messages ON messages.id = search.rowid CROSS JOIN chats ON chats.id = chat_id
             WHERE search MATCH ?1 AND search.rowid < ?2 AND search.rowid >= ?5 AND (chat_id = ?3 OR ?3 IS NULL AND NOT trashed)
@@ -61,23 +59,10 @@ impl Store {
             "SELECT coalesce(min(id), 0), coalesce(max(id) + 1, 0) FROM messages WHERE chat_id = ?";
         let Some(query) = Query::new(text) else { return Ok(Vec::new()) };
         self.read(|db| {
-            let mut hits = Vec::new();
-            if chat.is_none() && before.is_none() {
-                for row in db
-                    .prepare_cached(TITLES)?
-                    .query_map(params![query.for_index(), MOST_TITLES], |row| row.try_into())?
-                {
-                    let (chat, title, at): (String, String, i64) = row?;
-                    hits.push(Hit {
-                        snippet: query.snippet(&title),
-                        chat,
-                        title,
-                        message: None,
-                        role: None,
-                        at,
-                    });
-                }
-            }
+            let mut hits = match (chat, before) {
+                (None, None) => titles(db, &query, FIRST_TITLES)?,
+                _ => Vec::new(),
+            };
             let (first, end): (MessageId, MessageId) = match chat {
                 Some(chat) => db.prepare_cached(SPAN)?.query_row([chat], |row| row.try_into())?,
                 None => (0, MessageId::MAX),
@@ -98,6 +83,34 @@ impl Store {
             Ok(hits)
         })
     }
+
+    /// The `most` chats with a matching title that were changed last.
+    pub fn search_titles(&self, text: &str, most: u32) -> Result<Vec<Hit>> {
+        let Some(query) = Query::new(text) else { return Ok(Vec::new()) };
+        self.read(|db| titles(db, &query, most))
+    }
+}
+
+fn titles(db: &Connection, query: &Query, most: u32) -> Result<Vec<Hit>, Fault> {
+    const TITLES: &str =
+        "SELECT id, title, updated_at FROM title_search JOIN chats ON number = title_search.rowid
+        WHERE title_search MATCH ? AND NOT trashed ORDER BY updated_at DESC, number DESC LIMIT ?";
+    let mut hits = Vec::new();
+    for row in db
+        .prepare_cached(TITLES)?
+        .query_map(params![query.for_index(), most], |row| row.try_into())?
+    {
+        let (chat, title, at): (String, String, i64) = row?;
+        hits.push(Hit {
+            snippet: query.snippet(&title),
+            chat,
+            title,
+            message: None,
+            role: None,
+            at,
+        });
+    }
+    Ok(hits)
 }
 
 /// The message is read back, so that only what is stored is indexed.
