@@ -110,6 +110,33 @@ async fn every_matching_title_can_be_reached() {
 }
 
 #[tokio::test]
+async fn a_reply_is_quoted_without_its_markdown_and_a_question_as_it_was_typed() {
+    let home = Home::default();
+    let texts = [
+        "Is **this** typed?",
+        "## Plan\n\n- [x] **Book** the *ferry*\n  1. `a ** b`\n\n> ~~Fly~~",
+        "More",
+        "| Fare | Cost |\n|---|--:|\n| Adult<br>child | $10-$20 |",
+        "More",
+        "See [the timetable](https://boats.test/times), $x^2$.\n\n```python\nprint(1)\n```",
+    ];
+    import(&home, exported_chat("Words", 100, &texts).to_string());
+    let app = Driver::new(&home).app;
+    for (query, quoted) in [
+        ("typed", "Is **this** «typed»?"),
+        ("ferry", "Plan Book the «ferry» a ** b Fly"),
+        ("child", "Fare Cost Adult «child» $10-$20"),
+        ("timetable", "See the «timetable», x^2. print(1)"),
+        ("boats", "See the timetable (https://«boats».test/times), x^2. print(1)"),
+        ("##", "«##» Plan  - [x] **Book** the *ferry*   1. `a ** b`  > ~~Fly~~"),
+    ] {
+        let hits = app.search(query.into(), None, None, 10).await.unwrap();
+        let pieces = &hits[0].snippet;
+        assert_eq!(format!("{}«{}»{}", pieces[0], pieces[1], pieces[2]), quoted);
+    }
+}
+
+#[tokio::test]
 async fn tool_results_and_places_are_found_until_the_trash_is_emptied_and_then_no_trace_is_left() {
     let script = [
         Reply::call(

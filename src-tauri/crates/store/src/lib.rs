@@ -13,6 +13,7 @@ mod folders;
 mod locks;
 mod messages;
 mod open;
+mod plain;
 mod restore;
 mod rules;
 mod scripts;

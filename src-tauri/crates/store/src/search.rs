@@ -12,6 +12,7 @@ use ts_rs::TS;
 use crate::Store;
 use crate::error::Fault;
 use crate::messages::load;
+use crate::plain::plain;
 use crate::words::{Word, indexed, words};
 
 const MOST_QUERY_WORDS: usize = 64;
@@ -77,7 +78,7 @@ impl Store {
                     message: Some(id),
                     role: Some(message.role),
                     at: message.created_at,
-                    snippet: query.snippet(&searchable(&message)),
+                    snippet: query.message_snippet(&message),
                 });
             }
             Ok(hits)
@@ -115,7 +116,7 @@ fn titles(db: &Connection, query: &Query, most: u32) -> Result<Vec<Hit>, Fault> 
 
 /// The message is read back, so that only what is stored is indexed.
 pub(crate) fn index_message(db: &Connection, id: MessageId) -> Result<(), Fault> {
-    let words = indexed(&searchable(&load(db, id)?));
+    let words = indexed(&searchable(&load(db, id)?, str::to_owned));
     Ok(db
         .prepare_cached("INSERT OR REPLACE INTO search (rowid, words) VALUES (?, ?)")?
         .execute(params![id, words])
@@ -132,9 +133,10 @@ pub(crate) fn index_title(db: &Connection, chat: &str) -> Result<(), Fault> {
         .map(drop)?)
 }
 
-fn searchable(message: &Message) -> String {
+/// `read` is given each piece of the message's own text.
+fn searchable(message: &Message, read: impl Fn(&str) -> String) -> String {
     let pieces = message.parts.iter().filter_map(|part| match part {
-        Part::Text { text } => Some(text.clone()),
+        Part::Text { text } => Some(read(text)),
         Part::Attachment(file) => Some(format!("{}\n{}", file.name, file.text)),
         Part::ToolCall(call) => call.result.as_ref().map(|result| {
             let places =
@@ -190,6 +192,19 @@ impl Query {
                 .all(is_same)
                 .then(|| found[0].place.start..found[found.len() - 1].place.end)
         })
+    }
+
+    /// A reply is quoted without its Markdown, unless the markup is all that matches.
+    fn message_snippet(&self, message: &Message) -> Vec<String> {
+        let has_match = |pieces: &[String]| pieces.len() > 1;
+        if message.role == Role::Assistant {
+            let read = |text: &str| plain(text, |address| has_match(&self.snippet(address)));
+            let pieces = self.snippet(&searchable(message, read));
+            if has_match(&pieces) {
+                return pieces;
+            }
+        }
+        self.snippet(&searchable(message, str::to_owned))
     }
 
     fn snippet(&self, text: &str) -> Vec<String> {
