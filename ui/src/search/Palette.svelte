@@ -3,7 +3,7 @@
   import { revealMessage } from '../chat/reveal.svelte';
   import { getCommands } from '../commands/commands.svelte';
   import EmptyState from '../shared/EmptyState.svelte';
-  import { Search as SearchIcon } from '../shared/icons';
+  import { ChevronDown, Search as SearchIcon } from '../shared/icons';
   import { isComposing } from '../shared/keyboard';
   import Loading from '../shared/Loading.svelte';
   import { navigation } from '../shared/navigation.svelte';
@@ -15,6 +15,7 @@
 
   const LABEL = 'Search chats and commands';
   const NEAR_END_PX = 300;
+  const MORE_TITLES = 'Show more titles' as const;
 
   const { onclose }: { onclose: () => void } = $props();
   const id = $props.id();
@@ -31,7 +32,9 @@
       ({ id, label }) => id !== 'search' && words.every((word) => ` ${label.toLowerCase()}`.includes(` ${word}`)),
     );
   });
-  const total = $derived(offered.length + search.hits.length);
+  /** The rows after the commands. */
+  const rows = $derived([...search.titles, ...(search.hasMoreTitles ? [MORE_TITLES] : []), ...search.messages]);
+  const total = $derived(offered.length + rows.length);
 
   // A problem's next step opens a page behind the palette.
   const openedOver = navigation.settingsPage;
@@ -57,7 +60,8 @@
   }
 
   async function choose(index: number) {
-    const [command, hit] = [offered[index], search.hits[index - offered.length]];
+    const [command, hit] = [offered[index], rows[index - offered.length]];
+    if (hit === MORE_TITLES) return showMoreTitles(index);
     if (!command && !hit) return;
     onclose();
     // The dialog first gives the focus back, so that what follows can take it.
@@ -66,6 +70,13 @@
     if (!hit) return;
     commands.openChat(hit.chat);
     if (hit.message !== null) revealMessage(hit.chat, hit.message, search.answered);
+  }
+
+  /** The first new title takes the row's place, and the keyboard goes on from there. */
+  async function showMoreTitles(index: number) {
+    active = index;
+    input?.focus();
+    await search.moreTitles();
   }
 
   /** A quick Enter means the first hit for the whole text, and not one for its start that is still on show. */
@@ -85,7 +96,7 @@
   }
 
   function onscroll({ currentTarget: list }: { currentTarget: HTMLElement }) {
-    if (list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PX) void search.more();
+    if (list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PX) void search.moreMessages();
   }
 
   const option = (index: number) => ({
@@ -135,11 +146,13 @@
             {/each}
           </div>
         {/if}
-        {#if search.hits.length > 0}
+        {#if rows.length > 0}
           <div role="group" aria-label="Chats">
             <p aria-hidden="true">Chats</p>
-            {#each search.hits as hit, index (hit.message ?? hit.chat)}
-              <div {...option(offered.length + index)}><Hit {hit} /></div>
+            {#each rows as hit, index (hit === MORE_TITLES ? hit : (hit.message ?? hit.chat))}
+              <div {...option(offered.length + index)}>
+                {#if hit === MORE_TITLES}<ChevronDown size={15} />{hit}{:else}<Hit {hit} />{/if}
+              </div>
             {/each}
           </div>
         {/if}

@@ -3,42 +3,100 @@ import { request, toProblem } from '../api/client';
 
 const PAGE_SIZE = 30;
 
+/** The most titles that Rust puts before the first page of messages. */
+const FIRST_TITLES = 8;
+
 /** The hits for what is typed. The old ones stay on show until the new ones come. */
 export class Search {
-  hits = $state.raw<SearchHit[]>([]);
-  /** The text that `hits` are for. */
+  messages = $state.raw<SearchHit[]>([]);
+  /** The text that the hits are for. */
   answered = $state('');
   problem = $state.raw<Problem | null>(null);
   loading = $state(false);
+  /** Those that are shown, and one more if there are more. */
+  #titles = $state.raw<SearchHit[]>([]);
+  #titlesShown = $state(FIRST_TITLES);
   /** The last message found, if there may be older ones. */
   #before: number | null = null;
+  #asked = '';
   #generation = 0;
 
-  find(text: string): Promise<void> {
-    return this.#load(text, null);
+  readonly titles = $derived(this.#titles.slice(0, this.#titlesShown));
+
+  get hasMoreTitles(): boolean {
+    return this.#titles.length > this.#titlesShown;
   }
 
-  async more(): Promise<void> {
-    if (!this.loading && this.#before !== null) await this.#load(this.answered, this.#before);
+  async find(text: string): Promise<void> {
+    this.#asked = text;
+    const read = async () => {
+      const page = text.trim() ? await readPage(text, null) : [];
+      const titles = page.filter(({ message }) => message === null);
+      return { page, titles: titles.length < FIRST_TITLES ? titles : await readTitles(text, FIRST_TITLES) };
+    };
+    const show = (titles: SearchHit[], page: SearchHit[]) => {
+      [this.#titles, this.#titlesShown, this.messages] = [titles, FIRST_TITLES, []];
+      this.#addMessages(page);
+    };
+    await this.#load(
+      read,
+      ({ titles, page }) => {
+        show(titles, page);
+        this.answered = text;
+      },
+      () => show([], []),
+    );
   }
 
-  async #load(text: string, before: number | null) {
+  async moreMessages(): Promise<void> {
+    const before = this.#before;
+    if (this.loading || before === null) return;
+    await this.#load(
+      () => readPage(this.answered, before),
+      (page) => this.#addMessages(page),
+      () => (this.#before = null),
+    );
+  }
+
+  /** It goes before a page of messages that is on its way, but not before a new search. */
+  async moreTitles(): Promise<void> {
+    if (this.loading && this.#asked !== this.answered) return;
+    const count = this.#titlesShown + PAGE_SIZE;
+    await this.#load(
+      () => readTitles(this.answered, count),
+      (titles) => ([this.#titles, this.#titlesShown] = [titles, count]),
+    );
+  }
+
+  #addMessages(page: SearchHit[]) {
+    const messages = page.filter(({ message }) => message !== null);
+    this.messages = [...this.messages, ...messages];
+    this.#before = messages[PAGE_SIZE - 1]?.message ?? null;
+  }
+
+  /** Only the latest request's outcome is taken. */
+  async #load<T>(read: () => Promise<T>, take: (found: T) => void, onfailed?: () => void) {
     const generation = ++this.#generation;
     this.loading = true;
     try {
-      const page = text.trim() ? await request('search', { text, chat: null, before, count: PAGE_SIZE }) : [];
+      const found = await read();
       if (generation !== this.#generation) return;
-      const messages = page.flatMap(({ message }) => message ?? []);
-      this.hits = before === null ? page : [...this.hits, ...page];
-      this.#before = messages[PAGE_SIZE - 1] ?? null;
-      this.answered = text;
+      take(found);
       this.problem = null;
     } catch (error) {
       if (generation !== this.#generation) return;
-      if (before === null) this.hits = [];
-      this.#before = null;
+      onfailed?.();
       this.problem = toProblem(error);
     }
     this.loading = false;
   }
+}
+
+function readPage(text: string, before: number | null): Promise<SearchHit[]> {
+  return request('search', { text, chat: null, before, count: PAGE_SIZE });
+}
+
+/** With one over, which tells that there are more. They are read from the top, since a reply can change their order. */
+function readTitles(text: string, count: number): Promise<SearchHit[]> {
+  return request('search_titles', { text, count: count + 1 });
 }

@@ -102,3 +102,21 @@ test('a hit in another version says that the chat has switched, and offers the w
   await app.button('Previous version').click();
   await notice.disappears();
 });
+
+test('the titles past the first eight can be reached from the keyboard', async () => {
+  const { machine, app } = await readyWindow();
+  await seedChats(
+    machine,
+    Array.from({ length: 12 }, (_, index) => ({ title: `Voyage ${index + 1}`, messages: ['Hi'] })),
+  );
+  await app.chat('Voyage 12').appears();
+  await app.search('voyage');
+  const more = app.role('option', 'Show more titles');
+  await more.appears();
+  for (let row = 0; row < 8; row++) await app.driver.press(Key.down);
+  await app.driver.press(Key.enter);
+  await more.disappears();
+  expect(await app.dialog.role('option').texts()).toHaveLength(12);
+  await app.driver.press(Key.enter);
+  await app.role('heading', 'Voyage 9').appears();
+});
