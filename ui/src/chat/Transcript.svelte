@@ -3,6 +3,7 @@
   import type { Answer, Draft, Message, ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
+  import { withStreamlitPlaces } from '../cards/streamlit/places';
   import SwitchNotice from '../search/SwitchNotice.svelte';
   import FollowingScroller from '../shared/FollowingScroller.svelte';
   import Loading from '../shared/Loading.svelte';
@@ -176,7 +177,7 @@
             <UserMessage {message} {actions} />
           {:else}
             <Reply
-              {message}
+              message={withStreamlitPlaces(message)}
               {actions}
               progress={conversation.progress}
               {...message.id === last?.id ? { provider, delay: conversation.delay, onresume, ondirect } : {}}

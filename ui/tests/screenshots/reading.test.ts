@@ -2,6 +2,7 @@ import { test } from 'vitest';
 import { importLongChat, SHOWCASE } from '../harness/chats';
 import { Machine } from '../harness/machine';
 import { ScriptedModel } from '../harness/model';
+import { importPlaceReplies } from '../harness/streamlit';
 import { studio } from './studio';
 
 test.each(['light', 'dark'] as const)('reading and branching, %s', async (theme) => {
@@ -32,4 +33,21 @@ test.each(['light', 'dark'] as const)('reading and branching, %s', async (theme)
   await app.button('Next match').click();
   await app.conversation.shows('A walrus');
   await shoot('reading-find');
+});
+
+test.each(['light', 'dark'] as const)('awkward Markdown and imported places, %s', async (theme) => {
+  const machine = new Machine();
+  const model = await ScriptedModel.serve(machine);
+  await importPlaceReplies(machine);
+  const { app, shoot } = await studio(machine, theme);
+  const table = '| Form | Means |\n|---|---|\n| `ls | wc` | Lists<br>and counts |\n| $P(A|B)$ | $|x|$ |';
+  const formulas = '$$\na = b\n\n+ c\n$$\n\n\\begin{align}\nx &= 1 \\label{x} \\\\\n\ny &= 2\n\\end{align}';
+  await model.script({ text: `${table}\n\n${formulas}\n\nThat is all.` });
+  await app.send('Show me more');
+  await app.answered('That is all.');
+  await shoot('reading-tables');
+
+  await app.chat('Cafés as JSON').click();
+  await app.conversation.shows('Cafés as Python');
+  await shoot('reading-streamlit');
 });

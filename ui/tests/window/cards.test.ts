@@ -4,6 +4,7 @@ import type { Locator } from '../harness/locator';
 import { Machine } from '../harness/machine';
 import { recordOpenings } from '../harness/opener';
 import { directWindow } from '../harness/scene';
+import { importPlaceReplies } from '../harness/streamlit';
 import { FakeWeb, PATHS, SERVICE_KEY } from '../harness/web';
 import { Key } from '../harness/webdriver';
 
@@ -187,4 +188,16 @@ test("Google's places go only on Google's map, and are stored only by choice", a
 
   await choose(reopened, /^Stay with OpenStreetMap/);
   await (await reopened.ask('pizza near Kreuzberg', 'Places: pizza')).shows('© OpenStreetMap contributors');
+});
+
+test("the Streamlit app's place replies are cards, and their text is a click away", async () => {
+  const machine = new Machine();
+  await importPlaceReplies(machine);
+  const app = await App.open(machine);
+  await app.button('Continue without a key').click();
+  await app.chat('Cafés as JSON').click();
+  await expect.poll(() => app.card('Places: cafés').role('listitem', 'Café Fictício').texts()).toHaveLength(3);
+  expect((await app.conversation.texts()).join()).not.toContain('success');
+  await app.replies.css('[aria-expanded]').evaluate('elements[0].click()');
+  await app.role('group', 'Result').shows(/success[^]*key=\[key\]/);
 });

@@ -50,7 +50,8 @@
         </span>
         <bdi class="hint">{[place.category, place.address].filter(Boolean).join(' · ')}</bdi>
       </span>
-      <span class="distance"><strong>{near}</strong>{nearOtherwise}</span>
+      <!-- An imported place may have no distance. -->
+      {#if !Number.isNaN(place.distance_km)}<span class="distance"><strong>{near}</strong>{nearOtherwise}</span>{/if}
     </button>
     <Button small variant="quiet" aria-expanded={open} onclick={toggleDetails}>
       <span class="more">View details</span>
