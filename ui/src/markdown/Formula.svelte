@@ -32,6 +32,7 @@
   }
 
   .display :global(.katex-display) {
-    margin: 0;
+    /* An equation's number overhangs by this much, which would bring a scrollbar. */
+    margin: 0 2px;
   }
 </style>

@@ -86,6 +86,20 @@ test('the scrollbar stands for the whole chat, and dragging it goes there', asyn
   await expect.poll(() => seen(app)).toContain(0);
 });
 
+test('reading on from the start moves nothing as pages come and go', async () => {
+  const { app } = await longChat();
+  await inView(app, 'view.scrollTop = 0');
+  for (const last of [29, 59, 89, 119]) {
+    const message = app.conversation.text(`Message ${last}`);
+    await message.appears();
+    const top = 'return Math.round(elements[0].getBoundingClientRect().top)';
+    const before = await message.evaluate(`elements[0].scrollIntoView({ block: 'center' }); ${top}`);
+    await app.conversation.text(`Message ${last + 30}`).appears();
+    expect(await message.evaluate(top)).toBe(before);
+  }
+  expect(await drawn(app)).toBe(90);
+});
+
 test.each([
   ['a little', 'view.scrollTop -= 900'],
   ['by many pages', 'view.scrollTop /= 2'],
