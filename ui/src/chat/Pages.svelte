@@ -56,16 +56,18 @@
   export function fill() {
     if (!scroller || !layout || !isSettled || conversation.problem) return;
     const { top, bottom, height, edge } = scroller.view();
-    if (edge === 'end' && conversation.hasLater) return onend();
-    const { position } = layout.bookmark(top, bottom);
     const [first, drawn] = [conversation.firstShown, layout.drawn()];
-    const near = edge === 'end' ? 0 : NEAR_PX;
+    // A streaming reply comes here at every frame.
+    if (edge === 'end' && !conversation.hasLater && drawn.top <= top) return;
+    const { position } = layout.bookmark(top, bottom);
     const keepAll = isInUse() || height > TALL_VIEW_PX;
-    if (position < first - PAGE || position >= first + conversation.shown.length + PAGE) {
+    if (edge === 'end' && conversation.hasLater) {
+      onend();
+    } else if (position < first - PAGE || position >= first + conversation.shown.length + PAGE) {
       void conversation.jump(position);
-    } else if (conversation.hasEarlier && drawn.top > top - near) {
+    } else if (conversation.hasEarlier && drawn.top > top - NEAR_PX) {
       void conversation.extend('start', keepAll);
-    } else if (drawn.bottom < bottom + near) {
+    } else if (drawn.bottom < bottom + NEAR_PX) {
       void conversation.extend('end', keepAll);
     }
   }

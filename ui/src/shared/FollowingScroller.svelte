@@ -44,8 +44,8 @@
 
   /** Makes up for content that has moved down by this much, unless the end is being followed. */
   export function keepPlace(shift: number) {
-    if (following) return follow();
-    if (shift !== 0) viewport.scrollTop += shift;
+    if (following) follow();
+    else if (shift !== 0) viewport.scrollTop += shift;
     lastTop = viewport.scrollTop;
   }
 
@@ -68,9 +68,12 @@
     event.preventDefault();
     // What has the focus may not be drawn at the other end.
     viewport.focus({ preventScroll: true });
-    if (key === 'End') return onjump();
-    viewport.scrollTop = 0;
-    readPosition();
+    if (key === 'End') {
+      onjump();
+    } else {
+      viewport.scrollTop = 0;
+      readPosition();
+    }
   }
 
   /** A field has its own start and end, and so has a box that scrolls. */
