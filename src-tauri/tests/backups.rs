@@ -1,4 +1,4 @@
-//! Backups, damage, and the format that every later release must open.
+//! Backups and damage.
 
 use std::fs;
 use std::path::PathBuf;
@@ -144,33 +144,4 @@ fn a_message_that_cannot_be_written_is_an_error_and_harms_nothing() {
         .arg("tide ".repeat(24_000));
     Run::from(command.env_clear().envs(&home.env).output().unwrap()).fails_with("Check the disk");
     assert_eq!(titles(&home), ["One"]);
-}
-
-/// The fixture never changes once its format is released: later formats get fixtures of their own.
-#[tokio::test]
-async fn a_database_of_format_1_opens_whole() {
-    let home = Home::default();
-    home.write("history.db", include_bytes!("fixtures/format-1.db"));
-    home.write("scripts/count.js", include_str!("fixtures/format-1-count.js"));
-    let expected: Value = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
-    assert_eq!(home.json(&["history", "export"]), expected);
-    assert_eq!(home.json(&["history", "search", "東京"])[0]["chat"], "branches");
-    assert_eq!(
-        (
-            home.call("count", json!({})).success().as_str(),
-            home.json(&["scripts", "runs", "count"]).as_array().unwrap().len()
-        ),
-        ("2\n", 2)
-    );
-
-    let app = Driver::new(&home).app;
-    assert_eq!(app.load_draft(Some("branches".into())).await.unwrap().text, "Not sent yet");
-    assert_eq!(app.open_chat("branches".into()).await.unwrap().queue[0].draft.text, "Queued");
-    assert_eq!(
-        (
-            app.list_rules().await.unwrap().len(),
-            app.list_chats_in(errand_app::Place::Trash, 0, 9).await.unwrap().total
-        ),
-        (1, 1)
-    );
 }

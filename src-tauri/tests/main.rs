@@ -55,3 +55,4 @@ mod transfer;
 mod traps;
 mod turns;
 mod undo;
+mod upgrades;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
 use errand_agent::{Attachment, Message, Part, Progress, Role, Status};
-use errand_app::{App, Chat, Event, ExportFormat, ImportReport, RestoreReport};
+use errand_app::{App, Chat, Event, ExportFormat, Hit, ImportReport, RestoreReport};
 use errand_platform::text::clip;
 use errand_platform::text::counted;
 use errand_problem::{Code, Problem, Result};
@@ -23,7 +23,7 @@ pub(crate) enum History {
     Search {
         #[arg(allow_hyphen_values = true)]
         text: String,
-        /// Show at most this many messages
+        /// Show at most this many titles, and this many messages
         #[arg(long, default_value_t = 50)]
         limit: u32,
     },
@@ -73,18 +73,16 @@ impl History {
                 })?
             }
             Self::Show { id } => output.show(&app.open_chat(id).await?, transcript)?,
-            Self::Search { text, limit } => output.list(
-                &app.search(text, None, None, limit).await?,
-                "Nothing matches.",
-                |hit| {
+            Self::Search { text, limit } => {
+                output.list(&search(app, text, limit).await?, "Nothing matches.", |hit| {
                     [
                         hit.chat.clone(),
                         local_time(hit.at),
                         clip(&hit.title, 30),
                         hit.snippet.concat(),
                     ]
-                },
-            )?,
+                })?
+            }
             Self::Export { id, format } => {
                 let format = match format {
                     Format::Json => ExportFormat::Json,
@@ -138,6 +136,13 @@ impl History {
         }
         Ok(Exit::Success)
     }
+}
+
+async fn search(app: &App, text: String, limit: u32) -> Result<Vec<Hit>> {
+    let titles = app.search_titles(text.clone(), limit).await?;
+    let messages =
+        app.search(text, None, None, limit).await?.into_iter().filter(|hit| hit.message.is_some());
+    Ok(titles.into_iter().chain(messages).collect())
 }
 
 async fn import(app: &App, file: PathBuf) -> Result<ImportReport> {
