@@ -7,8 +7,8 @@ use crate::driver::offered;
 
 const SCRIPT_TOOLS: [&str; 6] =
     ["run_code", "create_tool", "create_handler", "create_flow", "list_scripts", "get_template"];
-/// The test model counts 3.6 bytes of this JSON to a token, template included, and the target is 1,500.
-const MAX_FIRST_REQUEST_BYTES: usize = 5_400;
+/// With its template, the model of `scripts/errands` counts 3.15 bytes of this JSON to a token. The target is 1,500.
+const MAX_FIRST_REQUEST_BYTES: usize = 4_725;
 
 fn first_request(prepare: impl FnOnce(Home) -> Home) -> Value {
     let model = ScriptedModel::start([Reply::text("Hello.")]);

@@ -22,7 +22,7 @@
 <div class="recovery">
   <Page
     title="Your history is damaged or missing"
-    description="Whatever you choose, a damaged file is kept: Errand sets it aside, and never deletes it."
+    description="Whatever you choose, the damaged file is kept, if there is one: Errand sets it aside, and never deletes it."
   >
     <Notice tone="warning" title={problem.message}>
       {#snippet actions()}<Button small onclick={onretry}>Try again</Button>{/snippet}

@@ -108,9 +108,11 @@ impl OpenAiModel {
                 None => Images::All,
             },
         };
-        while known.refused_image_bytes.is_some_and(|refused| plan.image_bytes() >= refused.max(1))
+        // The latest images always get a try, since the refusal may have had another cause.
+        if plan.images == Images::All
+            && known.refused_image_bytes.is_some_and(|refused| plan.image_bytes() >= refused)
         {
-            plan.images = plan.images.fewer();
+            plan.images = Images::Latest;
         }
         let mut mends = 0..MOST_MENDS;
         let outcome = loop {

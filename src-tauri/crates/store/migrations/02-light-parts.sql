@@ -10,21 +10,22 @@ CREATE TABLE light_parts (
     FOREIGN KEY (message_id, position) REFERENCES parts ON DELETE CASCADE
 ) STRICT;
 
-CREATE VIEW lightened_parts AS SELECT message_id, position, CASE data ->> 'type'
+-- It avoids `->>` and `octet_length`, so that programs with an older SQLite can still open the file.
+CREATE VIEW lightened_parts AS SELECT message_id, position, CASE json_extract(data, '$.type')
     WHEN 'attachment' THEN json_replace(data, '$.image', '')
     ELSE json_replace(data, '$.result.content', json((
-        SELECT json_group_array(iif(value ->> 'data' IS NULL, json(value), json_replace(value, '$.data', '')))
+        SELECT json_group_array(iif(json_extract(value, '$.data') IS NULL, json(value), json_replace(value, '$.data', '')))
         FROM json_each(data, '$.result.content')
     )))
 END AS data FROM parts WHERE CASE
-    WHEN octet_length(data) < 4096 OR NOT json_valid(data) THEN 0
-    WHEN data ->> 'type' = 'attachment' THEN data ->> 'image' IS NOT NULL
-    ELSE EXISTS (SELECT 1 FROM json_each(data, '$.result.content') WHERE value ->> 'data' IS NOT NULL)
+    WHEN length(CAST(data AS BLOB)) < 4096 OR NOT json_valid(data) THEN 0
+    WHEN json_extract(data, '$.type') = 'attachment' THEN json_extract(data, '$.image') IS NOT NULL
+    ELSE EXISTS (SELECT 1 FROM json_each(data, '$.result.content') WHERE json_extract(value, '$.data') IS NOT NULL)
 END;
 
 INSERT INTO light_parts (message_id, position, data) SELECT * FROM lightened_parts;
 
-CREATE TRIGGER lighten_new_part AFTER INSERT ON parts WHEN octet_length(new.data) >= 4096 BEGIN
+CREATE TRIGGER lighten_new_part AFTER INSERT ON parts WHEN length(CAST(new.data AS BLOB)) >= 4096 BEGIN
     INSERT INTO light_parts (message_id, position, data)
         SELECT * FROM lightened_parts WHERE message_id = new.message_id AND position = new.position;
 END;

@@ -39,7 +39,7 @@ pub(crate) struct Edit {
 pub(crate) struct Append {
     #[serde(flatten)]
     file: Named,
-    /// Only the new item or line.
+    /// The new item or line, such as: apples
     text: String,
     /// The file's encoding, such as `windows-1252`. It is guessed if left out.
     encoding: Option<String>,
