@@ -1,3 +1,4 @@
+import './uncaught';
 import './styles/tokens.css';
 import './styles/base.css';
 import './styles/popups.css';

@@ -1,5 +1,6 @@
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { Display } from './display';
+import { PageErrors } from './errors';
 import { inject, Locator } from './locator';
 import { program, type Environment, type Machine } from './machine';
 import { eventually } from './wait';
@@ -8,7 +9,7 @@ import { Key, WebDriver } from './webdriver';
 /** In a dialog that comes unasked, Return declines and the second button grants. */
 const NATIVE_KEYS = { agree: ['Return'], cancel: ['Escape'], 'stray Return': ['Return'], grant: ['Tab', 'Return'] };
 
-/** The real window, as a locator of everything in it. */
+/** The real window, as a locator of everything in it. Any error in its page fails the test. */
 export class App extends Locator {
   readonly composer = this.field('Message');
   readonly conversation = this.role('log', 'Conversation');
@@ -22,6 +23,7 @@ export class App extends Locator {
     private readonly machine: Machine,
     private readonly display: Display,
     private readonly window: string,
+    readonly errors: PageErrors,
   ) {
     super(driver);
   }
@@ -32,10 +34,17 @@ export class App extends Locator {
     await eventually(async () =>
       expect(await driver.execute('return document.querySelector("h1") !== null')).toBe(true),
     );
+    const errors = await PageErrors.watch(driver);
+    onTestFinished(() => errors.end());
     await inject(driver, '@testing-library/dom/dist/@testing-library/dom.umd.min.js');
-    const app = new App(driver, machine, display, await display.find('^Errand$'));
+    const app = new App(driver, machine, display, await display.find('^Errand$'), errors);
     await app.#focus();
     return app;
+  }
+
+  /** Declares error notices that the test brings about, by a part of their text. Each must then show. */
+  expectError(...notices: (string | RegExp)[]): void {
+    notices.forEach((notice) => this.errors.expect(notice));
   }
 
   async send(text: string): Promise<void> {
@@ -144,14 +153,21 @@ export class App extends Locator {
     await expect.poll(() => this.driver.execute('return [innerWidth, innerHeight]')).toEqual([width, height]);
   }
 
+  /** Does what the title bar's close button does. */
+  askToClose(): Promise<void> {
+    return this.display.askToClose(this.window);
+  }
+
   /** Closes the window, and fails if any process that it started lives on. */
-  async quit(): Promise<void> {
-    await this.display.askToClose(this.window);
+  async quit(how: () => Promise<unknown> = () => this.askToClose()): Promise<void> {
+    await this.errors.end();
+    await how();
     await this.#ended();
   }
 
   /** The same, with SIGKILL to the program alone. */
   async kill(): Promise<void> {
+    await this.errors.end();
     const own = this.machine.descendants().filter(({ command }) => command === program('errand-desktop'));
     expect(own).not.toEqual([]);
     own.forEach(({ pid }) => process.kill(pid, 'SIGKILL'));

@@ -62,8 +62,10 @@ test('the last keys of a large draft are saved when the window is closed right a
 
 test('a page that is stuck does not keep the window from closing', async () => {
   const { app } = await readyWindow();
-  await app.driver.execute('window.setTimeout(() => { for (;;); })');
-  await app.quit();
+  await app.quit(async () => {
+    await app.driver.execute('window.setTimeout(() => { for (;;); })');
+    await app.askToClose();
+  });
 });
 
 test('a message typed during a reply waits its turn, and after Stop waits for the user', async () => {
