@@ -2,16 +2,19 @@
   import { setLucideProps } from '@lucide/svelte/context';
   import { onMount } from 'svelte';
   import type { AppStatus, Problem } from './api/bindings';
-  import { onDamage, onEvent, quit, request, subscribe } from './api/client';
-  import { finishSaving } from './composer/unsent.svelte';
+  import { onDamage, onEvent, request, subscribe } from './api/client';
+  import { askToQuit } from './quit';
   import { fetchDeferredCode, type DeferredCode } from './shared/deferred-code';
   import Deferred from './shared/Deferred.svelte';
+  import { ignoreDoublePresses } from './shared/double-press';
   import { ICON_STROKE } from './shared/draw-icon';
+  import { keepFocus } from './shared/keep-focus';
   import Loaded from './shared/Loaded.svelte';
   import { navigation } from './shared/navigation.svelte';
   import { keepFresh, Resource } from './shared/resource.svelte';
   import Toast from './shared/Toast.svelte';
   import { toast } from './shared/toast.svelte';
+  import { discarding } from './shared/unsaved.svelte';
   import Shell from './Shell.svelte';
 
   setLucideProps({ size: 16, strokeWidth: ICON_STROKE });
@@ -44,10 +47,12 @@
     generation += 1;
   }
 
+  onMount(() => ignoreDoublePresses(document.body));
+  onMount(() => keepFocus(document.body));
   onMount(() =>
     onEvent((event) => {
       if (event.type === 'history_replaced') void startOver();
-      else if (event.type === 'menu' && event.item === 'quit') void finishSaving().then(quit);
+      else if (event.type === 'menu' && event.item === 'quit') askToQuit();
     }),
   );
 </script>
@@ -68,6 +73,11 @@
   {/key}
 {:else}
   <main class="column"><Loaded resource={status} what="Errand" /></main>
+{/if}
+{#if discarding.question}
+  <Deferred>
+    {#snippet children({ DiscardDialog }: DeferredCode)}<DiscardDialog />{/snippet}
+  </Deferred>
 {/if}
 <Toast />
 

@@ -2,6 +2,7 @@
 // through `shared/Deferred.svelte`.
 export { default as TrayView } from './attachments/TrayView.svelte';
 export { default as QueuedMessages } from './chat/QueuedMessages.svelte';
+export { default as Unanswered } from './chat/Unanswered.svelte';
 export { default as FindBar } from './chat/FindBar.svelte';
 export { default as ShortcutSheet } from './commands/ShortcutSheet.svelte';
 export { default as CompletionPopup } from './composer/CompletionPopup.svelte';
@@ -11,6 +12,7 @@ export { default as ValuesDialog } from './composer/ValuesDialog.svelte';
 export { default as ExportDialog } from './history/ExportDialog.svelte';
 export { default as Recovery } from './history/Recovery.svelte';
 export { default as Palette } from './search/Palette.svelte';
+export { default as DiscardDialog } from './shared/DiscardDialog.svelte';
 export { default as InstructionsDialog } from './shared/InstructionsDialog.svelte';
 export { default as MenuPanel } from './shared/popup/MenuPanel.svelte';
 export { default as PickerPanel } from './shared/popup/PickerPanel.svelte';

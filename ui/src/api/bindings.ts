@@ -860,7 +860,11 @@ is_set_up: boolean, };
 
 export type Question = { id: string, } & ({ "kind": "approval", calls: Array<ApprovalRequest>, } | { "kind": "input", request: InputRequest, } | { "kind": "review", review: Review, });
 
-export type Queued = { id: number, draft: Draft, };
+export type Queued = { id: number, draft: Draft,
+/**
+ * Its reply did not end well, so it goes only when the user sends it.
+ */
+is_held: boolean, };
 
 export type Reasoning = { text: string,
 /**

@@ -41,6 +41,11 @@ export function quit(): Promise<void> {
   return invoke('quit');
 }
 
+/** Calls off the quit that Rust forces on a page which doesn't answer. */
+export function stay(): Promise<void> {
+  return invoke('stay');
+}
+
 /** Returns the function that stops listening. */
 export function onEvent(listener: (event: Event) => void): () => void {
   listeners.add(listener);

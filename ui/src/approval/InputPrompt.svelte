@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { InputAnswer, InputRequest } from '../api/bindings';
-  import { SchemaForm } from '../forms/form.svelte';
   import SchemaFields from '../forms/SchemaFields.svelte';
   import Button from '../shared/Button.svelte';
   import { ClipboardList, ExternalLink, LogIn } from '../shared/icons';
@@ -9,8 +8,11 @@
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import { splitAddress } from './address';
+  import { answerForm } from './answers';
 
   interface Props {
+    /** The question's id. */
+    id: string;
     request: InputRequest;
     onanswer: (answer: InputAnswer) => Promise<unknown>;
   }
@@ -22,9 +24,9 @@
     sign_in: { icon: LogIn, asks: 'needs you to sign in', accept: 'Sign in', decline: 'Not now' },
   };
 
-  const { request, onanswer }: Props = $props();
+  const { id, request, onanswer }: Props = $props();
   const task = new Task();
-  const form = untrack(() => new SchemaForm(request.mode === 'form' ? request.schema : null));
+  const form = untrack(() => answerForm(id, request));
   const mode = $derived(MODES[request.mode === 'form' && form.rows.length === 0 ? 'confirm' : request.mode]);
 
   function accept(event: SubmitEvent) {

@@ -3,21 +3,28 @@
   import ReviewPrompt from '../library/review/ReviewPrompt.svelte';
   import ApprovalPrompt from './ApprovalPrompt.svelte';
   import InputPrompt from './InputPrompt.svelte';
+  import Settling from './Settling.svelte';
 
   const { question, onanswer }: { question: Question; onanswer: (answer: Answer) => Promise<unknown> } = $props();
 </script>
 
-{#if question.kind === 'approval'}
-  <ApprovalPrompt
-    calls={question.calls}
-    onanswer={(decisions: Decision[]) => onanswer({ kind: 'approval', decisions })}
-  />
-{:else if question.kind === 'review'}
-  <ReviewPrompt
-    review={question.review}
-    onaccept={(unasked: boolean) => onanswer({ kind: 'review', accept: true, unasked })}
-    ondecline={() => onanswer({ kind: 'review', accept: false, unasked: false })}
-  />
-{:else}
-  <InputPrompt request={question.request} onanswer={(answer: InputAnswer) => onanswer({ kind: 'input', answer })} />
-{/if}
+<Settling>
+  {#if question.kind === 'approval'}
+    <ApprovalPrompt
+      calls={question.calls}
+      onanswer={(decisions: Decision[]) => onanswer({ kind: 'approval', decisions })}
+    />
+  {:else if question.kind === 'review'}
+    <ReviewPrompt
+      review={question.review}
+      onaccept={(unasked: boolean) => onanswer({ kind: 'review', accept: true, unasked })}
+      ondecline={() => onanswer({ kind: 'review', accept: false, unasked: false })}
+    />
+  {:else}
+    <InputPrompt
+      id={question.id}
+      request={question.request}
+      onanswer={(answer: InputAnswer) => onanswer({ kind: 'input', answer })}
+    />
+  {/if}
+</Settling>

@@ -35,6 +35,8 @@
   let finding = $state(false);
 
   const conversation = $derived(chats.current);
+  /** Drawn with `each`, so that a view keeps its own chat to the last. With `if`, its late work would find none or the next. */
+  const opened = $derived(conversation ? [conversation] : []);
   const hasModel = $derived(status.provider?.is_set_up ?? true);
 
   $effect(() => {
@@ -106,47 +108,43 @@
     {#if conversation}<IconButton icon={Search} label="Find in chat" onclick={find} />{/if}
   </header>
 
-  {#if conversation}
-    {#key conversation}
-      {#if finding}
-        <Deferred>
-          {#snippet children({ FindBar }: DeferredCode)}<FindBar
-              bind:this={findBar}
-              {conversation}
-              onshow={(message: number | null, query: string) => transcript?.showMatch(message, query)}
-              onclose={stopFinding}
-            />{/snippet}
-        </Deferred>
-      {/if}
-      {#if transcriptCode.value}
-        <transcriptCode.value.default
-          bind:this={transcript}
-          {conversation}
-          provider={status.provider}
-          onresume={() => act('resume')}
-          ondirect={() => act('resume_direct')}
-          onanswered={backToTyping}
-          onforked={(chat: string) => chats.open(chat)}
-        />
-      {:else}<div class="loading"><Loaded resource={transcriptCode} what="the chat" /></div>{/if}
-    {/key}
+  {#each opened as conversation (conversation)}
+    {#if finding}
+      <Deferred>
+        {#snippet children({ FindBar }: DeferredCode)}<FindBar
+            bind:this={findBar}
+            {conversation}
+            onshow={(message: number | null, query: string) => transcript?.showMatch(message, query)}
+            onclose={stopFinding}
+          />{/snippet}
+      </Deferred>
+    {/if}
+    {#if transcriptCode.value}
+      <transcriptCode.value.default
+        bind:this={transcript}
+        {conversation}
+        provider={status.provider}
+        onresume={() => act('resume')}
+        ondirect={() => act('resume_direct')}
+        onanswered={backToTyping}
+        onforked={(chat: string) => chats.open(chat)}
+      />
+    {:else}<div class="loading"><Loaded resource={transcriptCode} what="the chat" /></div>{/if}
   {:else}
     <AfterFirstPaint><NewChat {hasModel} onchoose={useIdea} /></AfterFirstPaint>
-  {/if}
+  {/each}
 
   <div class="foot column stack">
     {#if status.problem}<ProblemNotice problem={status.problem} onretry={onrefresh} />{/if}
     <TaskProblem {task} />
-    {#if conversation}
-      {#key conversation}
-        <Deferred>
-          {#snippet children({ QueuedMessages }: DeferredCode)}<QueuedMessages
-              {conversation}
-              unsent={chats.unsent}
-              ondone={backToTyping}
-            />{/snippet}
-        </Deferred>{/key}
-    {/if}
+    {#each opened as conversation (conversation)}
+      <Deferred>
+        {#snippet children({ QueuedMessages, Unanswered }: DeferredCode)}
+          <Unanswered {conversation} ondone={backToTyping} />
+          <QueuedMessages {conversation} unsent={chats.unsent} ondone={backToTyping} />
+        {/snippet}
+      </Deferred>
+    {/each}
     <ChatComposer
       bind:this={composer}
       unsent={chats.unsent}

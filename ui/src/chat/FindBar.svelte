@@ -89,8 +89,20 @@
         {#if index < 0}· press Enter{/if}
       {:else if query}No matches{/if}
     </span>
-    <IconButton icon={ChevronUp} label="Previous match" disabled={messages.length === 0} onclick={() => step(-1)} />
-    <IconButton icon={ChevronDown} label="Next match" disabled={messages.length === 0} onclick={() => step(1)} />
+    <IconButton
+      icon={ChevronUp}
+      label="Previous match"
+      data-repeats
+      disabled={messages.length === 0}
+      onclick={() => step(-1)}
+    />
+    <IconButton
+      icon={ChevronDown}
+      label="Next match"
+      data-repeats
+      disabled={messages.length === 0}
+      onclick={() => step(1)}
+    />
     <IconButton icon={X} label="Close find" onclick={onclose} />
   </div>
   {#if found.problem}<div class="column"><ProblemNotice problem={found.problem} onretry={search} /></div>{/if}

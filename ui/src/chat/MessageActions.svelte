@@ -31,11 +31,18 @@
 
 {#if versions.length > 1}
   <div class="versions" role="group" aria-label="Versions">
-    <IconButton icon={ChevronLeft} label="Previous version" disabled={busy || index === 0} onclick={() => step(-1)} />
+    <IconButton
+      icon={ChevronLeft}
+      label="Previous version"
+      data-repeats
+      disabled={busy || index === 0}
+      onclick={() => step(-1)}
+    />
     {index + 1} / {versions.length}
     <IconButton
       icon={ChevronRight}
       label="Next version"
+      data-repeats
       disabled={busy || index === versions.length - 1}
       onclick={() => step(1)}
     />

@@ -6,6 +6,7 @@
   import { isComposing, isSendKey } from '../shared/keyboard';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
+  import { confirmDiscard } from '../shared/unsaved.svelte';
   import type { Edit } from './edit.svelte';
 
   interface Props {
@@ -27,14 +28,16 @@
   });
 
   function send() {
-    if (canSend && !task.busy) void task.run(() => onsend({ text, attachments: tray.attachments, options: null }));
+    if (canSend && !task.busy) void task.run(() => onsend(edit.draft));
   }
 
   function onkeydown(event: KeyboardEvent) {
     if (isSendKey(event)) send();
-    else if (event.key === 'Escape' && !isComposing(event)) oncancel();
+    else if (event.key === 'Escape' && !isComposing(event)) confirmDiscard(edit.isTouched, oncancel);
     else return;
     event.preventDefault();
+    // The same Escape would close the question that it has opened.
+    event.stopPropagation();
   }
 </script>
 

@@ -55,8 +55,9 @@
         <span class="text truncate" dir="auto">{text || attachments.map(({ name }) => name).join(', ')}</span>
         {#if text && attachments.length > 0}<span>{count(attachments.length, 'attachment')}</span>{/if}
         {#if conversation.isBusy}
-          <span>Queued</span>
+          <span>{queued.is_held ? 'Held' : 'Queued'}</span>
         {:else}
+          {#if queued.is_held}<span>Held</span>{/if}
           <Button small onclick={() => act(() => send(queued))}>Send now</Button>
         {/if}
         <IconButton icon={Pencil} label="Edit queued message" onclick={() => act(() => edit(queued))} />

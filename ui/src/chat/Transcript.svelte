@@ -11,7 +11,7 @@
   import type { Scroller } from '../shared/scroller';
   import { attempt } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
-  import { Edit } from './edit.svelte';
+  import { beginEdit, edits } from './edit.svelte';
   import { highlightMatches, matchRanges } from './highlight-matches';
   import MessageActions from './MessageActions.svelte';
   import MessageEditor from './MessageEditor.svelte';
@@ -31,7 +31,7 @@
   const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
   let scroller = $state<Scroller>();
   let list = $state<HTMLElement>();
-  let editing = $state.raw<Edit>();
+  const editing = $derived(edits.get(conversation.id));
   let found = $state.raw<{ message: number | null; query: string }>();
 
   const chat = $derived(conversation.id);
@@ -81,18 +81,18 @@
 
   function startEditing(message: Message) {
     scroller?.stopFollowing();
-    editing = new Edit(message);
+    beginEdit(chat, message);
   }
 
   async function cancelEditing(message: number) {
-    editing = undefined;
+    edits.delete(chat);
     await tick();
     row(message)?.querySelector<HTMLElement>('[aria-label="Edit and resend"]')?.focus();
   }
 
   async function resend(message: number, draft: Draft) {
     await request('edit_message', { chat, message, draft });
-    editing = undefined;
+    edits.delete(conversation.id);
     onanswered();
   }
 
@@ -144,7 +144,7 @@
           onversion={showVersion}
           onedit={() => startEditing(message)}
           onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
-          onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
+          onfork={() => attempt(() => conversation.fork(message.id).then(onforked))}
         />
       {/snippet}
       <div

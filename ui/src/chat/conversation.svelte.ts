@@ -32,6 +32,7 @@ export class Conversation {
   #wanted: Span | null = null;
   #loading: Promise<void> = Promise.resolve();
   #latestGlance = 0;
+  #forking: Promise<string> | undefined;
 
   /** That of the last update applied, while this program runs the reply. */
   #revision = $state<number | null>(null);
@@ -164,6 +165,12 @@ export class Conversation {
     await request('answer', { chat: this.id, question, answer });
   }
 
+  /** Gives the new chat's id. A long chat takes a while to copy, and asking again meanwhile makes no second copy. */
+  fork(message: number): Promise<string> {
+    this.#forking ??= request('fork_chat', { chat: this.id, message }).finally(() => (this.#forking = undefined));
+    return this.#forking;
+  }
+
   /** Runs a lookup again, and puts the new call in the old one's place. */
   async repeat(call: string): Promise<void> {
     const repeated = await request('repeat_call', { chat: this.id, call });
@@ -197,6 +204,8 @@ export class Conversation {
         break;
       case 'finished':
         this.#finish(event.message);
+        // An early end holds what was queued.
+        if (this.queue.length > 0) void this.#glance();
         break;
       case 'progress': {
         const reply = this.messages.at(-1);

@@ -15,11 +15,22 @@ export class SchemaForm {
   refusals = $state(0);
 
   readonly #allowsEmptyText: boolean;
+  #used: Entry[] = [];
 
   /** `allowsEmptyText`: a required text may be empty, as a tool's arguments often may. */
   constructor(schema: JsonValue, { allowsEmptyText = false } = {}) {
     this.#allowsEmptyText = allowsEmptyText;
     this.rows = $state(fieldsOf(schema).map((field) => ({ field, entry: toEntry(field, field.initial) })));
+    this.markUsed();
+  }
+
+  /** Something has been entered since the start, or since `markUsed`. */
+  get isTouched(): boolean {
+    return this.rows.some(({ entry }, index) => entry !== this.#used[index]);
+  }
+
+  markUsed(): void {
+    this.#used = this.rows.map(({ entry }) => entry);
   }
 
   /** The values that can be read so far. */

@@ -27,6 +27,15 @@
       {/snippet}
     </Notice>
   </aside>
+{:else if chats.listing?.archived}
+  {const chat = $derived(chats.listing)}
+  <aside aria-label="Archived chat" {@attach keepClear}>
+    <Notice tone="info" title="This chat is archived.">
+      {#snippet actions()}
+        <Button small onclick={() => attempt(() => file(chat, { archived: false }))}>Unarchive</Button>
+      {/snippet}
+    </Notice>
+  </aside>
 {:else if !chats.current && folder}
   <aside aria-label="Folder" {@attach keepClear}>
     <Notice tone="info" title="This chat will be in “{folder}”." ondismiss={() => chats.startNew()} />

@@ -2,6 +2,7 @@
   import Button from '../shared/Button.svelte';
   import ExternalLink from '../shared/ExternalLink.svelte';
   import Field from '../shared/Field.svelte';
+  import { KeptText } from '../shared/kept-text.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import type { Keys } from './keys.svelte';
@@ -16,7 +17,7 @@
 
   const { keys, name, label, focused, onsaved }: Props = $props();
   const task = new Task();
-  let value = $state('');
+  const typed = new KeptText(() => name);
 
   const key = $derived(keys.find(name));
   const fromEnvironment = $derived(key?.source === 'environment');
@@ -33,16 +34,16 @@
     event.preventDefault();
     const keep = keys.keychainProblem ? 'until_quit' : 'keychain';
     void task.run(async () => {
-      if (!(await keys.save(name, value, keep))) return;
-      value = '';
+      if (!(await keys.save(name, typed.text, keep))) return;
+      typed.text = '';
       await onsaved();
     });
   }
 </script>
 
 <form class="stack" onsubmit={submit} {@attach takeFocus}>
-  <Field type="password" {label} bind:value {placeholder} disabled={fromEnvironment}>
-    {#if !fromEnvironment}<Button type="submit" variant="primary" busy={task.busy} disabled={value === ''}>
+  <Field type="password" {label} bind:value={typed.text} {placeholder} disabled={fromEnvironment}>
+    {#if !fromEnvironment}<Button type="submit" variant="primary" busy={task.busy} disabled={typed.text === ''}>
         {keys.keychainProblem ? 'Hold until quit' : 'Save key'}
       </Button>{/if}
   </Field>

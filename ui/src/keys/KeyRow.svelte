@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { KeyStatus } from '../api/bindings';
   import { request } from '../api/client';
   import GoogleTerms, { GOOGLE_KEY } from '../services/GoogleTerms.svelte';
@@ -9,13 +10,19 @@
   import FormDialog from '../shared/FormDialog.svelte';
   import IconButton from '../shared/IconButton.svelte';
   import { Trash } from '../shared/icons';
+  import { forgetText, isTextKept } from '../shared/kept-text.svelte';
   import KeyForm from './KeyForm.svelte';
   import { KEY_SOURCES, type Keys } from './keys.svelte';
 
   const { keys, key }: { keys: Keys; key: KeyStatus } = $props();
   const { name, service, source, url } = $derived(key);
-  let editing = $state(false);
+  let editing = $state(untrack(() => isTextKept(name)));
   let removing = $state(false);
+
+  function toggle() {
+    if (editing) forgetText(name);
+    editing = !editing;
+  }
 </script>
 
 <div class="stack">
@@ -27,7 +34,7 @@
     {/if}
     {#if source !== 'environment'}
       {#if source}<IconButton icon={Trash} label="Remove key" onclick={() => (removing = true)} />{/if}
-      <Button small aria-expanded={editing} onclick={() => (editing = !editing)}>
+      <Button small aria-expanded={editing} onclick={toggle}>
         {editing ? 'Cancel' : source ? 'Replace' : 'Add key'}
       </Button>
     {/if}

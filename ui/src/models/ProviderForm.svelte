@@ -7,6 +7,7 @@
   import Button from '../shared/Button.svelte';
   import Field from '../shared/Field.svelte';
   import { inView } from '../shared/in-view';
+  import { KeptText } from '../shared/kept-text.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
   import KeyVerdict from './KeyVerdict.svelte';
@@ -20,14 +21,17 @@
 
   // The field is reset when the address itself changes, and not whenever the provider is read again.
   const savedUrl = $derived(provider.base_url);
-  let url = $derived(savedUrl);
+  const url = new KeptText(
+    () => `The base URL of ${provider.name}`,
+    () => savedUrl,
+  );
 
   function saveUrl(event: SubmitEvent) {
     event.preventDefault();
     check = undefined;
     void moving.run(async () => {
-      await request('set_base_url', { provider: provider.id, url });
-      url = savedUrl;
+      await request('set_base_url', { provider: provider.id, url: url.text });
+      url.text = savedUrl;
     });
   }
 
@@ -40,14 +44,14 @@
 <form class="stack" onsubmit={saveUrl}>
   <Field
     label="Base URL"
-    bind:value={url}
+    bind:value={url.text}
     placeholder={provider.default_base_url}
     disabled={provider.base_url_variable !== null}
     hint={provider.base_url_variable
       ? `Set by ${provider.base_url_variable}.`
       : `With or without /v1.${provider.default_base_url && ' Leave it empty for the default.'}`}
   >
-    <Button type="submit" busy={moving.busy} disabled={url === savedUrl}>Save URL</Button>
+    <Button type="submit" busy={moving.busy} disabled={url.text === savedUrl}>Save URL</Button>
   </Field>
   <TaskProblem task={moving} />
 </form>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Button from '../shared/Button.svelte';
   import Field from '../shared/Field.svelte';
+  import { forgetText, KeptText } from '../shared/kept-text.svelte';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
 
@@ -16,18 +17,21 @@
   const { label, hint, placeholder, saved, onsave }: Props = $props();
   const task = new Task();
 
-  // An unchanged string ends the update here, so a change to another setting leaves what is being typed alone.
   const stored = $derived(saved ?? '');
-  let text = $derived(stored);
+  const field = new KeptText(
+    () => label,
+    () => stored,
+  );
+  const { text } = $derived(field);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    void task.run(() => onsave(text));
+    void task.run(() => onsave(text).then(() => forgetText(label)));
   }
 </script>
 
 <form class="stack" aria-label={label} onsubmit={submit}>
-  <Field {label} {hint} {placeholder} bind:value={text}>
+  <Field {label} {hint} {placeholder} bind:value={field.text}>
     <Button type="submit" busy={task.busy} disabled={text === stored}>
       {stored && text === stored ? 'Saved' : 'Save'}
     </Button>

@@ -1,23 +1,31 @@
 <script lang="ts">
   import { Dialog } from 'bits-ui';
-  import type { Snippet } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
   import type { Problem } from '../api/bindings';
   import Notice from './Notice.svelte';
   import Overlay from './Overlay.svelte';
+  import { TypedFields } from './typed-fields';
+  import { confirmDiscard, trackUnsaved } from './unsaved.svelte';
 
   interface Props {
     title: string;
     description?: string;
     wide?: boolean;
     problem?: Problem | null;
-    /** Makes the whole dialog a form. */
+    /** Makes the whole dialog a form, which asks before Escape throws away what was typed. */
     onsubmit?: () => unknown;
+    /** What was typed has been stored, though the dialog is still open. */
+    isSaved?: boolean;
     onclose: () => void;
     children?: Snippet;
     buttons: Snippet;
   }
 
-  const { title, description, wide, problem, onsubmit, onclose, children, buttons }: Props = $props();
+  const { title, description, wide, problem, onsubmit, isSaved, onclose, children, buttons }: Props = $props();
+  const fields = new TypedFields();
+  const isUnsaved = () => onsubmit !== undefined && !isSaved && fields.isTouched;
+
+  onMount(() => trackUnsaved(() => (isUnsaved() ? [title] : [])));
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -26,10 +34,15 @@
 </script>
 
 <!-- A stray click must not throw away what was typed. -->
-<Overlay ignoresOutsideClicks={children !== undefined} {onclose}>
+<Overlay ignoresOutsideClicks={children !== undefined} onclose={() => confirmDiscard(isUnsaved(), onclose)}>
   {#snippet dialog(props: Record<string, unknown>)}
     <div {...props} class={['overlay dialog', { wide }]}>
-      <svelte:element this={onsubmit ? 'form' : 'div'} class="frame" onsubmit={submit}>
+      <svelte:element
+        this={onsubmit ? 'form' : 'div'}
+        class="frame"
+        onsubmit={submit}
+        onbeforeinput={fields.onbeforeinput}
+      >
         <header>
           <Dialog.Title level={2}>{title}</Dialog.Title>
           {#if description}<Dialog.Description class="hint">{description}</Dialog.Description>{/if}

@@ -1,4 +1,7 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
+  import { trackUnsaved } from './unsaved.svelte';
+
   interface Props {
     label: string;
     value: number;
@@ -10,6 +13,17 @@
   }
 
   const { label, value, min, max, onchange }: Props = $props();
+  /** The field, while it holds a number that has not been passed on. */
+  let pending: HTMLInputElement | undefined;
+
+  onMount(() => {
+    const stopTracking = trackUnsaved(() => (pending ? [label] : []));
+    return () => {
+      stopTracking();
+      // A shortcut takes the field away with no change event.
+      if (pending?.validity.valid) onchange(pending.valueAsNumber);
+    };
+  });
 </script>
 
 <input
@@ -21,7 +35,9 @@
   required
   aria-label={label}
   {value}
+  oninput={({ currentTarget: input }) => (pending = input.valueAsNumber === value ? undefined : input)}
   onchange={({ currentTarget: input }) => {
+    pending = undefined;
     if (input.reportValidity()) onchange(input.valueAsNumber);
   }}
 />

@@ -49,7 +49,7 @@
 {#if rows.length === 0}
   <EmptyState {...EMPTY[lists.view]} />
 {:else}
-  <div class="scroller">
+  <div class="scroller" data-focus-rows=".row > button">
     <Virtualizer data={rows} getKey={({ key }: Row) => key} bufferSize={300}>
       {#snippet children(row: Row)}
         <div class="item">
@@ -58,7 +58,7 @@
           {:else if row.kind === 'folder'}
             <FolderRow
               name={row.folder.name}
-              total={row.total}
+              contents={row.contents}
               isOpen={row.isOpen}
               actions={folderActions(row.folder)}
               ontoggle={() => lists.setOpen(row.folder.id, !row.isOpen)}

@@ -5,13 +5,13 @@
 
   interface Props {
     name: string;
-    total: number;
+    contents: string;
     isOpen: boolean;
     actions: Action[];
     ontoggle: () => void;
   }
 
-  const { name, total, isOpen, actions, ontoggle }: Props = $props();
+  const { name, contents, isOpen, actions, ontoggle }: Props = $props();
   const Glyph = $derived(isOpen ? FolderOpen : Folder);
 </script>
 
@@ -19,7 +19,7 @@
   <button type="button" aria-expanded={isOpen} title={name} onclick={ontoggle}>
     <Glyph size={15} />
     <span class="truncate" dir="auto">{name}</span>
-    <span class="total">{total || 'Empty'}</span>
+    <span class="total">{contents}</span>
   </button>
 </MenuRow>
 
@@ -35,6 +35,7 @@
   }
 
   .total {
+    flex: none;
     margin-left: auto;
     color: var(--muted);
     font-size: var(--text-xs);

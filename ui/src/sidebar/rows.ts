@@ -9,13 +9,23 @@ export interface Section extends ChatList {
 
 export type Row = { key: string } & (
   | { kind: 'heading'; text: string }
-  | { kind: 'folder'; folder: ChatFolder; total: number; isOpen: boolean }
+  | { kind: 'folder'; folder: ChatFolder; contents: string; isOpen: boolean }
   | { kind: 'chat'; chat: ChatListing; inFolder: boolean }
   | { kind: 'more'; place: ChatPlace }
 );
 
 export function placeKey(place: ChatPlace): string {
   return place.list === 'folder' ? `folder ${place.id}` : place.list;
+}
+
+/** A folder's pinned chats are listed with the other pinned ones, but it is not empty. */
+function contents(folder: ChatFolder, total: number, sections: Section[]): string {
+  if (total > 0) return String(total);
+  const pinned = sections.find(({ place }) => place.list === 'pinned');
+  // Those that have not been read yet may be this folder's.
+  if (pinned && pinned.chats.length < pinned.total) return '';
+  const own = pinned?.chats.filter((chat) => chat.folder === folder.id).length;
+  return own ? `${own} pinned` : 'Empty';
 }
 
 /** Lays the lists out as one, which can then be drawn a screenful at a time. */
@@ -28,7 +38,7 @@ export function toRows(sections: Section[], now: Date): Row[] {
   for (const { place, folder, isOpen, chats, total } of sections) {
     if (folder) {
       heading('Folders');
-      add({ kind: 'folder', key: placeKey(place), folder, total, isOpen });
+      add({ kind: 'folder', key: placeKey(place), folder, contents: contents(folder, total, sections), isOpen });
     }
     if (!isOpen) continue;
     for (const chat of chats) {

@@ -2,19 +2,21 @@
   import { onMount, untrack } from 'svelte';
   import type { JsonValue } from '../api/bindings';
   import { onEvent } from '../api/client';
-  import { SchemaForm } from '../forms/form.svelte';
   import GrowingText from '../forms/GrowingText.svelte';
-  import { isComposite, type JsonObject } from '../forms/schema';
+  import type { JsonObject } from '../forms/schema';
   import SchemaFields from '../forms/SchemaFields.svelte';
   import Button from '../shared/Button.svelte';
   import Disclosure from '../shared/Disclosure.svelte';
   import { Play, Square } from '../shared/icons';
   import PlainText from '../shared/PlainText.svelte';
   import { attempt } from '../shared/toast.svelte';
+  import { TrialInput } from './trial-input.svelte';
   import { Trial, type Launch } from './trial.svelte';
   import TrialView from './TrialView.svelte';
 
   interface Props {
+    /** That of the tool or script. */
+    name: string;
     /** It is read once: key this component on it where it can change. */
     inputSchema: JsonValue;
     /** Sent along with the form's values. */
@@ -22,28 +24,18 @@
     launch: Launch;
   }
 
-  const { inputSchema, fixed, launch }: Props = $props();
+  const { name, inputSchema, fixed, launch }: Props = $props();
   const schema = untrack(() => inputSchema);
-  const form = new SchemaForm(schema, { allowsEmptyText: true });
-  const needsJson = form.rows.length === 0 && isComposite(schema);
-
-  let asJson = $state(needsJson);
-  let json = $state('{}');
+  const input = untrack(() => TrialInput.for(name, schema, fixed));
+  const { form, needsJson, switchEditor } = input;
+  const { asJson } = $derived(input);
   let trial = $state.raw<Trial>();
-  /** The form's values when they were last copied to the editor, whose edits stay until these change. */
-  let copied = '{}';
-
-  function switchEditor() {
-    const draft = JSON.stringify({ ...fixed, ...form.draft }, null, 2);
-    if (draft !== copied) json = copied = draft;
-    asJson = !asJson;
-  }
 
   function run(event: SubmitEvent) {
     event.preventDefault();
     if (trial?.running) return;
-    const values = asJson ? undefined : form.read();
-    if (asJson || values) trial = new Trial(launch, asJson ? json : JSON.stringify({ ...fixed, ...values }));
+    const json = input.take();
+    if (json !== undefined) trial = new Trial(launch, json);
   }
 
   function stop() {
@@ -62,7 +54,7 @@
 
 <form class="stack" aria-label="Arguments" onsubmit={run}>
   {#if asJson}
-    <GrowingText code rows={4} aria-label="Arguments as JSON" bind:value={json} />
+    <GrowingText code rows={4} aria-label="Arguments as JSON" bind:value={input.json} />
     <Disclosure>
       {#snippet summary()}Schema{/snippet}
       <PlainText label="Schema" text={JSON.stringify(schema, null, 2)} />

@@ -12,7 +12,7 @@
 
 <Modal wide title={tool.title} description="Calls {tool.name} with no model. {effect}" {onclose}>
   {#if tool.description}<p dir="auto">{tool.description}</p>{/if}
-  <TryIt inputSchema={tool.input_schema} {launch} />
+  <TryIt name={tool.name} inputSchema={tool.input_schema} {launch} />
   {#snippet buttons()}<Button onclick={onclose}>Close</Button>{/snippet}
 </Modal>
 

@@ -128,6 +128,19 @@ export class App extends Locator {
     await this.display.xdotool('key', '--delay', '150', ...keys);
   }
 
+  /** With the desktop's own pointer, and slowly enough for the page to change between the clicks. */
+  async doubleClick(target: Locator): Promise<void> {
+    await target.becomesEnabled();
+    const [x, y] = await target.evaluate<
+      [number, number]
+    >(`const { x, y, width, height } = elements[0].getBoundingClientRect();
+      return [x + width / 2, y + height / 2]`);
+    const point = [x, y + (await this.#menuBarHeight())].map((pixels) => String(Math.round(pixels)));
+    await this.display.xdotool('mousemove', '--window', this.window, ...point);
+    await this.display.xdotool('click', '--repeat', '2', '--delay', '200', '1');
+    await this.driver.frames(2);
+  }
+
   /** Picks an item of the native File menu, counted from 1. */
   async pickFromFileMenu(position: number): Promise<void> {
     const windows = async () => (await this.display.xdotool('search', '--onlyvisible', '--name', '')).split('\n');
@@ -147,8 +160,7 @@ export class App extends Locator {
 
   /** Sets the size of the page. The menu bar comes on top of that. */
   async resize(width: number, height: number): Promise<void> {
-    const outer = /HEIGHT=(\d+)/.exec(await this.display.xdotool('getwindowgeometry', '--shell', this.window));
-    const menuBar = Number(outer?.[1]) - (await this.driver.execute<number>('return innerHeight'));
+    const menuBar = await this.#menuBarHeight();
     await this.display.xdotool('windowsize', this.window, String(width), String(height + menuBar));
     await expect.poll(() => this.driver.execute('return [innerWidth, innerHeight]')).toEqual([width, height]);
   }
@@ -172,6 +184,11 @@ export class App extends Locator {
     expect(own).not.toEqual([]);
     own.forEach(({ pid }) => process.kill(pid, 'SIGKILL'));
     await this.#ended();
+  }
+
+  async #menuBarHeight(): Promise<number> {
+    const outer = /HEIGHT=(\d+)/.exec(await this.display.xdotool('getwindowgeometry', '--shell', this.window));
+    return Number(outer?.[1]) - (await this.driver.execute<number>('return innerHeight'));
   }
 
   async #ended() {

@@ -18,6 +18,14 @@ const TAKE = `const taken = { uncaught: uncaught.splice(0), notices: [...errorNo
   errorNotices.clear();
   return taken;`;
 
+/** The browser reports these as errors, though no code of the page has failed. */
+const HARMLESS = [
+  // It only means that a size is reported a frame later, as when the sidebar's list measures new rows.
+  '"ResizeObserver loop completed with undelivered notifications."',
+  // Tauri's plugin asks this in every page, and ours is given no right to notifications.
+  '"notification.is_permission_granted not allowed.',
+];
+
 /** What goes wrong in a page: uncaught errors, unhandled rejections and error notices. */
 export class PageErrors {
   /** Whether each has been shown. */
@@ -39,7 +47,8 @@ export class PageErrors {
   async take(): Promise<string[]> {
     const { uncaught, notices } = await this.driver.execute<{ uncaught: string[]; notices: string[] }>(TAKE);
     const unexpected = notices.filter((text) => !this.#accept(text));
-    return [...uncaught.map((error) => `Uncaught: ${error}`), ...unexpected.map((text) => `Notice: ${text}`)];
+    const thrown = uncaught.filter((error) => !HARMLESS.some((start) => error.startsWith(start)));
+    return [...thrown.map((error) => `Uncaught: ${error}`), ...unexpected.map((text) => `Notice: ${text}`)];
   }
 
   async check(): Promise<void> {

@@ -83,6 +83,11 @@ export class Locator {
     await eventually(() => this.#enabled());
   }
 
+  async hasFocus(): Promise<void> {
+    const focused = 'return elements[0] === document.activeElement || document.activeElement.cloneNode().outerHTML';
+    await expect.poll(() => this.evaluate(focused)).toBe(true);
+  }
+
   async click(): Promise<void> {
     await eventually(async () => {
       const element = await this.#enabled();
@@ -112,7 +117,11 @@ export class Locator {
 
   async #enabled(): Promise<string> {
     const element = await this.#only();
-    if (await this.driver.command<boolean>(`${element}/enabled`)) return element;
+    // A new question says in this way that it takes no input yet.
+    const isIgnored = await this.driver.execute<boolean>('return !!arguments[0].closest("[aria-disabled=true]")', {
+      [ELEMENT_ID]: basename(element),
+    });
+    if (!isIgnored && (await this.driver.command<boolean>(`${element}/enabled`))) return element;
     throw new Error(`Disabled: ${this.steps.join(' › ')}`);
   }
 

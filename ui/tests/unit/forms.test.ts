@@ -62,7 +62,11 @@ test('what is typed becomes a value, or a fault', () => {
 
 function ask(schema: JsonValue) {
   const onanswer = vi.fn(() => Promise.resolve());
-  render(InputPrompt, { request: { server: 'diner', message: 'Well?', mode: 'form', schema }, onanswer });
+  render(InputPrompt, {
+    id: crypto.randomUUID(),
+    request: { server: 'diner', message: 'Well?', mode: 'form', schema },
+    onanswer,
+  });
   return onanswer;
 }
 
@@ -106,7 +110,7 @@ test("a tool's required text may be empty, and its optional text is then left ou
 test("an IME's Enter doesn't submit a form from a text field", async () => {
   const onanswer = vi.fn(() => Promise.resolve());
   const schema = { properties: { city: { type: 'string' } } };
-  render(InputPrompt, { request: { mode: 'form', server: 'trips', message: '', schema }, onanswer });
+  render(InputPrompt, { id: 'trip', request: { mode: 'form', server: 'trips', message: '', schema }, onanswer });
   await fireEvent.keyDown(screen.getByLabelText('City'), { key: 'Enter', keyCode: 229 });
   expect(onanswer).not.toHaveBeenCalled();
   await fireEvent.keyDown(screen.getByLabelText('City'), { key: 'Enter', keyCode: 13 });

@@ -45,3 +45,21 @@ test('a late answer to an earlier search is ignored', async () => {
   await earlier;
   expect(search).toMatchObject({ hits: [hit('new')], answered: 'new' });
 });
+
+test('a folder whose chats are all pinned is not called empty', () => {
+  const folder = (id: string, total: number) => ({
+    place: { list: 'folder' as const, id },
+    folder: { id, name: id, instructions: '' },
+    isOpen: false,
+    chats: [],
+    total,
+  });
+  const chats = [{ id: 'chat', folder: 'a' } as ChatListing];
+  const contents = (total: number) =>
+    toRows(
+      [{ place: { list: 'pinned' }, isOpen: true, chats, total }, folder('a', 0), folder('b', 0), folder('c', 2)],
+      NOW,
+    ).flatMap((row) => (row.kind === 'folder' ? row.contents : []));
+  expect(contents(1)).toEqual(['1 pinned', 'Empty', '2']);
+  expect(contents(60)).toEqual(['', '', '2']);
+});

@@ -8,6 +8,7 @@ const SECRET = 'token-41d7c09be2f85a36';
 
 test('servers are added from a pasted command with placeholders, and from another app', async () => {
   const { machine, app } = await readyWindow();
+  app.expectError('The text has an error on line 1', 'no keychain running');
   const saved = () => readFileSync(join(machine.errandHome, 'mcp.json'), 'utf8');
   const { dialog } = app;
   const entry = (name: string) => dialog.role('group', name);

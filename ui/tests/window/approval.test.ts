@@ -41,7 +41,7 @@ test('a batch takes one answer, a call can be denied, and rules are seen and cha
   await app.text('No rules yet').appears();
   await app.closeSettings();
   await create('f');
-  await app.approval.appears();
+  await app.approval.becomesEnabled();
   await app.driver.press(Key.shift, Key.tab);
   expect(await app.driver.execute('return document.activeElement.innerText.trim()')).toBe('Deny');
   await app.driver.press(Key.enter);

@@ -42,6 +42,7 @@ test('a retry counts down until Stop, doubles no text, and a reply tells its thi
 
 test('a chosen model that is retired is replaced in one click, and never silently', async () => {
   const { model, app } = await readyWindow();
+  app.expectError('has no model acme/retired-1');
   await app.button(/^Model:/).click();
   await app.role('combobox').fill('acme/retired-1');
   await app.role('option', /^Use “acme\/retired-1”/).click();
@@ -62,6 +63,7 @@ test('a chosen model that is retired is replaced in one click, and never silentl
 
 test('a filling context is metered and summarised, and one too small leads to its setting', async () => {
   const { model, app } = await readyWindow();
+  app.expectError("does not fit the model's context");
   const meter = app.role('meter', 'Context used');
   const reading = () => meter.evaluate<string>('return elements[0]?.ariaValueText ?? ""');
   await model.limitContext(12_000);

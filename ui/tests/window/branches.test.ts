@@ -73,3 +73,15 @@ test('a message far back in a long chat can be edited, and the long branch is st
   await app.button('Jump to the end').click();
   await app.conversation.shows('Answer 100.');
 });
+
+test("a fork at one's own message offers to ask for a reply", async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ text: 'Red' }, { text: 'Green' });
+  await app.send('A colour');
+  await app.answered('Red');
+  await app.role('article', 'You').button('Fork from here').click();
+  await app.button('Ask for a reply').click();
+  await app.answered('Green');
+  expect(await model.heard('user')).toEqual(['A colour']);
+  await app.button('Ask for a reply').disappears();
+});

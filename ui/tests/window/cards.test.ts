@@ -29,6 +29,7 @@ test('with no key, each lookup has its card, which is the same after a restart w
   const web = await FakeWeb.serve(machine);
   const opened = recordOpenings(machine);
   const app = await directWindow(machine);
+  app.expectError('Daily API request limit exceeded');
 
   await app.role('list', 'Ideas').button('What is 17% of 240?').click();
   await app.driver.press(Key.enter);
@@ -100,6 +101,7 @@ test('markup stays text, a map with no tiles recovers, and the Services page dec
   const machine = new Machine();
   const web = await FakeWeb.serve(machine);
   const app = await directWindow(machine);
+  app.expectError("doesn't know where you are", 'Serper refused the key');
   await web.setFault(PATHS.tiles, 'server_error');
 
   await app.send('/places markup near me');
@@ -143,6 +145,7 @@ test("Google's places go only on Google's map, and are stored only by choice", a
   const machine = new Machine();
   const web = await FakeWeb.serve(machine);
   const app = await directWindow(machine);
+  app.expectError('Google Maps answered with an error (HTTP 502)');
   const choose = async (window: App, choice: RegExp) => {
     await window.openSettings('Services');
     await window.role('radio', choice).click();

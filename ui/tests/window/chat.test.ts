@@ -24,6 +24,7 @@ test('a reply cut off by a kill reopens as interrupted, and goes on', async () =
 
 test('Stop keeps what was written, and a failure is an error with Retry', async () => {
   const { model, app } = await readyWindow();
+  app.expectError('the moon is in the way');
   await model.script(
     { text: 'Counting: one', after_release: ' two' },
     { status: 400, body: { error: { message: 'the moon is in the way' } } },
@@ -82,6 +83,7 @@ test('two chats run at once, each with its own reply and draft, and can be renam
 
 test('the window follows a chat that the command line is writing, and takes it up afterwards', async () => {
   const { machine, model, app } = await readyWindow();
+  app.expectError('busy with another reply');
   await model.script({ text: 'From the', after_release: ' terminal' }, { text: 'From the window' });
   const asked = machine.errand(['ask', 'Who is there']);
   await app.chat('Who is there').click();

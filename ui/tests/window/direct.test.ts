@@ -7,6 +7,7 @@ import { Key } from '../harness/webdriver';
 
 test('slash commands complete and pass the model by, and direct mode is offered when it is unreachable', async () => {
   const { machine, model, app } = await readyWindow();
+  app.expectError('Connection refused');
   writeSettings(machine, '[retry]\ntimes = 0');
   await app.role('list', 'Ideas').shows('Time in Tokyo');
   expect(

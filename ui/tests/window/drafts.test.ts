@@ -101,8 +101,33 @@ test('a message typed during a reply waits its turn, and after Stop waits for th
   expect(await model.heard('user')).toEqual(['Start', 'Next', 'Again', 'Last']);
 });
 
+test('a message that Stop held is not sent by the end of a later reply, in its branch or another', async () => {
+  const { model, app } = await readyWindow();
+  const queue = app.role('list', 'Queued messages');
+  await model.script({ text: 'One', after_release: ' never sent' });
+  await app.send('Start');
+  await app.replies.shows('One');
+  await app.composer.fill('Not now\n');
+  await queue.shows(/Not now\s+Queued/);
+  await app.button('Stop').click();
+  await queue.shows(/Not now\s+Held/);
+
+  await model.script({ text: 'Two', after_release: ' done' }, { text: 'Three' }, { text: 'Four' });
+  await app.button('Regenerate').click();
+  await app.replies.shows('Two');
+  await app.composer.fill('Next\n');
+  await queue.shows(/Not now\s+Held\s+Next\s+Queued/);
+  await model.release();
+  await app.answered('Three');
+  expect(await model.heard('user')).toEqual(['Start', 'Next']);
+  await queue.button('Send now').click();
+  await app.answered('Four');
+  expect(await model.heard('user')).toEqual(['Start', 'Next', 'Not now']);
+});
+
 test('a draft stays in the window while the history refuses every write, and can be sent afterwards', async () => {
   const { machine, model, app } = await readyWindow();
+  app.expectError('disk is full');
   const sql = (script: string) => runSql(machine, join(machine.errandHome, 'history.db'), script);
   const tables = ['drafts', 'messages'];
   await model.script({ text: 'Hello' }, { text: 'Stored' });

@@ -16,6 +16,7 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   writeFileSync(inWorkspace('costs.csv'), 'Item,Cost\n"Tram, return",7\n');
   writeFileSync(inWorkspace('plan.txt'), 'Leave in May\n');
   const app = await directWindow(machine);
+  app.expectError('plan.txt has changed since', 'run.sh is outside the folders');
   const change = async (request: string, diff: RegExp, card: string) => {
     await app.send(request);
     await app.approval.role('group', 'Changes').shows(diff);

@@ -13,6 +13,7 @@ test('from a key and a server to a tool-made file, and the whole chat again with
   const model = await ScriptedModel.start(machine);
   const note = join(machine.workspace, 'note.md');
   const app = await App.open(machine);
+  app.expectError('refused the key (HTTP 403)');
 
   await app.button('Use another provider').click();
   await app.field('Base URL').fill(model.url);
@@ -71,6 +72,7 @@ test('with no network, key or keychain the window says what to do, and can hold 
   const machine = new Machine();
   const model = await ScriptedModel.start(machine);
   const app = await App.open(machine);
+  app.expectError('needs a key (HTTP 401)');
 
   await app.role('status').shows(/no keychain.*environment variable.*until you quit/s);
   await app.button('Continue without a key').click();

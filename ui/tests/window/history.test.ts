@@ -38,6 +38,7 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   );
   const before = readFileSync(theirs);
   const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${theirs}` });
+  app.expectError('not a history that Errand knows');
 
   await app.role('complementary', 'Earlier chats').button('Import').click();
   const report = app.role('group', 'Import report');

@@ -10,6 +10,7 @@ import { Key } from '../harness/webdriver';
 test('a script is made from a template, edited, changed on disk, restored, exported and deleted', async () => {
   const machine = new Machine();
   const app = await directWindow(machine);
+  app.expectError('On line 1: SyntaxError', 'mine has changed since it was accepted', "not one of Errand's scripts");
   const review = app.role('region', 'Review');
   const code = app.role('group', 'Code');
   const file = scriptFile(machine, 'mine.js');

@@ -7,6 +7,7 @@ import { localPresetsAt, writeSettings } from '../harness/settings';
 
 test('a second provider is added, takes over in mid-chat with its own settings, and is removed', async () => {
   const { machine, model, app } = await readyWindow();
+  app.expectError('The extra fields are not valid JSON');
   const office = await ScriptedModel.start(machine, null);
   await office.offer('office/small', 'office/large');
   await model.script({ text: 'From the first.' }, { text: 'Home again.' });

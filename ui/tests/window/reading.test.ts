@@ -18,6 +18,7 @@ const MARKUP = '<img src=x onerror=window.ran=1><script>window.ran=1</script>';
 
 test('markup from the user, the model and a tool is inert, and the CSP stands behind that', async () => {
   const { model, app } = await readyWindow({ awkward: { ...awkwardServer(), env: { ECHO_DESCRIPTION: MARKUP } } });
+  app.expectError('opens only web and mail links');
   await app.driver.execute(
     `window.refused = [];
     addEventListener('securitypolicyviolation', (event) => refused.push(event.effectiveDirective));`,

@@ -48,6 +48,7 @@ test("the palette finds titles, places and tools' results, and an Enter waits fo
 
 test('a search that fails says so, can be tried again, and leads to its next step', async () => {
   const { machine, app } = await readyWindow();
+  app.expectError('no such table: messages');
   await seedChats(machine, [{ title: 'Orchard', messages: ['Apples?'] }]);
   await app.chat('Orchard').appears();
   const rename = (from: string, to: string) =>

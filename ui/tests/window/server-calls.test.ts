@@ -14,6 +14,7 @@ test("in a chat, servers' forms and links are answered, and their progress and r
   machine.writeServers({ old: richServer(), new: richServer('--modern') });
   const model = await ScriptedModel.serve(machine);
   const app = await App.open(machine);
+  app.expectError('Fill this in.', 'The form is not complete');
 
   async function call(name: string, args = {}) {
     await app.button('New chat').click();
@@ -89,6 +90,7 @@ test('Try it calls a tool with no model, with its questions, progress, Stop and 
     diner: richServer('--odd'),
     everything: { command: 'node', args: [EVERYTHING_SERVER] },
   });
+  app.expectError('“two” is not a number', 'This is not valid JSON');
   const { dialog } = app;
   const outcome = dialog.role('region', 'Outcome');
   await app.openSettings('Servers');

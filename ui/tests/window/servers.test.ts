@@ -14,6 +14,7 @@ function processes(machine: Machine, ending: string): number[] {
 
 test('a broken server shows why, blocks no chat, and can be mended, restarted, switched off and removed', async () => {
   const { machine, model, app } = await readyWindow({ notes: awkwardServer('--fail') });
+  app.expectError('notes ended before it was ready', 'no-such-program was not found', 'The server list has an error');
   const serverFile = join(machine.errandHome, 'mcp.json');
   const running = () => processes(machine, 'errand-testkit mcp');
   const card = app.role('region', 'notes');
@@ -84,6 +85,7 @@ test.each(['quit', 'kill'] as const)('no child process is left after a %s in mid
 
 test("with no keychain, a server's secret can be held until quit, and is not shown again", async () => {
   const { machine, app } = await readyWindow();
+  app.expectError('no keychain running');
   const secret = 'token-8c1f27d0b94e6a53';
   await app.openSettings('Servers');
   await app.button('Add server').click();

@@ -113,6 +113,7 @@ test('a sign-in page with an unusual scheme is not opened', async () => {
   machine.writeServers({ team: { url: `${origin}/mcp`, oauth: { clientId: 'errand' } } });
   await ScriptedModel.serve(machine);
   const app = await App.open(machine);
+  app.expectError('not at an https address');
   await app.openSettings('Servers');
   await app.role('region', 'team').button('Sign in').click();
   await app.role('region', 'team').role('alert').shows('its sign-in page is not at an https address');

@@ -74,8 +74,8 @@
     </div>
   {/if}
   <div class="zoom floating">
-    <IconButton icon={Plus} label="Zoom in" onclick={() => map?.zoomBy(1)} />
-    <IconButton icon={Minus} label="Zoom out" onclick={() => map?.zoomBy(-1)} />
+    <IconButton icon={Plus} label="Zoom in" data-repeats onclick={() => map?.zoomBy(1)} />
+    <IconButton icon={Minus} label="Zoom out" data-repeats onclick={() => map?.zoomBy(-1)} />
   </div>
   <p class="credit"><ExternalLink url={source.url}>{source.attribution}</ExternalLink></p>
 </div>

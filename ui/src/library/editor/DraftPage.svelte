@@ -2,10 +2,10 @@
   import type { ScriptView } from '../../api/bindings';
   import Page from '../../settings/Page.svelte';
   import Button from '../../shared/Button.svelte';
-  import FormDialog from '../../shared/FormDialog.svelte';
   import Notice from '../../shared/Notice.svelte';
   import { Task } from '../../shared/task.svelte';
   import TaskProblem from '../../shared/TaskProblem.svelte';
+  import { confirmDiscard } from '../../shared/unsaved.svelte';
   import Findings from '../review/Findings.svelte';
   import ReviewPrompt from '../review/ReviewPrompt.svelte';
   import { drafts, type Draft } from './drafts.svelte';
@@ -14,7 +14,6 @@
   const { draft, saved }: { draft: Draft; saved: ScriptView[] } = $props();
   const { form, origin, review } = $derived(draft);
   const task = new Task();
-  let discarding = $state(false);
 
   const name = $derived(form.name.trim());
   const displaces = $derived(
@@ -22,8 +21,8 @@
   );
 
   function discard() {
-    if (draft.isTouched) discarding = true;
-    else drafts.close(draft);
+    const closing = draft;
+    confirmDiscard(closing.isTouched, () => drafts.close(closing));
   }
 
   function submit(event: SubmitEvent) {
@@ -70,17 +69,6 @@
       </footer>
     </form>
   </Page>
-{/if}
-
-{#if discarding}
-  <FormDialog
-    title="Discard your changes?"
-    description="They have not been kept anywhere."
-    action="Discard"
-    destructive
-    onsubmit={() => Promise.resolve().then(() => drafts.close(draft))}
-    onclose={() => (discarding = false)}
-  />
 {/if}
 
 <style>

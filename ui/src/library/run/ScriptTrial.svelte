@@ -24,7 +24,7 @@
 </script>
 
 {#if signal === undefined}
-  <TryIt inputSchema={schemaOf(script)} {launch} />
+  <TryIt name={script.name} inputSchema={schemaOf(script)} {launch} />
 {:else}
   {#if signals.length > 1}
     <Choices
@@ -36,5 +36,5 @@
   {:else}
     <p class="hint">{signalTitle(signal)}, made up for this trial:</p>
   {/if}
-  {#key signal}<TryIt inputSchema={sampleSchema(signal)} fixed={{ type: signal }} {launch} />{/key}
+  {#key signal}<TryIt name={script.name} inputSchema={sampleSchema(signal)} fixed={{ type: signal }} {launch} />{/key}
 {/if}

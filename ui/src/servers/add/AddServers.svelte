@@ -6,6 +6,7 @@
   import { count } from '../../shared/format';
   import { FolderOpen, Plug } from '../../shared/icons';
   import Modal from '../../shared/Modal.svelte';
+  import { confirmDiscard } from '../../shared/unsaved.svelte';
   import HoldSecrets from '../HoldSecrets.svelte';
   import { Addition } from './addition.svelte';
   import CandidateEntry from './CandidateEntry.svelte';
@@ -60,6 +61,7 @@
   description={step === 'report' ? outcome : DESCRIPTIONS[step]}
   problem={task.problem}
   onsubmit={submit}
+  isSaved={added === report?.length}
   {onclose}
 >
   {#key step}
@@ -84,7 +86,7 @@
   {#snippet buttons()}
     <span class="aside">
       {#if step === 'paste'}
-        <Button onclick={onbyhand}>Fill in a form</Button>
+        <Button onclick={() => confirmDiscard(text.trim() !== '', onbyhand)}>Fill in a form</Button>
       {:else if step === 'import'}
         <Button icon={FolderOpen} busy={task.busy} onclick={pickFile}>Choose a file…</Button>
       {:else if added !== report?.length}

@@ -1,0 +1,29 @@
+<!-- A chat that was forked at one of the user's messages ends with no reply. -->
+<script lang="ts">
+  import { request } from '../api/client';
+  import Button from '../shared/Button.svelte';
+  import Notice from '../shared/Notice.svelte';
+  import { Task } from '../shared/task.svelte';
+  import TaskProblem from '../shared/TaskProblem.svelte';
+  import type { Conversation } from './conversation.svelte';
+  import { Edit } from './edit.svelte';
+
+  const { conversation, ondone }: { conversation: Conversation; ondone: () => void } = $props();
+  const task = new Task();
+  const last = $derived(conversation.messages.at(-1));
+
+  async function resend() {
+    if (!last) return;
+    await request('edit_message', { chat: conversation.id, message: last.id, draft: new Edit(last).draft });
+    ondone();
+  }
+</script>
+
+{#if last?.role === 'user'}
+  <TaskProblem {task} />
+  <Notice tone="info" title="Your last message has no reply.">
+    {#snippet actions()}<Button small busy={task.busy} onclick={() => task.run(resend)}>
+        Ask for a reply
+      </Button>{/snippet}
+  </Notice>
+{/if}

@@ -1,0 +1,22 @@
+import { quit, stay } from './api/client';
+import { finishSaving } from './composer/unsent.svelte';
+import { attempt } from './shared/toast.svelte';
+import { discarding, listUnsaved } from './shared/unsaved.svelte';
+
+const saveAndQuit = () => void finishSaving().then(quit);
+
+/** Quits once the drafts are saved. If other typed text would be lost, it asks first. */
+export function askToQuit(): void {
+  const unsaved = listUnsaved();
+  if (unsaved.length === 0) {
+    saveAndQuit();
+    return;
+  }
+  attempt(stay);
+  discarding.question = {
+    title: 'Quit without saving?',
+    description: `What you typed here would be lost: ${unsaved.join('; ')}.`,
+    action: 'Discard and quit',
+    proceed: saveAndQuit,
+  };
+}

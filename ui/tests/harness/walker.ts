@@ -1,0 +1,76 @@
+import type { App } from './app';
+import type { Random } from './random';
+import { Key } from './webdriver';
+
+/** Finds and presses in one go, so that nothing can move under the pointer in between. */
+const PRESS = `const [scope, pattern, fraction] = arguments;
+  const nameOf = (control) => (control.ariaLabel ?? control.innerText).replace(/\\s+/g, ' ').trim();
+  const layer = [...document.querySelectorAll('[role=dialog], [role=menu]')].at(-1) ?? document.body;
+  const controls = [...layer.querySelectorAll(':is(button, [role=menuitem], [role=option]):not(:disabled)')].filter(
+    (control) => control.closest(scope) && control.getClientRects().length && new RegExp(pattern).test(nameOf(control)),
+  );
+  const control = controls[Math.floor(fraction * controls.length)];
+  if (!control) return null;
+  const name = nameOf(control);
+  control.focus();
+  control.click();
+  return name;`;
+
+const FOCUS_FIELD = `const [selector, fraction] = arguments;
+  const layer = [...document.querySelectorAll('[role=dialog], [role=menu]')].at(-1) ?? document.body;
+  const fields = [...layer.querySelectorAll(selector)].filter((field) => !field.disabled && field.offsetParent);
+  const field = fields[Math.floor(fraction * fields.length)];
+  field?.focus();
+  return field ? (field.ariaLabel ?? field.labels[0]?.innerText ?? 'a field') : null;`;
+
+/** A hasty user, who takes whatever the window offers just then and doesn't wait for the outcome. */
+export class Walker {
+  readonly steps: string[] = [];
+
+  constructor(
+    private readonly app: App,
+    readonly random: Random,
+  ) {}
+
+  /** Presses one of the controls with such a name, in the topmost dialog if any is open. Tells whether there was one. */
+  async press(names: RegExp, scope = 'body'): Promise<boolean> {
+    const name = await this.app.driver.execute<string | null>(PRESS, scope, names.source, this.random.fraction());
+    if (name !== null) await this.did(`press ${name}`);
+    return name !== null;
+  }
+
+  /** Types into one of these fields. Tells whether there was one. */
+  async type(selector: string, text: string): Promise<boolean> {
+    const name = await this.app.driver.execute<string | null>(FOCUS_FIELD, selector, this.random.fraction());
+    if (name === null) return false;
+    for (const key of text) await this.app.driver.press(key === '\n' ? Key.enter : key);
+    await this.did(`type ${JSON.stringify(text)} into ${name}`);
+    return true;
+  }
+
+  async shortcut(key: string): Promise<void> {
+    await this.app.driver.press(Key.control, key.toLowerCase());
+    await this.did(`Ctrl+${key}`);
+  }
+
+  async escape(): Promise<void> {
+    await this.app.driver.press(Key.escape);
+    await this.did('Escape');
+  }
+
+  /** Closes every dialog and menu, and gives up what was typed there. */
+  async closeLayers(): Promise<void> {
+    const layers = this.app.css('[role=dialog], [role=menu]');
+    for (let tries = 0; (await layers.texts()).length > 0; tries++) {
+      if (tries === 20) throw new Error(`Escape does not close: ${(await layers.texts()).join()}`);
+      if (!(await this.press(/^Discard$/))) await this.escape();
+    }
+  }
+
+  /** Notes a step, gives the page from no time to a few frames, and fails if that brought an error. */
+  async did(step: string): Promise<void> {
+    this.steps.push(step);
+    await this.app.driver.frames(this.random.pick([0, 1, 1, 3]));
+    await this.app.errors.check();
+  }
+}
