@@ -92,6 +92,11 @@
     readPosition();
   }
 
+  /** `bind:this` would let go of it, and a scroll event can still come after it has left the page. */
+  function holdViewport(element: HTMLElement) {
+    viewport = element;
+  }
+
   function keepUp(element: HTMLElement) {
     const observer = new ResizeObserver(() => {
       readPosition();
@@ -107,7 +112,7 @@
 <div class="frame">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what has focus) -->
   <div
-    bind:this={viewport}
+    {@attach holdViewport}
     class="viewport"
     role="log"
     aria-label={label}

@@ -1,6 +1,9 @@
+import { expect } from 'vitest';
 import type { App } from './app';
 import type { Random } from './random';
 import { Key } from './webdriver';
+
+const STEPS_FOR_AN_ANSWER = 8;
 
 /** Finds and presses in one go, so that nothing can move under the pointer in between. */
 const PRESS = `const [scope, pattern, fraction] = arguments;
@@ -26,6 +29,7 @@ const FOCUS_FIELD = `const [selector, fraction] = arguments;
 /** A hasty user, who takes whatever the window offers just then and doesn't wait for the outcome. */
 export class Walker {
   readonly steps: string[] = [];
+  #excused = { notice: '', untilStep: 0 };
 
   constructor(
     private readonly app: App,
@@ -43,7 +47,7 @@ export class Walker {
   async type(selector: string, text: string): Promise<boolean> {
     const name = await this.app.driver.execute<string | null>(FOCUS_FIELD, selector, this.random.fraction());
     if (name === null) return false;
-    for (const key of text) await this.app.driver.press(key === '\n' ? Key.enter : key);
+    await this.app.driver.type(text);
     await this.did(`type ${JSON.stringify(text)} into ${name}`);
     return true;
   }
@@ -67,10 +71,17 @@ export class Walker {
     }
   }
 
+  /** For a move that may rightly be refused. The refusal can come a few steps later, since nothing is waited for. */
+  excuse(notice: string): void {
+    this.#excused = { notice, untilStep: this.steps.length + STEPS_FOR_AN_ANSWER };
+  }
+
   /** Notes a step, gives the page from no time to a few frames, and fails if that brought an error. */
   async did(step: string): Promise<void> {
     this.steps.push(step);
     await this.app.driver.frames(this.random.pick([0, 1, 1, 3]));
-    await this.app.errors.check();
+    const { notice, untilStep } = this.#excused;
+    const isExcused = (error: string) => this.steps.length <= untilStep && error.startsWith(`Notice: ${notice}`);
+    expect((await this.app.errors.take()).filter((error) => !isExcused(error))).toEqual([]);
   }
 }

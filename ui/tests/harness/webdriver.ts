@@ -48,6 +48,13 @@ export class WebDriver {
     for (let frame = 0; frame < amount; frame++) await this.execute('return new Promise(requestAnimationFrame)');
   }
 
+  /** Types wherever the focus is. */
+  async type(text: string): Promise<void> {
+    const keys = Array.from(text.replaceAll('\n', Key.enter));
+    const actions = keys.flatMap((value) => ['keyDown', 'keyUp'].map((type) => ({ type, value })));
+    await this.command('actions', { actions: [{ type: 'key', id: 'keyboard', actions }] });
+  }
+
   /** Presses the keys together, wherever the focus is. */
   async press(...keys: string[]): Promise<void> {
     const actions = [

@@ -97,7 +97,7 @@ test("settings, a tool's arguments and the answer to a server outlast a look els
   await app.openSettings('Services');
   await app.field('Home location').fill('Lisb');
   await tryCalculator();
-  await app.dialog.role('textbox').fill('6*7');
+  await app.field('Expression').fill('6*7');
   await app.driver.press(Key.escape);
   await app.openSettings('General');
   await app.field('Tool rounds').fill('7');
@@ -110,7 +110,7 @@ test("settings, a tool's arguments and the answer to a server outlast a look els
   await app.field('Home location').fill('38.7,-9.1\n');
   await app.button('Saved').appears();
   await tryCalculator();
-  await app.dialog.role('textbox').shows('6*7');
+  await app.field('Expression').shows('6*7');
   await app.dialog.button('Run').click();
   await app.dialog.shows('42');
   await app.button('Close').click();

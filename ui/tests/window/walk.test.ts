@@ -13,9 +13,12 @@ const SEED = Number(process.env.ERRAND_SOAK_SEED ?? 1);
 const LENGTH_MS = Number(process.env.ERRAND_SOAK_WALK_SECONDS ?? 40) * 1000;
 const TIME_TO_FINISH_MS = 180_000;
 
+/** A search may find something in another branch, which can't be shown while a reply is running. */
+const BUSY = 'This chat is busy with another reply.';
+
 // Controls are listed by name, which leaves out those that open a native dialog, a link or a connection.
 const IN_CHAT =
-  /^(Regenerate$|Edit and resend|Resend|Cancel|Fork from|(Previous|Next) (version|match)|Continue|Ask for a reply|Send now|(Edit|Remove) queued|Show (earlier|later)|Jump to|Find in chat|Close|Restore|Unarchive|Tools|Create file|Calculator)/;
+  /^(Regenerate$|Edit and resend|Resend|Cancel|Fork from|(Previous|Next) version|Continue|Ask for a reply|Send now|(Edit|Remove) queued|Show (earlier|later)|Jump to|Find in chat|Close|Restore|Unarchive|Tools|Create file|Calculator)/;
 const IN_MENU = /^(Rename|Pin|Unpin|Move to|Archive|Unarchive|Delete|Restore|New chat here|Name and)/;
 const IN_DIALOG = /^(Rename|Move|Create|Save|Delete for good|Delete folder|Empty trash|Cancel)$/;
 const IN_SETTINGS =
@@ -51,7 +54,10 @@ function moves(walker: Walker, model: ScriptedModel, shortcuts: string[]): (() =
   };
   const open = () => walker.press(/./, 'nav .row > button');
   const send = () => walker.type('[aria-label=Message]', `${random.pick(['hi', 'more', 'why'])}\n`);
-  const inChat = () => walker.press(IN_CHAT, 'main, aside');
+  const inChat = async () => {
+    if (!(await walker.press(IN_CHAT, '[role=log], [role=search], aside, .foot > :not(.composer)'))) await open();
+    await walker.press(IN_CHAT, 'main, aside');
+  };
   const fromMenu = async (actions: RegExp) => {
     if (!(await walker.press(/^Actions for/, 'nav')) || !(await walker.press(actions))) return;
     await walker.type('[role=dialog] input:not([type])', 'ab');
@@ -77,10 +83,16 @@ function moves(walker: Walker, model: ScriptedModel, shortcuts: string[]): (() =
     () => walker.press(/^All chats$/),
     () => walker.press(/^(Undo|Dismiss)$/, '.toasts'),
     () => walker.press(/^Edit and resend/).then(() => walker.type('[aria-label="Edited message"]', 'x')),
-    () => walker.shortcut('F').then(() => walker.type('[role=search] input', random.pick(['caf', 'ans']))),
+    async () => {
+      await walker.shortcut('F');
+      walker.excuse(BUSY);
+      await walker.type('[role=search] input', random.pick(['caf', 'ans']));
+      await walker.press(/^(Previous|Next) match/);
+    },
     async () => {
       await walker.shortcut('K');
       await walker.type('[role=combobox]', random.pick(['caf', 'ans', 'wal']));
+      walker.excuse(BUSY);
       await walker.press(/^(?!Import|Export)/, '[role=option]');
     },
     () => fromMenu(IN_MENU),
