@@ -17,6 +17,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     const machine = new Machine();
     const web = await FakeWeb.serve(machine);
     const { app, shoot } = await studio(machine, theme);
+    app.expectError("doesn't know where you are");
     await app.button('Continue without a key').click();
     await app.composer.fill('/');
     await shoot('cards-commands');
@@ -64,6 +65,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     mkdirSync(join(machine.workspace, 'photos'));
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(machine.workspace, name), text);
     const { app, shoot } = await studio(machine, theme);
+    app.expectError('exceeded calls per month quota');
     await app.button('Continue without a key').click();
     await app.send('Replace May with June in trip.md');
     await app.approval.appears();

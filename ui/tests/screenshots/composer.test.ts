@@ -10,6 +10,7 @@ test.each(['light', 'dark'] as const)('the composer, %s', async (theme) => {
   machine.writeServers({ kitchen: { command: program('examples/errand-testkit'), args: ['rich', '--many'] } });
   const model = await ScriptedModel.serve(machine);
   const { app, shoot } = await studio(machine, theme);
+  app.expectError('empty.txt has no text');
   await model.script({ text: 'Leek soup would suit.' });
 
   await pick(

@@ -23,6 +23,7 @@ test.each(['light', 'dark'] as const)('the sidebar, search and history, %s', asy
   );
   machine.env.DATABASE_URL = `sqlite:///${await streamlitHistory(machine)}`;
   const { app, shoot } = await studio(machine, theme);
+  app.expectError('no such table: messages');
   async function shootDialog(name: string) {
     await app.dialog.appears();
     await shoot(name);

@@ -12,6 +12,7 @@ test.each(['light', 'dark'] as const)('models and their bad days, %s', async (th
   await local.offer('qwen3:8b', 'llama3.2:3b');
   writeSettings(machine, `instructions = "I live in Lisbon. Keep answers short."\n${localPresetsAt(local.url)}`);
   const { app, shoot } = await studio(machine, theme);
+  app.expectError('has no model acme/retired-1');
 
   await model.limitContext(12_000);
   for (const end of ['First.', 'Second.', 'Third.', 'Take the coast road.']) {

@@ -67,6 +67,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
       writeFileSync(join(machine.errandHome, file), 'not what it should be\n'.repeat(100));
     }
     const { app, shoot } = await studio(machine, theme);
+    app.expectError('The settings have an error', 'The server list has an error');
     await app.text('No good backup was found').appears();
     await shoot('damaged-history');
     await app.button('Start afresh…').click();
@@ -83,6 +84,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await Keychain.start(machine);
     const model = await ScriptedModel.start(machine);
     const { app, shoot } = await studio(machine, theme);
+    app.expectError('The request was not understood', 'notes ended before it was ready');
     await shoot('welcome');
     await app.button('Use another provider').click();
     await app.field('Base URL').fill(`${model.url}\n`);

@@ -23,6 +23,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
       empty: {},
     });
     const { app, shoot } = await studio(machine, theme);
+    app.expectError('notes ended before it was ready', 'FILES_API_KEY, which is not set');
     const { dialog } = app;
     const [team, diner] = [app.role('region', 'team'), app.role('region', 'diner')];
     await app.openSettings('Servers');
