@@ -74,6 +74,7 @@ test.each(['light', 'dark'] as const)('the sidebar, search and history, %s', asy
 
   await runSql(machine, historyFile(machine), 'PRAGMA user_version = 999');
   const newer = await studio(machine, theme);
+  newer.app.expectError('written by a newer version');
   await newer.shoot('history-newer');
   await newer.app.quit();
 

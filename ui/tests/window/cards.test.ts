@@ -145,7 +145,6 @@ test("Google's places go only on Google's map, and are stored only by choice", a
   const machine = new Machine();
   const web = await FakeWeb.serve(machine);
   const app = await directWindow(machine);
-  app.expectError('Google Maps answered with an error (HTTP 502)');
   const choose = async (window: App, choice: RegExp) => {
     await window.openSettings('Services');
     await window.role('radio', choice).click();
@@ -174,6 +173,7 @@ test("Google's places go only on Google's map, and are stored only by choice", a
 
   await web.setFault('/', 'server_error');
   const reopened = await App.open(machine, { GOOGLE_MAPS_API_KEY: SERVICE_KEY });
+  reopened.expectError('Google Maps answered with an error (HTTP 502)');
   await reopened.chat('coffee near').click();
   const [unstored, stored] = [reopened.card('Places: coffee'), reopened.card('Places: bakery')];
   await stored.shows(/map could not be loaded.*Röststube/s);

@@ -32,6 +32,7 @@ async function copyImage(app: App) {
 
 test('files are picked, pasted or refused, reach the model, and stay with the chat', async () => {
   const { machine, model, app } = await readyWindow();
+  app.expectError('huge.txt is too large', 'program.bin is of a kind');
   const chips = app.role('list', 'To be attached');
   const huge = homeFile(machine, 'huge.txt', '');
   truncateSync(huge, 25 * 2 ** 20 + 1);

@@ -63,7 +63,9 @@ test('the last keys of a large draft are saved when the window is closed right a
 test('a page that is stuck does not keep the window from closing', async () => {
   const { app } = await readyWindow();
   await app.quit(async () => {
-    await app.driver.execute('window.setTimeout(() => { for (;;); })');
+    // A timer could stop the page before the driver has its answer.
+    await app.driver.execute('addEventListener("keydown", () => { for (;;); })');
+    await app.pressNatively('a');
     await app.askToClose();
   });
 });

@@ -16,7 +16,6 @@ test('file cards preview and undo, also after a restart, and a folder is granted
   writeFileSync(inWorkspace('costs.csv'), 'Item,Cost\n"Tram, return",7\n');
   writeFileSync(inWorkspace('plan.txt'), 'Leave in May\n');
   const app = await directWindow(machine);
-  app.expectError('plan.txt has changed since', 'run.sh is outside the folders');
   const change = async (request: string, diff: RegExp, card: string) => {
     await app.send(request);
     await app.approval.role('group', 'Changes').shows(diff);
@@ -53,6 +52,7 @@ test('file cards preview and undo, also after a restart, and a folder is granted
 
   writeFileSync(inWorkspace('plan.txt'), 'Stay at home\n');
   const reopened = await App.open(machine);
+  reopened.expectError('plan.txt has changed since', 'run.sh is outside the folders');
   await reopened.chat('create file').click();
   await reopened.card('Created file').shows('Undone');
   await reopened.card('Folder').shows('notes.md');

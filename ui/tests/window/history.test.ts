@@ -134,6 +134,7 @@ test('a backup is made and restored, a damaged history is kept, and a newer one 
   await runSql(machine, historyFile(machine), 'PRAGMA user_version = 999');
   const newer = readFileSync(historyFile(machine));
   app = await App.open(machine);
+  app.expectError('written by a newer version');
   await app.sidebar.shows('newer version of Errand');
   expect(readFileSync(historyFile(machine))).toEqual(newer);
 });
