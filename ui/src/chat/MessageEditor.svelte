@@ -11,15 +11,17 @@
 
   interface Props {
     edit: Edit;
+    /** A reply is under way, so the branch can't be left. */
+    busy: boolean;
     onsend: (draft: Draft) => Promise<void>;
     oncancel: () => void;
   }
 
-  const { edit, onsend, oncancel }: Props = $props();
+  const { edit, busy, onsend, oncancel }: Props = $props();
   const task = new Task();
   const { text, tray } = $derived(edit);
   let input = $state<HTMLTextAreaElement>();
-  const canSend = $derived(text.trim() !== '' || tray.items.length > 0);
+  const canSend = $derived(!busy && (text.trim() !== '' || tray.items.length > 0));
 
   $effect(() => {
     input?.focus();
@@ -52,7 +54,9 @@
   <div class="foot stack">
     <TaskProblem {task} />
     <div class="cluster">
-      <span class="hint">The original is kept as a version.</span>
+      <span class="hint">
+        {busy ? 'You can resend once the reply has ended.' : 'The original is kept as a version.'}
+      </span>
       <Button small onclick={oncancel}>Cancel</Button>
       <Button small variant="primary" disabled={!canSend} busy={task.busy} onclick={send}>Resend</Button>
     </div>

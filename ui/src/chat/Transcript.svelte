@@ -155,6 +155,7 @@
         {#if editing?.message === message.id}
           <MessageEditor
             edit={editing}
+            busy={conversation.isBusy}
             onsend={(draft: Draft) => resend(message.id, draft)}
             oncancel={() => cancelEditing(message.id)}
           />

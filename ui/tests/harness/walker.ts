@@ -4,6 +4,9 @@ import type { Random } from './random';
 import { Key } from './webdriver';
 
 const STEPS_FOR_AN_ANSWER = 8;
+const BUSY = 'Notice: This chat is busy with another reply.';
+/** The steps that need the chat to themselves. */
+const TAKES_THE_CHAT = /^press (Regenerate|Resend|Continue|Send now|Ask for a reply|\w+ version)$|into Message$/;
 
 /** Finds and presses in one go, so that nothing can move under the pointer in between. */
 const PRESS = `const [scope, pattern, fraction] = arguments;
@@ -29,7 +32,7 @@ const FOCUS_FIELD = `const [selector, fraction] = arguments;
 /** A hasty user, who takes whatever the window offers just then and doesn't wait for the outcome. */
 export class Walker {
   readonly steps: string[] = [];
-  #excused = { notice: '', untilStep: 0 };
+  #mayBeBusyUntil = 0;
 
   constructor(
     private readonly app: App,
@@ -71,17 +74,18 @@ export class Walker {
     }
   }
 
-  /** For a move that may rightly be refused. The refusal can come a few steps later, since nothing is waited for. */
-  excuse(notice: string): void {
-    this.#excused = { notice, untilStep: this.steps.length + STEPS_FOR_AN_ANSWER };
+  /** For a move that a running reply rightly refuses. The refusal can come a few steps later. */
+  excuseBusy(): void {
+    this.#mayBeBusyUntil = this.steps.length + STEPS_FOR_AN_ANSWER;
   }
 
   /** Notes a step, gives the page from no time to a few frames, and fails if that brought an error. */
   async did(step: string): Promise<void> {
+    // Of two that come this close, the second may be made before the page has heard of the first.
+    if (TAKES_THE_CHAT.test(step) && this.steps.slice(-2).some((last) => TAKES_THE_CHAT.test(last))) this.excuseBusy();
     this.steps.push(step);
     await this.app.driver.frames(this.random.pick([0, 1, 1, 3]));
-    const { notice, untilStep } = this.#excused;
-    const isExcused = (error: string) => this.steps.length <= untilStep && error.startsWith(`Notice: ${notice}`);
+    const isExcused = (error: string) => this.steps.length <= this.#mayBeBusyUntil && error.startsWith(BUSY);
     expect((await this.app.errors.take()).filter((error) => !isExcused(error))).toEqual([]);
   }
 }

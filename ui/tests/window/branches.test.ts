@@ -85,3 +85,19 @@ test("a fork at one's own message offers to ask for a reply", async () => {
   expect(await model.heard('user')).toEqual(['A colour']);
   await app.button('Ask for a reply').disappears();
 });
+
+test('an edit that is open when a reply starts can be resent only once that has ended', async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ text: 'Red' }, { text: 'Green', after_release: '.' }, { text: 'Seven' });
+  await app.send('A colour');
+  await app.answered('Red');
+  await app.button('Edit and resend').click();
+  await app.button('Regenerate').click();
+  await app.replies.shows('Green');
+  await app.field('Edited message').fill('A number\n');
+  await app.role('group', 'Editing').shows('You can resend once the reply has ended.');
+  await model.release();
+  await app.button('Resend').click();
+  await app.answered('Seven');
+  expect(await model.heard('user')).toEqual(['A number']);
+});

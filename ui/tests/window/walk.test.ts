@@ -13,9 +13,6 @@ const SEED = Number(process.env.ERRAND_SOAK_SEED ?? 1);
 const LENGTH_MS = Number(process.env.ERRAND_SOAK_WALK_SECONDS ?? 40) * 1000;
 const TIME_TO_FINISH_MS = 180_000;
 
-/** A search may find something in another branch, which can't be shown while a reply is running. */
-const BUSY = 'This chat is busy with another reply.';
-
 // Controls are listed by name, which leaves out those that open a native dialog, a link or a connection.
 const IN_CHAT =
   /^(Regenerate$|Edit and resend|Resend|Cancel|Fork from|(Previous|Next) version|Continue|Ask for a reply|Send now|(Edit|Remove) queued|Show (earlier|later)|Jump to|Find in chat|Close|Restore|Unarchive|Tools|Create file|Calculator)/;
@@ -85,14 +82,15 @@ function moves(walker: Walker, model: ScriptedModel, shortcuts: string[]): (() =
     () => walker.press(/^Edit and resend/).then(() => walker.type('[aria-label="Edited message"]', 'x')),
     async () => {
       await walker.shortcut('F');
-      walker.excuse(BUSY);
+      // What is found may be in another branch, which can't be shown while a reply runs.
+      walker.excuseBusy();
       await walker.type('[role=search] input', random.pick(['caf', 'ans']));
       await walker.press(/^(Previous|Next) match/);
     },
     async () => {
       await walker.shortcut('K');
       await walker.type('[role=combobox]', random.pick(['caf', 'ans', 'wal']));
-      walker.excuse(BUSY);
+      walker.excuseBusy();
       await walker.press(/^(?!Import|Export)/, '[role=option]');
     },
     () => fromMenu(IN_MENU),
