@@ -22,6 +22,10 @@ const TIME_TO_SAVE: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(crate) struct Subscription(Mutex<Option<JoinHandle<()>>>);
 
+/// The timers that end the program if the page answers no request to quit.
+#[derive(Default)]
+pub(crate) struct QuitDeadline(parking_lot::Mutex<Vec<JoinHandle<()>>>);
+
 #[tauri::command]
 pub(crate) async fn request(app: State<'_, App>, command: String, args: Value) -> Result<Value> {
     app.request(&command, args).await
@@ -48,17 +52,24 @@ pub(crate) fn subscribe(
     Ok(())
 }
 
-/// Lets the page save its drafts, after which it calls `quit`.
+/// Lets the page save its drafts, after which it calls `quit`, or else `stay`.
 pub(crate) fn ask_to_quit(shell: AppHandle) {
     let is_heard = shell.state::<Subscription>().0.lock().is_ok_and(|feeder| feeder.is_some());
     if !is_heard {
         return quit(shell);
     }
-    shell.state::<App>().announce_menu(menu::QUIT);
-    tauri::async_runtime::spawn(async move {
+    let own = shell.clone();
+    shell.state::<QuitDeadline>().0.lock().push(tauri::async_runtime::spawn(async move {
         tokio::time::sleep(TIME_TO_SAVE).await;
-        quit(shell);
-    });
+        quit(own);
+    }));
+    shell.state::<App>().announce_menu(menu::QUIT);
+}
+
+/// The page is not stuck: it is asking the user about text that would be lost.
+#[tauri::command]
+pub(crate) fn stay(deadline: State<'_, QuitDeadline>) {
+    deadline.0.lock().drain(..).for_each(|timer| timer.abort());
 }
 
 #[tauri::command]

@@ -90,10 +90,12 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         .menu(menu::build)
         .manage(app.clone())
         .manage(commands::Subscription::default())
+        .manage(commands::QuitDeadline::default())
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
         .invoke_handler(tauri::generate_handler![
             commands::request,
             commands::subscribe,
+            commands::stay,
             commands::quit
         ])
         .build(tauri::generate_context!())?;

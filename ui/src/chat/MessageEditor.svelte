@@ -6,19 +6,22 @@
   import { isComposing, isSendKey } from '../shared/keyboard';
   import { Task } from '../shared/task.svelte';
   import TaskProblem from '../shared/TaskProblem.svelte';
+  import { confirmDiscard } from '../shared/unsaved.svelte';
   import type { Edit } from './edit.svelte';
 
   interface Props {
     edit: Edit;
+    /** A reply is under way, so the branch can't be left. */
+    busy: boolean;
     onsend: (draft: Draft) => Promise<void>;
     oncancel: () => void;
   }
 
-  const { edit, onsend, oncancel }: Props = $props();
+  const { edit, busy, onsend, oncancel }: Props = $props();
   const task = new Task();
   const { text, tray } = $derived(edit);
   let input = $state<HTMLTextAreaElement>();
-  const canSend = $derived(text.trim() !== '' || tray.items.length > 0);
+  const canSend = $derived(!busy && (text.trim() !== '' || tray.items.length > 0));
 
   $effect(() => {
     input?.focus();
@@ -27,14 +30,16 @@
   });
 
   function send() {
-    if (canSend && !task.busy) void task.run(() => onsend({ text, attachments: tray.attachments, options: null }));
+    if (canSend && !task.busy) void task.run(() => onsend(edit.draft));
   }
 
   function onkeydown(event: KeyboardEvent) {
     if (isSendKey(event)) send();
-    else if (event.key === 'Escape' && !isComposing(event)) oncancel();
+    else if (event.key === 'Escape' && !isComposing(event)) confirmDiscard(edit.isTouched, oncancel);
     else return;
     event.preventDefault();
+    // The same Escape would close the question that it has opened.
+    event.stopPropagation();
   }
 </script>
 
@@ -49,7 +54,9 @@
   <div class="foot stack">
     <TaskProblem {task} />
     <div class="cluster">
-      <span class="hint">The original is kept as a version.</span>
+      <span class="hint">
+        {busy ? 'You can resend once the reply has ended.' : 'The original is kept as a version.'}
+      </span>
       <Button small onclick={oncancel}>Cancel</Button>
       <Button small variant="primary" disabled={!canSend} busy={task.busy} onclick={send}>Resend</Button>
     </div>

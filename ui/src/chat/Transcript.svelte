@@ -12,7 +12,7 @@
   import type { Scroller } from '../shared/scroller';
   import { attempt } from '../shared/toast.svelte';
   import type { Conversation } from './conversation.svelte';
-  import { Edit } from './edit.svelte';
+  import { beginEdit, edits } from './edit.svelte';
   import { highlightMatches, matchRanges } from './highlight-matches';
   import MessageActions from './MessageActions.svelte';
   import MessageEditor from './MessageEditor.svelte';
@@ -34,7 +34,7 @@
   let scroller = $state<Scroller>();
   let pages = $state<{ fill: () => void; settled: () => Promise<void> }>();
   let list = $state<HTMLElement>();
-  let editing = $state.raw<Edit>();
+  const editing = $derived(edits.get(conversation.id));
   let found = $state.raw<{ message: number | null; query: string }>();
   /** The last messages of the branch that a search has left, and of the one that it went to. */
   let switched = $state.raw<{ from: number; to: number }>();
@@ -101,18 +101,18 @@
 
   function startEditing(message: Message) {
     scroller?.stopFollowing();
-    editing = new Edit(message);
+    beginEdit(chat, message);
   }
 
   async function cancelEditing(message: number) {
-    editing = undefined;
+    edits.delete(chat);
     await tick();
     row(message)?.querySelector<HTMLElement>('[aria-label="Edit and resend"]')?.focus();
   }
 
   async function resend(message: number, draft: Draft) {
     await request('edit_message', { chat, message, draft });
-    editing = undefined;
+    edits.delete(conversation.id);
     onanswered();
   }
 
@@ -159,7 +159,7 @@
             onversion={showVersion}
             onedit={() => startEditing(message)}
             onregenerate={(model: ModelChoice | null) => regenerate(message.id, model)}
-            onfork={() => attempt(() => request('fork_chat', { chat, message: message.id }).then(onforked))}
+            onfork={() => attempt(() => conversation.fork(message.id).then(onforked))}
           />
         {/snippet}
         <div
@@ -170,6 +170,7 @@
           {#if editing?.message === message.id}
             <MessageEditor
               edit={editing}
+              busy={conversation.isBusy}
               onsend={(draft: Draft) => resend(message.id, draft)}
               oncancel={() => cancelEditing(message.id)}
             />

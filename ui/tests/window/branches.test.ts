@@ -73,3 +73,32 @@ test('a message far back in a long chat can be edited, and the long branch is st
   await app.button('Jump to the end').click();
   await app.conversation.shows('Answer 100.');
 });
+
+test("a fork at one's own message offers to ask for a reply", async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ text: 'Red' }, { text: 'Green' });
+  await app.send('A colour');
+  await app.answered('Red');
+  await app.role('article', 'You').button('Fork from here').click();
+  await app.button('Ask for a reply').click();
+  await app.answered('Green');
+  expect(await model.heard('user')).toEqual(['A colour']);
+  await app.button('Ask for a reply').disappears();
+  expect(await app.role('group', 'Versions').texts()).toEqual([]);
+});
+
+test('an edit that is open when a reply starts can be resent only once that has ended', async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ text: 'Red' }, { text: 'Green', after_release: '.' }, { text: 'Seven' });
+  await app.send('A colour');
+  await app.answered('Red');
+  await app.button('Edit and resend').click();
+  await app.button('Regenerate').click();
+  await app.replies.shows('Green');
+  await app.field('Edited message').fill('A number\n');
+  await app.role('group', 'Editing').shows('You can resend once the reply has ended.');
+  await model.release();
+  await app.button('Resend').click();
+  await app.answered('Seven');
+  expect(await model.heard('user')).toEqual(['A number']);
+});

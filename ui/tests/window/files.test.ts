@@ -52,6 +52,7 @@ test('file cards preview and undo, also after a restart, and a folder is granted
 
   writeFileSync(inWorkspace('plan.txt'), 'Stay at home\n');
   const reopened = await App.open(machine);
+  reopened.expectError('plan.txt has changed since', 'run.sh is outside the folders');
   await reopened.chat('create file').click();
   await reopened.card('Created file').shows('Undone');
   await reopened.card('Folder').shows('notes.md');

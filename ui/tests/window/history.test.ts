@@ -38,6 +38,7 @@ test('someone from the Streamlit app brings their chats and keys', async () => {
   );
   const before = readFileSync(theirs);
   const app = await directWindow(machine, { DATABASE_URL: `sqlite:///${theirs}` });
+  app.expectError('not a history that Errand knows');
 
   await app.role('complementary', 'Earlier chats').button('Import').click();
   const report = app.role('group', 'Import report');
@@ -138,6 +139,7 @@ test('a backup is made and restored, a damaged history is kept, and a newer one 
   await runSql(machine, historyFile(machine), 'PRAGMA user_version = 999');
   const newer = readFileSync(historyFile(machine));
   app = await App.open(machine);
+  app.expectError('written by a newer version');
   await app.sidebar.shows('newer version of Errand');
   expect(readFileSync(historyFile(machine))).toEqual(newer);
 });

@@ -31,6 +31,10 @@ impl Queue {
         self.waiting.lock().remove(chat);
     }
 
+    pub(crate) fn hold_all(&self) {
+        self.waiting.lock().clear();
+    }
+
     pub(crate) fn view(&self, chat: &str, id: i64, draft: Draft) -> Queued {
         Queued { id, draft, is_held: !self.is_waiting(chat, id) }
     }

@@ -104,7 +104,8 @@ impl App {
         .await
     }
 
-    /// Retries a reply that failed, or continues one that was cut off. No finished tool runs again.
+    /// Retries a reply that failed, continues one that was cut off, or answers a message that has none.
+    /// No finished tool runs again.
     pub async fn resume(&self, chat: String) -> Result<()> {
         self.resume_with(chat, self.usual_answerer()).await
     }
@@ -121,11 +122,11 @@ impl App {
     async fn resume_with(&self, chat: String, answerer: Answerer) -> Result<()> {
         let prepare = move |store: &Store| {
             let lock = take(store, &chat)?;
-            let unfinished = store
-                .page(&chat, None, 1)?
-                .1
-                .pop()
-                .filter(|last| last.role == Role::Assistant && last.status != Status::Done);
+            let last = store.page(&chat, None, 1)?.1.pop();
+            if let Some(asked) = last.as_ref().filter(|last| last.role == Role::User) {
+                return Stored::append(store, lock, Some(asked.id), "", None, Vec::new());
+            }
+            let unfinished = last.filter(|last| last.status != Status::Done);
             let mut reply = unfinished.ok_or_else(|| {
                 Problem::invalid("This chat's last reply is complete.", "Send a new message.")
             })?;

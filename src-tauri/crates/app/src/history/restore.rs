@@ -51,6 +51,7 @@ impl App {
             Problem::new(Code::Busy, "The history is in use.", fix)
         };
         tokio::time::timeout(CLOSE_PATIENCE, alone).await.map_err(busy)?;
+        self.0.queue.hold_all();
         let closing = open.take();
         let restored = blocking(move || {
             drop(closing);
