@@ -33,7 +33,7 @@ fn notices(reply: &Message) -> usize {
 #[tokio::test]
 async fn a_large_image_is_sent_scaled_down_and_stored_as_it_was() {
     let mut png = Vec::new();
-    GrayImage::new(3_000, 1_000).write_to(&mut Cursor::new(&mut png), ImageFormat::Png).unwrap();
+    GrayImage::new(5_000, 600).write_to(&mut Cursor::new(&mut png), ImageFormat::Png).unwrap();
     let model = ScriptedModel::start(["One.", "Two."].map(Reply::text));
     let home = Home::with_model(&model);
     let mut driver = Driver::new(&home);
@@ -46,9 +46,21 @@ async fn a_large_image_is_sent_scaled_down_and_stored_as_it_was() {
     let scaled = image::load_from_memory(&sent[0]).unwrap();
     assert_eq!(
         (scaled.width(), scaled.height(), &sent),
-        (2_738, 912, &images(&model.requests()[0]))
+        (4_564, 547, &images(&model.requests()[0]))
     );
     assert_eq!(home.last_chat()["messages"][0]["parts"][0]["image"], BASE64_STANDARD.encode(png));
+}
+
+#[tokio::test]
+async fn a_screenshot_that_is_light_is_sent_as_it_is() {
+    let mut png = Vec::new();
+    GrayImage::new(2_560, 1_440).write_to(&mut Cursor::new(&mut png), ImageFormat::Png).unwrap();
+    let model = ScriptedModel::start([Reply::text("Seen.")]);
+    let home = Home::with_model(&model);
+    let mut driver = Driver::new(&home);
+    driver.app.send_draft(None, with_image(&png)).await.unwrap();
+    driver.reply().await;
+    assert_eq!(images(&model.requests()[0]), [png]);
 }
 
 #[tokio::test]

@@ -25,7 +25,7 @@
             disabled={value.is_hidden}
             bind:checked={() => isSecret(value), (checked: boolean) => onchoose(value.label, checked)}
           />
-          <code>{value.label}</code>
+          <code>{value.label}</code> <span class="visually-hidden">is secret</span>
         </label>
       {/each}
     </div>

@@ -25,6 +25,9 @@
     <svelte:element this={TAGS[kind]} class={['line', kind]}><span class="number">{number}</span>{text}</svelte:element>
   {/each}
 </div>
+{#if preview.diff.includes('[key]')}
+  <p class="hint">Errand shows your keys as [key]. A file gets the key itself.</p>
+{/if}
 {#if shown.length < lines.length}
   <div><Button small onclick={() => (whole = true)}>Show all {count(lines.length, 'line')}</Button></div>
 {/if}

@@ -40,6 +40,7 @@ test("a server's form warns of a token, and takes the user's word on what is sec
   const machine = new Machine();
   await Keychain.start(machine);
   const app = await directWindow(machine);
+  app.expectError('no-such-program was not found');
   await app.openSettings('Servers');
   await app.button('Add server').click();
   await app.button('Fill in a form').click();
@@ -48,12 +49,13 @@ test("a server's form warns of a token, and takes the user's word on what is sec
   await app.field('Arguments').fill('-k\nhunter2hunter2');
   await app.field('Environment').fill('JIRA_PROJECT_KEY=PLATFORM');
   await app.dialog.shows('would stay in mcp.json');
-  await app.role('checkbox', '-k').click();
-  await app.role('checkbox', 'JIRA_PROJECT_KEY').click();
+  await app.role('checkbox', '-k is secret').click();
+  await app.role('checkbox', 'JIRA_PROJECT_KEY is secret').click();
   await app.dialog.text(/would stay in mcp\.json/).disappears();
   await app.button('Save').click();
   await app.answerNatively('agree');
   await app.role('region', 'jira').shows('no-such-program -k ••••••••');
+  await app.role('alert').appears();
   const file = readFileSync(join(machine.errandHome, 'mcp.json'), 'utf8');
   expect([file.includes('PLATFORM'), file.includes('hunter2')]).toEqual([true, false]);
 });

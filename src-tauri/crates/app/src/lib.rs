@@ -46,6 +46,7 @@ mod words;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
+use std::time::SystemTime;
 
 use errand_agent::CancellationToken;
 use errand_mcp::{Hub, McpClient, Services};
@@ -128,6 +129,8 @@ struct Inner {
     store: tokio::sync::Mutex<Option<Arc<Store>>>,
     history_to_import: OnceLock<Option<PathBuf>>,
     queue: Queue,
+    /// When `settings.toml` had last been written, as of the latest look.
+    settings_seen: Mutex<Option<SystemTime>>,
     hub: Arc<Hub>,
     /// The `errand` program.
     program: PathBuf,
@@ -186,6 +189,7 @@ impl App {
             store: Default::default(),
             history_to_import: OnceLock::new(),
             queue: Queue::default(),
+            settings_seen: Mutex::default(),
             turns: Mutex::default(),
             options,
             env,

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use errand_llm::{ModelSettings, Patience};
 use errand_platform::{files, pattern, redact};
@@ -136,15 +136,17 @@ impl App {
             let text = document.to_string();
             parse(&text, &path).map(|_| text)
         })?;
+        // The watcher need not announce this change a second time.
+        self.have_settings_changed();
         self.settings()?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(())
     }
 
-    /// Changes when the file does.
-    pub(crate) fn settings_mark(&self) -> Option<(SystemTime, u64)> {
-        let file = self.settings_path().metadata().ok()?;
-        Some((file.modified().ok()?, file.len()))
+    /// Whether the file has changed since this was last asked.
+    pub(crate) fn have_settings_changed(&self) -> bool {
+        let now = self.settings_path().metadata().and_then(|file| file.modified()).ok();
+        std::mem::replace(&mut *self.0.settings_seen.lock(), now) != now
     }
 
     fn settings_path(&self) -> PathBuf {

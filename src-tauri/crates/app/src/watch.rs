@@ -20,6 +20,7 @@ const RESTING_TICKS: u64 = 15;
 impl App {
     /// For a window: starts the servers, then runs scheduled flows and follows what other programs change. It never returns.
     pub async fn watch(&self) {
+        self.have_settings_changed();
         // People point servers at it before any tool has needed it.
         if let Err(error) = std::fs::create_dir_all(self.workspace()) {
             tracing::warn!(%error, "could not create the workspace");
@@ -28,7 +29,7 @@ impl App {
         let history_version = async || self.with_store(Store::outside_version).await.ok();
         let (mut seen, mut last_busy) = (history_version().await, 0);
         let mut servers_problem = self.start_servers().await.err();
-        let (mut scripts, mut settings) = (self.scripts_mark(), self.settings_mark());
+        let mut scripts = self.scripts_mark();
         for tick in 0_u64.. {
             tokio::time::sleep(WATCH_EVERY).await;
             if tick.is_multiple_of(SCHEDULE_EVERY_TICKS) {
@@ -57,7 +58,7 @@ impl App {
             if std::mem::replace(&mut scripts, self.scripts_mark()) != scripts {
                 self.0.events.emit(Event::ScriptsChanged);
             }
-            if std::mem::replace(&mut settings, self.settings_mark()) != settings {
+            if self.have_settings_changed() {
                 self.0.host.set_theme(self.theme());
                 self.0.events.emit(Event::SettingsChanged);
             }

@@ -2,9 +2,11 @@
 //! So it is asked to repeat the last few words, and those are taken off again here.
 
 use errand_agent::{Chunk, Message};
+use errand_platform::pattern;
 
 const WORDS: usize = 3;
 const MAX_CHARS: usize = 40;
+const MAX_REPEATED_BYTES: usize = 2_000;
 
 /// The words to repeat. None if the text ends in a space, after which anything fits.
 pub(crate) fn last_words(reply: &Message) -> Option<&str> {
@@ -17,35 +19,64 @@ pub(crate) fn last_words(reply: &Message) -> Option<&str> {
 }
 
 pub(crate) struct Overlap<'a> {
-    /// None once the answer has passed them, or has turned out not to start with them.
-    words: Option<&'a str>,
+    /// The text that was cut off. None once it is known how much of it the answer repeats.
+    earlier: Option<&'a str>,
     held: String,
     pub(crate) was_repeated: bool,
 }
 
 impl<'a> Overlap<'a> {
     pub(crate) fn new(reply: &'a Message) -> Self {
-        Self { words: last_words(reply), held: String::new(), was_repeated: false }
+        let earlier = reply.cut_off_text().map(|(_, text)| text);
+        Self { earlier, held: String::new(), was_repeated: false }
     }
 
     pub(crate) fn push(&mut self, chunk: Chunk, emit: &mut impl FnMut(Chunk)) {
-        let (Some(words), Chunk::Text(text)) = (self.words, &chunk) else {
+        let (Some(earlier), Chunk::Text(text)) = (self.earlier, &chunk) else {
             self.release(emit);
             return emit(chunk);
         };
         self.held += text;
-        if let Some(rest) = self.held.trim_start().strip_prefix(words) {
-            (self.held, self.was_repeated) = (rest.to_owned(), true);
-        } else if words.starts_with(self.held.trim_start()) {
-            return;
+        let start = without_lead_in(earlier, &self.held).trim_start();
+        let may_be_lead_in = pattern!(r"^(?:\.{1,2}|`{1,3}[\w+#-]*)$").is_match(start);
+        if !may_be_lead_in && !endings(earlier).any(|ending| ending.starts_with(start)) {
+            self.release(emit);
         }
-        self.words = None;
-        self.release(emit);
     }
 
     pub(crate) fn release(&mut self, emit: &mut impl FnMut(Chunk)) {
-        if !self.held.is_empty() {
-            emit(Chunk::Text(std::mem::take(&mut self.held)));
+        let Some(earlier) = self.earlier.take_if(|_| !self.held.is_empty()) else { return };
+        let held = without_lead_in(earlier, &self.held);
+        // After a space, one word that happens to match is no repeat.
+        let is_spaced = held.starts_with(' ') && held.len() == self.held.len();
+        let rest = endings(earlier)
+            .filter(|ending| !is_spaced || ending.contains(' '))
+            .find_map(|ending| held.trim_start().strip_prefix(ending));
+        self.was_repeated = rest.is_some();
+        let rest = rest.unwrap_or(held);
+        if !rest.is_empty() {
+            emit(Chunk::Text(rest.to_owned()));
         }
     }
+}
+
+/// What a model may repeat, the longest first: it seldom keeps to the very words that it was asked for.
+fn endings(earlier: &str) -> impl Iterator<Item = &str> {
+    let was_asked = !earlier.ends_with(char::is_whitespace);
+    let words = pattern!(r"\S+").find_iter(if was_asked { earlier } else { "" });
+    let endings = words.map(|word| &earlier[word.start()..]);
+    endings.filter(|ending| ending.len() <= MAX_REPEATED_BYTES)
+}
+
+/// Without an ellipsis before it, or a fence that opens again the block that is still open.
+fn without_lead_in<'b>(earlier: &str, answer: &'b str) -> &'b str {
+    let is_in_code =
+        earlier.lines().filter(|line| line.trim_start().starts_with("```")).count() % 2 == 1;
+    let lead_in = match (is_in_code, earlier.ends_with('\n')) {
+        // At the start of a line, a bare fence closes the block.
+        (true, true) => pattern!(r"^```[\w+#-]+\n"),
+        (true, false) => pattern!(r"^```[\w+#-]*\n"),
+        (false, _) => pattern!(r"^(?:\.\.\.|…)"),
+    };
+    lead_in.find(answer).map_or(answer, |found| &answer[found.end()..])
 }

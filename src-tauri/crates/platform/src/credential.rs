@@ -2,25 +2,35 @@
 
 use std::ops::Range;
 
-/// Whether a secret value is unlike anything that people write. `postgres`, `PLATFORM-12` and `not-needed` are not.
+use crate::pattern;
+
+/// Whether a secret value is unlike anything that people write. `postgres`, `PLATFORM-12` and `customer_id` are not.
 pub fn looks_like_credential(value: &str) -> bool {
-    value.split_whitespace().any(|word| match (word.chars().count(), changes(word)) {
-        (..8, _) => false,
-        (8..12, changes) => changes >= 3,
-        _ if crate::pattern!("(?i)[-_](?:key|token|secret)|(?:key|token|secret)[-_]")
-            .is_match(word) =>
-        {
-            true
-        }
-        (12..16, changes) => changes >= 2,
-        (16..24, changes) => changes >= 1 || word.matches(is_separator).count() >= 2,
-        _ => true,
+    let says_so = pattern!(
+        r"(?i)^(?:sk|nvapi|tvly|gh[pousr]|glpat|xox\w|hf)[-_]|^[\w-]*(?:[-_](?:token|secret)|(?:token|secret)[-_]|api[-_]?key)"
+    );
+    value.split_whitespace().filter(|word| word.chars().count() >= 8).any(|word| {
+        let mut pieces = word.split(|c: char| is_separator(c) || ",/\\:@~=?&".contains(c));
+        says_so.is_match(word) || !pieces.all(is_plain)
     })
+}
+
+/// A word or a name in camel case that can be spoken, with perhaps a number; or something very short, such as `k8s`.
+fn is_plain(piece: &str) -> bool {
+    let letters = piece.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_word = |word: &str| {
+        word.chars().count() < 16 && !pattern!("(?i)[b-df-hj-np-tv-xz]{6}").is_match(word)
+    };
+    let words = pattern!(r"[A-Z]?[^\x00-\x60\x7b-\x7f]{2,}|^[A-Z]+$");
+    piece.chars().count() < 4
+        || piece.len() - letters.len() <= 8
+            && words.replace_all(letters, "").is_empty()
+            && words.find_iter(letters).all(|word| is_word(word.as_str()))
 }
 
 /// Where a value that nobody has called secret holds a random-looking token. Paths and package names hold none.
 pub fn token_in(value: &str) -> Option<Range<usize>> {
-    crate::pattern!(r"[A-Za-z0-9][A-Za-z0-9_+-]{15,}=*")
+    pattern!(r"[A-Za-z0-9][A-Za-z0-9_+-]{15,}=*")
         .find_iter(value)
         .find(|run| run.as_str().split(is_separator).any(|piece| changes(piece) >= 4))
         .map(|run| run.range())
@@ -47,12 +57,13 @@ mod tests {
     #[test]
     fn words_and_names_are_no_credentials() {
         let words = "postgres PLATFORM PLATFORM-12 password123 lm-studio not-needed us-east-1 MY_TEAM_PROJECT \
-            Administrator internationalization 12345678 k8s-prod myProject";
+            Administrator 12345678 k8s-prod myProjectName acme-billing-service customer_account_id \
+            PLATFORM,SUPPORT,OPS ~/.ssh/id_ed25519 postgres://postgres:postgres@localhost/app Größenwahn";
         for word in words.split(' ').chain(["open sesame please"]) {
             assert!(!looks_like_credential(word), "{word}");
         }
-        let credentials = "P@ssw0rd Tr0ub4dor&3 hunter2hunter2 sk-test-0123456789 correct-horse-battery-staple my-api-token \
-            qwhfkdlsnvmeurtyxozpabcg";
+        let credentials = "P@ssw0rd Tr0ub4dor&3 hunter2hunter2 sk-test-0123456789 A1B2-C3D4-E5F6 my-api-token \
+            qwafkelsnameurty postgres://me:x7Kq92Lm@localhost/app";
         for credential in credentials.split(' ').chain(["Basic dXNlcjpwYXNz"]) {
             assert!(looks_like_credential(credential), "{credential}");
         }

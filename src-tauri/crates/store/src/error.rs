@@ -70,7 +70,7 @@ impl Store {
         Problem::new(
             Code::Damaged,
             format!("Could not use the history in {}: {how}.", path.display()),
-            "Restore a backup or start afresh, in the window or with `errand history restore`. The file is kept.",
+            "Restore a backup or start afresh, in the window or with `errand history restore`. Nothing is deleted.",
         )
     }
 }

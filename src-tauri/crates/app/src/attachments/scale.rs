@@ -8,25 +8,29 @@ use errand_agent::Attachment;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgb, RgbImage};
 
+use super::image_type;
+
 /// An area and not a side, so that a long screenshot stays readable.
 const MAX_PIXELS: f64 = 2_500_000.0;
 const MAX_BYTES: usize = 512 << 10;
+const MAX_SIDE: u32 = 4_096;
 const QUALITY: u8 = 80;
 
 /// None if it is small enough, or can't be read: the server may know what to do with it.
 pub(crate) fn scaled_down(attachment: &Attachment) -> Option<Attachment> {
     let bytes = BASE64_STANDARD.decode(attachment.image.as_ref()?).ok()?;
-    let jpeg = scale(&bytes)
+    let scaled = scale(&bytes)
         .inspect_err(|error| tracing::warn!(%error, "an image is sent as it is"))
         .ok()??;
-    Some(Attachment::image(&attachment.name, "image/jpeg", BASE64_STANDARD.encode(jpeg)))
+    Some(Attachment::image(&attachment.name, image_type(&scaled)?, BASE64_STANDARD.encode(scaled)))
 }
 
 fn scale(bytes: &[u8]) -> ImageResult<Option<Vec<u8>>> {
     let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();
+    let has_usual_sides = width.max(height) <= MAX_SIDE;
     let ratio = (MAX_PIXELS / (f64::from(width) * f64::from(height))).sqrt().min(1.0);
-    if ratio == 1.0 && bytes.len() <= MAX_BYTES {
+    if (ratio == 1.0 || has_usual_sides) && bytes.len() <= MAX_BYTES {
         return Ok(None);
     }
     Limits::default().reserve(decoder.total_bytes())?;
@@ -36,7 +40,8 @@ fn scale(bytes: &[u8]) -> ImageResult<Option<Vec<u8>>> {
     image.apply_orientation(orientation);
     let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&on_white(image))?;
-    Ok(Some(jpeg))
+    // A screenshot of text is often smaller as it is.
+    Ok(Some(if has_usual_sides && jpeg.len() >= bytes.len() { bytes.to_vec() } else { jpeg }))
 }
 
 /// JPEG has no transparency, and dark text on none would vanish on black.

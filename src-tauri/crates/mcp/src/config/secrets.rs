@@ -43,7 +43,10 @@ impl ValuePlace {
         let value = without_references(value);
         token_in(&value).is_some()
             || self.label == "-k" && looks_like_credential(&value) && !value.contains(['/', '\0'])
-            || pattern!(r"(?i)\b(?:password|pwd)=[^\s\x00]|^[\w.-]+:[^@\s/\x00]+@").is_match(&value)
+            || pattern!(
+                r"(?i)\b(?:password|pwd)=[^\s\x00]|^[\w.-]+:[^@\s/\x00]+@|^\w+/[^@\s/\x00]+@\S+:\d+"
+            )
+            .is_match(&value)
     }
 }
 
