@@ -134,11 +134,12 @@ fn programs_scripts_and_direct_mode_rewrite_a_file_unread() {
 }
 
 #[test]
-fn a_model_cannot_delete_an_unread_list_when_the_user_named_one_line_of_it() {
+fn a_model_cannot_delete_a_list_when_the_user_named_one_line_of_it() {
     for (request, is_deleted) in
         [("Drop the leeks from list.md", false), ("Delete my shopping list, list.md", true)]
     {
         let model = ScriptedModel::start([
+            Reply::call("read_file", json!({ "path": "list.md" })),
             Reply::call("delete_file", json!({ "path": "list.md" })),
             Reply::text("So."),
         ]);
@@ -146,6 +147,6 @@ fn a_model_cannot_delete_an_unread_list_when_the_user_named_one_line_of_it() {
         home.write("workspace/list.md", "# List\n- Leeks\n- Rice\n");
         home.run(&["ask", request, "--yes"]).success();
         assert_eq!(home.path("workspace/list.md").exists(), !is_deleted);
-        assert_eq!(model.heard("tool")[0].contains(r#""old_text":"- Leeks\n""#), !is_deleted);
+        assert_eq!(model.heard("tool")[1].contains(r#""old_text":"- Leeks\n""#), !is_deleted);
     }
 }

@@ -222,11 +222,13 @@ impl BuiltIn {
             Caller::Script
         } else if !context.is_by_model() {
             Caller::User
-        } else if matches!(self.spec.name.as_str(), "edit_file" | "delete_file") {
-            let request = clip(&context.request(), MAX_REQUEST_CHARS);
-            Caller::Model { seen: files_seen(&context.seen_calls()), request }
         } else {
-            Caller::Model { seen: Vec::new(), request: String::new() }
+            let calls =
+                if self.spec.name == "edit_file" { context.seen_calls() } else { Vec::new() };
+            Caller::Model {
+                seen: files_seen(&calls),
+                request: clip(&context.request(), MAX_REQUEST_CHARS),
+            }
         }
     }
 

@@ -49,19 +49,27 @@ pub(crate) fn all() -> Vec<Served> {
         ),
         changing("delete_file", "Delete a file.", true, files::delete),
         reading("list_files", "List the files in a folder.", files::list),
+        online(
+            "find_locations",
+            "Find the nearest shops, restaurants and places, with addresses.",
+            web::find,
+        ),
+        online(
+            "get_weather",
+            "Get the weather now or later: degrees, wind and rain.",
+            web::forecast,
+        ),
+        online(
+            "web_search",
+            "Look up facts and news online. It gives the top five results.",
+            web::search,
+        ),
+        online("fetch_url", "Fetch a URL (http://...) and read the page.", web::fetch),
         reading(
             "search_files",
             "Find files by a word in their name or text. It takes a phrase too, in any letter case.",
             files::search,
         ),
-        online("fetch_url", "Fetch a URL (http://...) and read the page.", web::fetch),
-        online(
-            "web_search",
-            "Search the web for facts and news. It gives the top five results.",
-            web::search,
-        ),
-        online("get_weather", "Get the temperature, wind, rain and forecast.", web::forecast),
-        online("find_locations", "Find shops, restaurants and other places nearby.", web::find),
     ]
 }
 

@@ -18,14 +18,14 @@ use crate::{Card, schema};
 /// Adds `calculator` and `current_time`.
 pub fn register(registry: &mut ToolRegistry) {
     registry.register(Native::new(
-        "current_time",
-        "Get the current time in a time zone.",
-        clock::now,
-    ));
-    registry.register(Native::new(
         "calculator",
         "Calculate a math expression.",
         calculator::calculate,
+    ));
+    registry.register(Native::new(
+        "current_time",
+        "Get the current time in a time zone.",
+        clock::now,
     ));
 }
 

@@ -187,7 +187,7 @@ pub(crate) fn delete(file: Named, scope: &Scope) -> Result<Change> {
     let change = Change::begin(place)?;
     if let Some(bytes) = change.old_bytes() {
         return match &scope.caller {
-            Caller::Model { seen, request } if !seen.contains(&hash(bytes)) => {
+            Caller::Model { request, .. } => {
                 refuse_if_a_line_is_meant(&change.place, bytes, request).map(|()| change)
             }
             _ => Ok(change),
@@ -224,7 +224,7 @@ fn refuse_if_a_line_is_meant(place: &Place, bytes: &[u8], request: &str) -> Resu
             place.name
         ),
         format!(
-            "Call replace_in_file with {} to remove that line. To delete the whole file, read it first.",
+            "Call replace_in_file with {} to remove that line. If the whole file is meant, ask the user to say so.",
             json!({ "path": place.name, "old_text": line, "new_text": "" })
         ),
     ))
