@@ -18,13 +18,10 @@
   const previous = original?.name ?? null;
   const transport = $derived(toTransport(fields, original?.transport ?? null));
   const secrets = $state<Record<string, boolean>>({});
-  const asked = $derived({ previous, transport, secrets: { ...secrets } });
-  const values = new Resource(() => request('server_values', asked));
+  const values = new Resource(() => request('server_values', { previous, transport, secrets: { ...secrets } }));
 
-  $effect(() => {
-    void asked;
-    untrack(() => void values.load());
-  });
+  // Loading reads the fields before it waits, so it runs again when they change.
+  $effect(() => void values.load());
 
   function save() {
     return keeping.store((keep) =>
