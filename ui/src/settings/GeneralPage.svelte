@@ -32,7 +32,7 @@
 <Page title="General" description="Errand {status.version}">
   <TaskProblem {task} />
   <Card>
-    <Row title="Theme">
+    <Row title="Theme" detail="System follows your desktop.">
       <Choices
         label="Theme"
         options={THEMES}
