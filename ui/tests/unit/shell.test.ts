@@ -43,7 +43,7 @@ test('a late answer to an earlier search is ignored', async () => {
   await search.find('new');
   answerLate([hit('old')]);
   await earlier;
-  expect(search).toMatchObject({ hits: [hit('new')], answered: 'new' });
+  expect([search.titles, search.answered]).toEqual([[hit('new')], 'new']);
 });
 
 test('a folder whose chats are all pinned is not called empty', () => {
