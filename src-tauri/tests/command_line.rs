@@ -107,8 +107,8 @@ fn offline_mode_refuses_a_remote_model_and_keeps_the_message() {
 fn damaged_settings_stop_a_chat_but_not_the_history() {
     let model = ScriptedModel::start([]);
     let home = Home::with_model(&model);
-    home.write("settings.toml", "ofline = true");
-    home.run(&["ask", "Hi"]).fails_with("line 1: unknown field `ofline`");
+    home.write("settings.toml", "offline = 'yes'");
+    home.run(&["ask", "Hi"]).fails_with("line 1: invalid type");
     home.write("settings.toml", "max_rounds = 5\noffline = maybe\n");
     home.run(&["ask", "Hi"]).fails_with("line 2");
     assert_eq!((home.last_chat()["status"].as_str(), model.requests().len()), (Some("failed"), 0));

@@ -130,7 +130,8 @@ async fn a_summary_that_fails_is_not_stored_and_is_tried_again_with_the_next_mes
         is_summary.then(|| Reply::error(503, "busy"))
     });
     let home = Home::with_model(&model);
-    let context = r#"providers.nvidia.models."deepseek-ai/deepseek-v4-pro".context_size = 16000"#;
+    let context =
+        r#"providers.nvidia.models."nvidia/nemotron-3-ultra-550b-a55b".context_size = 16000"#;
     home.write("settings.toml", format!("retry.times = 0\n{context}"));
     let mut driver = Driver::new(&home);
     let chat = driver.send("Fact 0").await;

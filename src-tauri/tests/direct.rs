@@ -1,7 +1,7 @@
 //! Direct mode and slash commands.
 
-use errand_agent::{CallState, Status};
-use errand_app::DIRECT_MODE;
+use errand_agent::{Attachment, CallState, Status};
+use errand_app::{DIRECT_MODE, Draft};
 use errand_testkit::{FakeWeb, Fault, Home, Reply, ScriptedModel};
 
 use crate::driver::{Driver, states};
@@ -32,6 +32,28 @@ fn plain_requests_work_with_no_model_and_keep_the_gate() {
     }
     let puzzled = home.run(&["ask", "write me a sonnet"]);
     assert!(puzzled.code == Some(1) && puzzled.stdout.contains("- Time in Tokyo"), "{puzzled:?}");
+}
+
+#[test]
+fn only_plain_words_replace_a_file() {
+    let home = Home::default();
+    home.write("workspace/shopping.txt", "milk\n");
+    home.run(&["ask", "update shopping.txt with eggs", "--yes"]).success();
+    let unclear = home.run(&["ask", "change shopping.txt to say tea", "--yes"]);
+    assert!(unclear.stdout.contains("- Overwrite shopping.txt"), "{unclear:?}");
+    assert_eq!(home.read("workspace/shopping.txt"), "milk\neggs\n");
+}
+
+#[tokio::test]
+async fn a_question_about_a_file_needs_a_model() {
+    let home = Home::default();
+    let mut driver = Driver::new(&home);
+    for words in ["summarise this", "who signed the lease?"] {
+        let mut draft = Draft::from(words.to_owned());
+        draft.attachments.push(Attachment::text("lease.txt", "text/plain", "Rent".into()));
+        driver.app.send_draft(None, draft).await.unwrap();
+        assert!(driver.reply().await.text().starts_with("This needs a model"), "{words}");
+    }
 }
 
 #[test]

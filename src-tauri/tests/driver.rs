@@ -63,10 +63,15 @@ impl Host for Desktop {
 
 impl Driver {
     pub(crate) fn new(home: &Home) -> Self {
+        Self::with(home, |_| {})
+    }
+
+    pub(crate) fn with(home: &Home, change: impl FnOnce(&mut Options)) -> Self {
         let mut options = Options::default();
         options.env = Some(home.env.clone().into_iter().collect());
         options.program = Some(program("errand"));
         options.model_titles = true;
+        change(&mut options);
         let desktop = Arc::new(Desktop::default());
         let app = App::new(options, desktop.clone()).unwrap();
         Self { events: app.subscribe(), app, desktop }
@@ -186,11 +191,31 @@ pub(crate) fn import(home: &Home, contents: impl AsRef<[u8]>) -> Value {
     home.json(&["history", "import", "source"])
 }
 
-pub(crate) fn zipped(name: &str, text: &str) -> Vec<u8> {
+/// Each chat's shown branch, the newest chat first.
+pub(crate) fn transcripts(home: &Home) -> Vec<Vec<String>> {
+    let text = |message: &Value| {
+        format!(
+            "{}: {}",
+            message["role"].as_str().unwrap(),
+            message["parts"].as_array().unwrap().last().unwrap()["text"].as_str().unwrap()
+        )
+    };
+    let chat = |listed: &Value| {
+        home.json(&["history", "show", listed["id"].as_str().unwrap()])["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(text)
+            .collect()
+    };
+    home.json(&["history", "list"]).as_array().unwrap().iter().map(chat).collect()
+}
+
+pub(crate) fn zipped(name: &str, contents: impl AsRef<[u8]>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, text) in [("other.txt", "Other."), (name, text)] {
+    for (name, bytes) in [("user.json", &b"{}"[..]), (name, contents.as_ref())] {
         archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+        std::io::Write::write_all(&mut archive, bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }

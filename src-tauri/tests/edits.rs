@@ -206,9 +206,11 @@ fn mixed_line_ends_are_matched_across_and_kept() {
 #[test]
 fn an_edit_and_its_undo_keep_a_hard_link_and_undo_restores_the_time() {
     let then = SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000);
-    for (request, is_linked) in
-        [("edit a.txt with new", true), ("edit a.txt with new", false), ("delete a.txt", false)]
-    {
+    for (request, is_linked) in [
+        ("overwrite a.txt with new", true),
+        ("overwrite a.txt with new", false),
+        ("delete a.txt", false),
+    ] {
         let home = Home::default();
         let (file, link) = (home.path("workspace/a.txt"), home.user_path("link.txt"));
         home.write(&file, "the old text");

@@ -4,8 +4,12 @@ use errand_testkit::{Home, Run};
 use serde_json::{Value, json};
 
 fn import(home: &Home, text: impl AsRef<[u8]>) -> Run {
-    home.write(home.user_path("project/.editor/list"), text);
-    home.run(&["servers", "import", "project/.editor/list"])
+    import_from(home, "editor/list", text)
+}
+
+fn import_from(home: &Home, path: &str, text: impl AsRef<[u8]>) -> Run {
+    home.write(home.user_path(path), text);
+    home.run(&["servers", "import", path])
 }
 
 fn servers(home: &Home) -> Value {
@@ -25,7 +29,7 @@ fn each_apps_form_becomes_ours() {
         (r#""s": { "command": "run", "args": ["-y"] },"#, plain.clone()),
         (
             r#"{ "projects": { "/a": { "mcpServers": { "s": { "type": "stdio", "command": "run", "args": ["-y"] } } } } }"#,
-            plain.clone(),
+            json!({ "command": "run", "args": ["-y"], "cwd": "/a" }),
         ),
         (
             r#"{ "context_servers": { "s": { "command": { "path": "run", "args": ["-y"] } } } }"#,
@@ -62,10 +66,10 @@ fn each_apps_form_becomes_ours() {
 fn a_projects_folder_and_env_file_are_filled_in() {
     let home = Home::default();
     home.write(home.user_path("project/.env"), "MODE=fast");
-    import(&home, r#"{ "servers": { "s": { "command": "run", "args": ["${workspaceFolder}"], "envFile": "${workspaceFolder}/.env" } } }"#).success();
+    import_from(&home, "project/.editor/list", r#"{ "servers": { "s": { "command": "run", "args": ["${workspaceFolder}"], "envFile": "${workspaceFolder}/.env" } } }"#).success();
     assert_eq!(
         servers(&home)["s"],
-        json!({ "command": "run", "args": [home.user_path("project")], "env": { "MODE": "fast" } })
+        json!({ "command": "run", "args": [home.user_path("project")], "env": { "MODE": "fast" }, "cwd": home.user_path("project") })
     );
 }
 
@@ -141,4 +145,65 @@ fn piped_text_is_previewed_and_waits_for_consent_at_a_terminal() {
         assert!(shown.split_once("Add the new ones?").unwrap().0.contains("run --fast"), "{shown}");
         assert_eq!(home.path("mcp.json").exists(), is_added);
     }
+}
+
+#[test]
+fn claude_codes_servers_keep_their_project_and_stay_off() {
+    let home = Home::default();
+    let (project, run) = (home.user_path("site"), json!({ "command": "run" }));
+    let own = json!({ "mcpServers": { "on": run, "off": run }, "disabledMcpServers": ["off", "unused"], "disabledMcpjsonServers": ["refused"] });
+    let list = json!({ "mcpServers": { "mine": run, "unused": run }, "projects": { project.to_str().unwrap(): own } });
+    home.write(home.user_path(".claude.json"), list.to_string());
+    home.write(
+        project.join(".mcp.json"),
+        json!({ "mcpServers": { "shared": run, "refused": run } }).to_string(),
+    );
+    for file in [".claude.json", "site/.mcp.json"] {
+        assert!(home.run(&["servers", "import", file]).success().contains("added switched off"));
+    }
+    for (name, is_off, cwd) in [
+        ("mine", false, None),
+        ("unused", true, None),
+        ("on", false, project.to_str()),
+        ("off", true, project.to_str()),
+        ("shared", false, project.to_str()),
+        ("refused", true, project.to_str()),
+    ] {
+        let server = &servers(&home)[name];
+        assert_eq!((server["disabled"] == true, server["cwd"].as_str()), (is_off, cwd), "{name}");
+    }
+}
+
+#[test]
+fn gemini_clis_servers_stay_off_and_their_variables_are_variables() {
+    let home = Home::default();
+    let run = json!({ "command": "run", "args": ["$HOME/Notes", "--user=$USER"] });
+    let list = json!({ "mcp": { "excluded": ["excluded"] }, "mcpServers": { "on": run, "excluded": run, "Disabled": run } });
+    home.write(home.user_path(".gemini/settings.json"), list.to_string());
+    home.write(
+        home.user_path(".gemini/mcp-server-enablement.json"),
+        r#"{ "disabled": { "enabled": false } }"#,
+    );
+    home.run(&["servers", "import", ".gemini/settings.json"]).success();
+    let servers = servers(&home);
+    assert_eq!(
+        ["on", "excluded", "Disabled"].map(|name| servers[name]["disabled"] == true),
+        [false, true, true]
+    );
+    assert_eq!(
+        (&servers["on"]["args"], &servers["on"]["cwd"]),
+        (&json!(["${userHome}/Notes", "--user=${USER}"]), &Value::Null)
+    );
+}
+
+#[test]
+fn claude_desktop_is_found_where_windows_packages_keep_their_files() {
+    let home = Home::default();
+    let list = "Local/Packages/Claude_a1b2/LocalCache/Roaming/Claude/claude_desktop_config.json";
+    home.write(home.user_path(list), r#"{ "mcpServers": { "s": { "command": "run" } } }"#);
+    let local = home.user_path("Local").display().to_string();
+    assert_eq!(
+        home.with("LOCALAPPDATA", local).json(&["servers", "import", "--preview"])[0]["name"],
+        "s"
+    );
 }

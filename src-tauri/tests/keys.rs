@@ -69,7 +69,7 @@ async fn a_key_held_until_quit_is_checked_and_used() {
     assert!(matches!(app.check_key("nvidia".into()).await.unwrap(), KeyCheck::Good { .. }));
     assert_eq!(
         app.list_models("nvidia".into()).await.unwrap(),
-        ["acme/swift-1", "deepseek-ai/deepseek-v4-pro"]
+        ["acme/swift-1", "nvidia/nemotron-3-ultra-550b-a55b"]
     );
 
     driver.send("Hi").await;

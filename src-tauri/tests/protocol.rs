@@ -194,7 +194,7 @@ fn resources_prompts_and_instructions_reach_the_model() {
 }
 
 #[tokio::test]
-async fn every_kind_of_result_is_stored_and_no_base64_is_sent() {
+async fn every_kind_of_result_is_stored_and_no_base64_is_sent_as_text() {
     let model = ScriptedModel::start([Reply::call("rich__media", json!({})), Reply::text("Seen.")]);
     let home = with_rich(Home::with_model(&model), &[]);
     let mut driver = Driver::new(&home);
@@ -204,7 +204,7 @@ async fn every_kind_of_result_is_stored_and_no_base64_is_sent() {
     assert_eq!(
         model.heard("tool"),
         [
-            "One of each.\n[image/png, shown to the user]\n[audio/wav, shown to the user]\n[notes://menu]\nLeek soup\n[resource notes://pantry]"
+            "One of each.\n[audio/wav, shown to the user]\n[notes://menu]\nLeek soup\n[resource notes://pantry]\n{\"kinds\":5}\n[image/png, shown to the user]"
         ]
     );
     let stored = Driver::new(&home).app.open_chat(chat).await.unwrap().messages;

@@ -52,7 +52,7 @@ fn an_openai_key_alone_is_enough() {
         .with("OPENAI_API_KEY", ScriptedModel::KEY)
         .with("OPENAI_BASE_URL", model.url());
     let run = home.run(&["ask", "Hi"]);
-    assert!(run.stderr.contains("Answered by deepseek-ai/deepseek-v4-pro."), "{run:?}");
+    assert!(run.stderr.contains("Answered by nvidia/nemotron-3-ultra-550b-a55b."), "{run:?}");
 }
 
 #[tokio::test]
@@ -142,6 +142,12 @@ async fn settings_and_instructions_reach_the_request_and_a_refused_field_is_drop
         app.model_settings("nvidia".into(), "acme/swift-1".into()).await.unwrap().lessons,
         ["It refuses the field prompt_cache_key."]
     );
+
+    let which = json!({ "provider": "nvidia", "model": "acme/swift-1" });
+    let listed = async || app.request("list_lessons", which.clone()).await.unwrap();
+    assert_eq!(listed().await[0]["model"], "acme/swift-1");
+    app.request("forget_lessons", which.clone()).await.unwrap();
+    assert_eq!(listed().await, json!([]));
 }
 
 #[tokio::test]

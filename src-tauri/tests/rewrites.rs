@@ -124,9 +124,10 @@ fn programs_scripts_and_direct_mode_rewrite_a_file_unread() {
     let code = json!({ "code": format!("await tools.edit_file({})", rewriting()) });
     assert!(after("milk", [Reply::call("run_code", code)]));
     let (home, arguments) = (Home::default(), rewriting().to_string());
-    for command in
-        [&["tools", "call", "edit_file", &arguments][..], &["ask", "edit a.txt with new", "--yes"]]
-    {
+    for command in [
+        &["tools", "call", "edit_file", &arguments][..],
+        &["ask", "overwrite a.txt with new", "--yes"],
+    ] {
         home.write("workspace/a.txt", "milk");
         home.run(command).success();
         assert_eq!(home.read("workspace/a.txt"), "new");

@@ -5,30 +5,10 @@ use fastrand::Rng;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use crate::driver::{Driver, exported_chat, import, utf16, zipped};
+use crate::driver::{Driver, exported_chat, import, transcripts, utf16, zipped};
 
 fn export(home: &Home) -> Value {
     serde_json::from_str(&home.run(&["history", "export"]).success()).unwrap()
-}
-
-/// Each chat's shown branch, the newest chat first.
-fn transcripts(home: &Home) -> Vec<Vec<String>> {
-    let text = |message: &Value| {
-        format!(
-            "{}: {}",
-            message["role"].as_str().unwrap(),
-            message["parts"].as_array().unwrap().last().unwrap()["text"].as_str().unwrap()
-        )
-    };
-    let chat = |listed: &Value| {
-        home.json(&["history", "show", listed["id"].as_str().unwrap()])["messages"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(text)
-            .collect()
-    };
-    home.json(&["history", "list"]).as_array().unwrap().iter().map(chat).collect()
 }
 
 fn random_chat(random: &mut Rng, number: i64) -> Value {
@@ -130,64 +110,6 @@ fn markdown_and_html_exports_keep_text_as_text() {
             && page.contains("<a href=\"https://a.test/b.png\">b</a>")
             && page.contains("<p>Next</p>")
             && page.contains("1. no list<br />\n\u{a0}\u{a0}\u{a0}\u{a0}indented")
-    );
-}
-
-#[test]
-fn chatgpts_tree_comes_in_with_its_branches_and_a_newer_export_adds_only_what_is_new() {
-    let node = |parent: &str, role: &str, parts: Value| json!({ "parent": parent, "message": { "author": { "role": role }, "create_time": 1_700_000_000.5, "content": { "parts": parts } } });
-    let mapping = json!({
-        "other": node("q", "assistant", json!(["Another try"])),
-        "a": node("tool", "assistant", json!(["High.\u{e200}cite\u{e202}1\u{e201}"])),
-        "root": { "parent": null, "message": null },
-        "system": node("root", "system", json!([""])),
-        "q": node("system", "user", json!([{ "content_type": "image_asset_pointer" }, "Tide?"])),
-        "tool": node("q", "tool", json!(["results"])),
-    });
-    let mut chats = json!([{ "id": "1", "title": null, "mapping": mapping, "current_node": "a" }, { "id": "2", "title": "Empty", "mapping": {} }, 7]);
-    let home = Home::default();
-    let report = import(&home, zipped("export/conversations.json", &chats.to_string()));
-    assert_eq!(
-        json!([
-            report["source"],
-            report["messages"],
-            report["skipped_count"],
-            report["skipped"][0]["what"]
-        ]),
-        json!(["ChatGPT", 3, 3, "A chat with no title: 2 parts"])
-    );
-    assert_eq!(transcripts(&home), [["user: Tide?", "assistant: High."]]);
-
-    (chats[0]["mapping"]["more"], chats[0]["current_node"]) =
-        (node("a", "user", json!(["Thanks"])), "more".into());
-    assert_eq!(
-        (&import(&home, chats.to_string())["messages"], transcripts(&home)[0].len()),
-        (&json!(1), 3)
-    );
-}
-
-#[test]
-fn claudes_list_comes_in_with_its_attachments() {
-    let messages = json!([
-        { "uuid": "1", "sender": "human", "text": "Sum it up", "created_at": "2025-01-02T03:04:05.678Z", "attachments": [{ "file_name": "a.txt", "extracted_content": "Tides" }] },
-        { "uuid": "2", "sender": "assistant", "text": "ignored", "content": [{ "type": "thinking" }, { "type": "text", "text": "It is short." }] },
-    ]);
-    let (home, export) = (
-        Home::default(),
-        json!([{ "uuid": "c", "name": "Notes", "chat_messages": messages }]).to_string(),
-    );
-    assert_eq!(
-        json!([
-            import(&home, &export)["source"],
-            import(&home, zipped("conversations.json", &export))["known_chats"]
-        ]),
-        json!(["Claude", 1])
-    );
-    assert_eq!(transcripts(&home), [["user: Sum it up", "assistant: It is short."]]);
-    let first = home.last_chat()["messages"][0].take();
-    assert_eq!(
-        (&first["parts"][0]["text"], &first["created_at"]),
-        (&json!("Tides"), &json!(1_735_787_045_678_i64))
     );
 }
 
@@ -313,33 +235,6 @@ fn an_export_that_a_tool_has_reordered_or_cut_an_emoji_in_comes_in_whole() {
     assert_eq!(
         json!([exported["folders"][0]["name"], exported["chats"][0]["folder"]]),
         json!(["F", "f"])
-    );
-}
-
-#[test]
-fn names_artifacts_and_the_turn_of_a_lone_picture_survive_an_import() {
-    let node = |parent: &str, role: &str, part: Value| json!({ "parent": parent, "message": { "author": { "role": role }, "content": { "parts": [part] } } });
-    let mapping = json!({
-        "q": node("", "user", json!({ "content_type": "image_asset_pointer" })),
-        "a": node("q", "assistant", json!("Looking.")),
-        "tool": node("a", "tool", json!("results")),
-        "b": node("tool", "assistant", json!("It is \u{e200}entity\u{e202}[\"city\",\"Kyoto\",0]\u{e201}.【12†source】")),
-    });
-    let artifact =
-        json!([{ "type": "tool_use", "name": "artifacts", "input": { "content": "let a" } }]);
-    let claude = json!([{ "sender": "assistant", "text": "This block is not supported", "content": artifact, "created_at": "2025-01-02T03:04:05Z" }]);
-    let home = Home::default();
-    import(
-        &home,
-        json!([{ "id": "1", "mapping": mapping }, { "uuid": "2", "chat_messages": claude }])
-            .to_string(),
-    );
-    assert_eq!(
-        transcripts(&home),
-        [
-            &["assistant: ```\nlet a\n```"][..],
-            &["user: [A picture or file that was not imported]", "assistant: It is Kyoto."]
-        ]
     );
 }
 

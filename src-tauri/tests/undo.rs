@@ -49,7 +49,7 @@ fn undo_reverts_a_turn_at_a_time_after_a_restart() {
 
 #[test]
 fn a_file_that_has_changed_since_is_left_alone() {
-    for request in ["create file b.txt with new", "edit a.txt with new", "delete a.txt"] {
+    for request in ["create file b.txt with new", "overwrite a.txt with new", "delete a.txt"] {
         let home = Home::default();
         home.write("workspace/a.txt", "old");
         home.run(&["ask", request, "--yes"]).success();

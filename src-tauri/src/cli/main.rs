@@ -159,6 +159,9 @@ async fn run(cli: Cli) -> Result<Exit> {
             "DATABASE_URL names the Streamlit app's history, which Errand leaves untouched. Bring it in with: errand history import {theirs:?}"
         ));
     }
+    if let Some(warning) = app.settings_warning() {
+        output::note(&warning.to_string());
+    }
     let outcome = match command {
         AppCommand::Ask(ask) => ask.run(&app, output).await,
         AppCommand::Chat(chat) => chat.run(&app, output).await,

@@ -40,6 +40,7 @@ export type Commands = {
   answer: { args: { chat: string, question: string, answer: Answer }, result: null },
   export_chats: { args: { chat: string | null, format: ExportFormat }, result: string | null },
   import_chats: { args: { offered: boolean }, result: ImportReport | null },
+  import_folder: { args: Record<string, never>, result: ImportReport | null },
   start_tour: { args: Record<string, never>, result: string },
   list_backups: { args: Record<string, never>, result: Backups },
   newest_good_backup: { args: Record<string, never>, result: Backup | null },
@@ -59,6 +60,8 @@ export type Commands = {
   set_preferred_models: { args: { provider: string, models: Array<string> | null }, result: null },
   model_settings: { args: { provider: string, model: string }, result: ModelView },
   set_model_settings: { args: { provider: string, model: string, settings: ModelSettings }, result: null },
+  list_lessons: { args: { provider: string }, result: Array<ModelLessons> },
+  forget_lessons: { args: { provider: string, model: string }, result: null },
   chat_settings: { args: Record<string, never>, result: ChatSettings },
   set_chat_settings: { args: { settings: ChatSettings }, result: null },
   file_state: { args: { call: string, path: string }, result: FileState },
@@ -141,7 +144,11 @@ provider: ProviderView | null,
 /**
  * Why the settings can't be read. History still opens.
  */
-problem: Problem | null, offline: boolean,
+problem: Problem | null,
+/**
+ * What is wrong with settings that can be read all the same.
+ */
+warning: Problem | null, offline: boolean,
 /**
  * `ERRAND_OFFLINE` decides, and the switch has no effect.
  */
@@ -542,7 +549,7 @@ known_chats: number,
  */
 trashed_chats: number,
 /**
- * The first 500, of `skipped_count`.
+ * The first 10,000, of `skipped_count`.
  */
 skipped: Array<Skipped>, skipped_count: number, };
 
@@ -666,6 +673,11 @@ created_at: number, };
 export type MessageStatus = "running" | "done" | "stopped" | "failed" | "interrupted" | "round_limit" | "output_limit";
 
 export type ModelChoice = { provider: string, model: string, };
+
+/**
+ * What one model's refusals have taught, as sentences.
+ */
+export type ModelLessons = { model: string, lessons: Array<string>, };
 
 /**
  * Whatever is left out is the server's to decide.
@@ -1317,6 +1329,6 @@ hours: Array<HourForecast>, days: Array<DayForecast>,
  */
 date: string | null,
 /**
- * Says so if the day asked for is beyond the forecast.
+ * Says so if the day asked for is beyond the forecast, or if the place may not be the one that was meant.
  */
 note: string | null, units: Units, source: Source, };

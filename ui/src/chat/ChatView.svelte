@@ -10,6 +10,7 @@
   import IconButton from '../shared/IconButton.svelte';
   import { Search } from '../shared/icons';
   import Loaded from '../shared/Loaded.svelte';
+  import Notice from '../shared/Notice.svelte';
   import ProblemNotice from '../shared/ProblemNotice.svelte';
   import { Resource } from '../shared/resource.svelte';
   import { Task } from '../shared/task.svelte';
@@ -27,6 +28,7 @@
 
   const { chats, status, onrefresh }: Props = $props();
   const task = new Task();
+  let dismissedWarning = $state('');
   /** With Markdown and the cards it is a third of the page's code, which a launch should not wait for. */
   const transcriptCode = new Resource(() => import('./Transcript.svelte'));
   let composer = $state<{ focus: () => void }>();
@@ -138,6 +140,15 @@
 
   <div class="foot column stack">
     {#if status.problem}<ProblemNotice problem={status.problem} onretry={onrefresh} />{/if}
+    {#if status.warning && status.warning.message !== dismissedWarning}
+      {const warning = $derived(status.warning)}
+      <Notice
+        tone="warning"
+        title={warning.message}
+        detail={warning.fix}
+        ondismiss={() => (dismissedWarning = warning.message)}
+      />
+    {/if}
     <TaskProblem {task} />
     {#each opened as conversation (conversation)}
       <Deferred>

@@ -50,7 +50,7 @@ export class Commands {
     { id: 'find', label: 'Find in this chat', icon: FileSearch, key: 'F', run: () => this.#find() },
     { id: 'library', label: 'Library', icon: LibraryBig, run: () => navigation.openLibrary() },
     { id: 'settings', label: 'Settings', icon: Settings, key: ',', run: () => navigation.openSettings() },
-    { id: 'import', label: 'Import chats…', icon: Upload, run: () => importing.start(false) },
+    { id: 'import', label: 'Import chats…', icon: Upload, run: () => importing.start('file') },
     { id: 'export', label: 'Export chats…', icon: Download, run: () => (this.dialog = 'export') },
     { id: 'back_up', label: 'Back up now', icon: DatabaseBackup, run: backUp },
     { id: 'shortcuts', label: 'Keyboard shortcuts', icon: Keyboard, key: '/', run: () => (this.dialog = 'shortcuts') },

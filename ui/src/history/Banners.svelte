@@ -48,7 +48,7 @@
       detail="Errand only reads {offer}"
       ondismiss={() => (declined = true)}
     >
-      {#snippet actions()}<Button small onclick={() => importing.start(true)}>Import</Button>{/snippet}
+      {#snippet actions()}<Button small onclick={() => importing.start('offered')}>Import</Button>{/snippet}
     </Notice>
   </aside>
 {/if}

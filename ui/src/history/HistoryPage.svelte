@@ -21,7 +21,8 @@
       <Button small icon={Download} onclick={() => commands.run('export')}>Export…</Button>
     </Row>
     <Row title="Import" detail="An export from Errand, ChatGPT or Claude, or the Streamlit app's database.">
-      <Button small icon={Upload} busy={task.busy} onclick={() => importing.start(false)}>Import…</Button>
+      <Button small disabled={task.busy} onclick={() => importing.start('folder')}>From a folder…</Button>
+      <Button small icon={Upload} busy={task.busy} onclick={() => importing.start('file')}>Import…</Button>
     </Row>
     {#if progress}
       <div>

@@ -3,25 +3,29 @@ import { onEvent, request } from '../api/client';
 import { navigation } from '../shared/navigation.svelte';
 import { Task } from '../shared/task.svelte';
 
+type Source = 'file' | 'folder' | 'offered';
+
 /** The latest import. It goes on when its page is left. */
 class Importing {
   readonly task = new Task();
   progress = $state.raw<{ chats: number; fraction: number } | null>(null);
   report = $state.raw<ImportReport | null>(null);
 
-  /** Takes the file that `DATABASE_URL` names if `offered`, and otherwise asks for one. */
-  start(offered: boolean): void {
+  /** Asks for a file or a folder, or takes the file that `DATABASE_URL` offers. */
+  start(source: Source): void {
     navigation.openSettings('history');
-    if (!this.task.busy) void this.task.run(() => this.#run(offered));
+    if (!this.task.busy) void this.task.run(() => this.#run(source));
   }
 
-  async #run(offered: boolean) {
+  async #run(source: Source) {
     this.report = null;
     const stopListening = onEvent((event) => {
       if (event.type === 'importing') this.progress = event;
     });
     try {
-      this.report = await request('import_chats', { offered });
+      this.report = await (source === 'folder'
+        ? request('import_folder')
+        : request('import_chats', { offered: source === 'offered' }));
     } finally {
       stopListening();
       this.progress = null;

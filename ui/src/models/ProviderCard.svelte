@@ -8,6 +8,7 @@
   import IconButton from '../shared/IconButton.svelte';
   import { ChevronRight, Trash } from '../shared/icons';
   import { attempt } from '../shared/toast.svelte';
+  import Lessons from './Lessons.svelte';
   import ProviderForm from './ProviderForm.svelte';
   import ProviderModels from './ProviderModels.svelte';
 
@@ -57,7 +58,10 @@
   </header>
   {#if open}
     <ProviderForm {provider} />
-    {#if is_set_up}<ProviderModels {provider} />{/if}
+    {#if is_set_up}
+      <ProviderModels {provider} />
+      <Lessons provider={id} />
+    {/if}
   {/if}
 </Card>
 

@@ -6,7 +6,8 @@ import { App } from '../harness/app';
 import { Machine } from '../harness/machine';
 import { FakeWeb } from '../harness/web';
 
-const QUESTIONS = ['Describe the sea in three sentences.', 'Now describe a forest in three sentences.'] as const;
+/** Given anything vaguer, a model this small goes looking for it with its tools. */
+const QUESTIONS = ['What is the capital of France?', 'And what is the capital of Italy?'] as const;
 
 /** A small model on a busy processor. */
 const REPLY_PATIENCE_MS = 180_000;
@@ -67,8 +68,8 @@ test('two streamed turns through the window', async () => {
 test('the model calls tools in the window: a card, and a change that is approved and undone', async () => {
   const machine = machineWithModel();
   await FakeWeb.serve(machine);
-  const list = join(machine.workspace, 'guests.txt');
-  writeFileSync(list, 'aunt\nuncle\n');
+  const list = join(machine.workspace, 'shopping.txt');
+  writeFileSync(list, 'milk\nbread\n');
   const app = await App.open(machine);
   const appears = (locator: { texts(): Promise<string[]> }) =>
     expect.poll(() => locator.texts(), { timeout: REPLY_PATIENCE_MS, interval: 500 }).toHaveLength(1);
@@ -82,15 +83,15 @@ test('the model calls tools in the window: a card, and a change that is approved
   expect(answer?.type === 'text' && answer.text).toContain('85');
 
   await app.command('New chat');
-  await app.send('Append the word "cousin" to guests.txt');
+  await app.send('add eggs to shopping.txt');
   await appears(app.approval);
-  await app.approval.role('group', 'Changes').shows(/cousin/i);
+  await app.approval.role('group', 'Changes').shows(/eggs/i);
   await app.approval.button('Allow once').click();
   await appears(app.replies.button('Regenerate'));
-  expect(readFileSync(list, 'utf8')).toMatch(/^aunt\nuncle\n.*cousin/i);
-  await app.card('Added to file: guests.txt').button('Undo').click();
+  expect(readFileSync(list, 'utf8')).toMatch(/^milk\nbread\n.*eggs/i);
+  await app.card('Added to file: shopping.txt').button('Undo').click();
   await app.card('Added to file').shows('Undone');
-  expect(readFileSync(list, 'utf8')).toBe('aunt\nuncle\n');
+  expect(readFileSync(list, 'utf8')).toBe('milk\nbread\n');
 });
 
 test('a real overflow teaches the context size, and the message is made to fit', async () => {
@@ -102,6 +103,8 @@ test('a real overflow teaches the context size, and the message is made to fit',
 
   // Nothing but the server's refusal could have told Errand this size.
   expect(finished.message.usage?.context_size).toBe(8192);
-  expect(finished.message.parts.map((part) => part.type)).toEqual(['notice', 'text']);
+  // Whether it looks up the weather in between is the model's choice.
+  const kinds = finished.message.parts.map((part) => part.type);
+  expect(kinds.filter((kind) => kind !== 'tool_call')).toEqual(['notice', 'text']);
   expect(finished.message.usage?.context_used).toBeLessThanOrEqual(8192);
 });

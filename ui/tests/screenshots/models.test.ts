@@ -42,11 +42,12 @@ test.each(['light', 'dark'] as const)('models and their bad days, %s', async (th
   await app.driver.press(Key.enter);
   await app.button('Model: acme/retired-1').appears();
   await app.button('Continue').click();
-  await app.button(/^Use deepseek/).appears();
+  await app.button(/^Use nvidia/).appears();
   await shoot('reply-retired');
 
   await app.openSettings('Model');
   await shoot('models-page');
+  await shoot('models-lessons', app.role('group', /^Learnt about/));
   await app.button(/^Preference list/).click();
   await shoot('models-preferred', app.button(/^Preference list/));
   await app.button('Look for a local server').click();

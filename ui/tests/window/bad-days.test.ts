@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readyWindow } from '../harness/scene';
 import { writeSettings } from '../harness/settings';
 
-const FIRST = 'deepseek-ai/deepseek-v4-pro';
+const FIRST = 'nvidia/nemotron-3-ultra-550b-a55b';
 
 test('a retry counts down until Stop, doubles no text, and a reply tells its thinking, size and limit', async () => {
   const { machine, model, app } = await readyWindow();
@@ -87,5 +87,12 @@ test('a filling context is metered and summarised, and one too small leads to it
   await app.send('More');
   await app.role('alert').button('Model settings').click();
   await app.dialog.shows(`Settings for ${FIRST}`);
-  await app.dialog.role('region', 'Learnt from the server').shows(/context/i);
+  await app.dialog.role('region', 'Learnt from the server').shows(/context.* 12000 tokens/i);
+
+  await app.dialog.button('Cancel').click();
+  await app.openSettings('Model');
+  const lessons = app.role('group', `Learnt about ${FIRST}`);
+  await lessons.shows('12000 tokens');
+  await lessons.button(/^Forget/).click();
+  await lessons.disappears();
 });

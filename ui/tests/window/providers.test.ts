@@ -45,14 +45,16 @@ test('a second provider is added, takes over in mid-chat with its own settings, 
   await app.dialog.disappears();
   await app.closeSettings();
 
-  await app.button('Model: deepseek-ai/deepseek-v4-pro').click();
-  await app.role('option', /^Automatic deepseek-ai\/deepseek-v4-pro at NVIDIA NIM/).appears();
+  await app.button('Model: nvidia/nemotron-3-ultra-550b-a55b').click();
+  await app.role('option', /^Automatic nvidia\/nemotron-3-ultra-550b-a55b at NVIDIA NIM/).appears();
   await app.role('option', 'office/small at Office').appears();
   await app.role('combobox').fill('large\n');
   await app.button('Model: office/large').appears();
   await app.send('Two');
   await app.answered('From the office.');
-  await app.conversation.shows(/From the first\.\s+deepseek-ai\/deepseek-v4-pro.*From the office\.\s+office\/large/s);
+  await app.conversation.shows(
+    /From the first\.\s+nvidia\/nemotron-3-ultra-550b-a55b.*From the office\.\s+office\/large/s,
+  );
   expect(await office.heard('assistant')).toEqual(['From the first.']);
   const request = await office.lastRequest();
   expect(request).toMatchObject({ model: 'office/large', temperature: 0.25, max_tokens: 777, top_p: 0.5 });

@@ -7,7 +7,7 @@ use errand_problem::{Code, Problem, Result};
 use crate::budget::{Budget, Fitted, ReadMore, tokens, tool_tokens};
 use crate::calls::Round;
 use crate::message::{CallState, Message, Part, Status, ToolCall, Usage};
-use crate::model::{Completion, Limits, Model, Request};
+use crate::model::{Chunk, Completion, Limits, Model, Request};
 use crate::offer::Offer;
 use crate::registry::{ToolRegistry, named};
 use crate::seen::Sent;
@@ -126,7 +126,10 @@ impl Run<'_> {
     async fn ask(&mut self) -> Result<Answer> {
         let (model, turn) = (&*self.agent.model, self.turn);
         let tools = self.agent.tools.tools().await;
-        let mut overflows = 0;
+        if !model.speaks_for_user() {
+            self.agent.tools.outages().for_each(|problem| turn.reply.notify(problem.to_string()));
+        }
+        let (mut overflows, mut refusal) = (0, None);
         loop {
             let own_limits = model.limits().await;
             let limits = own_limits.map(|limits| self.budget.within(limits));
@@ -179,14 +182,21 @@ impl Run<'_> {
                         .then(|| Arc::new(Sent::new(self.history.clone(), request)));
                     return Ok(Answer { completion, tools: offer.tools, wrote_text, sent });
                 }
-                (Err(problem), fitted)
+                // Nothing smaller can be made, and the server's own reason says more than ours.
+                (Err(problem), Err(_)) if problem.code == Code::ContextFull => {
+                    return Err(refusal.unwrap_or(problem));
+                }
+                (Err(problem), Ok(fitted))
                     if problem.code == Code::ContextFull
                         && limits.is_some()
                         && overflows <= MOST_OVERFLOWS =>
                 {
+                    // An overflow can come in mid-reply.
+                    turn.reply.receive(Chunk::Restart);
                     if model.limits().await == own_limits {
-                        self.budget.lower(&fitted?);
+                        self.budget.lower(&fitted);
                     }
+                    refusal = Some(problem);
                 }
                 (Err(problem), _) => return Err(problem),
             }

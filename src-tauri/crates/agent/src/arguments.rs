@@ -1,10 +1,14 @@
 //! Checks a call's arguments, in words that let a model correct them.
 
-use serde_json::{Map, Value};
+use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::{ValidationError, Validator};
+use serde_json::{Map, Value, json};
 
 use crate::tool::{Arguments, ToolSpec};
 
 const MOST_FAULTS_LISTED: usize = 5;
+/// A list in quotes may hold numbers in quotes.
+const MOST_QUOTE_LAYERS: usize = 3;
 
 /// JSON is read back to a depth of 127, and the history and its export wrap each value in a few levels more.
 pub const MAX_JSON_DEPTH: usize = 100;
@@ -62,7 +66,8 @@ pub(crate) fn validate(schema: &Value, object: &Arguments) -> Result<Arguments, 
     }
     // Models often spell "left out" as null.
     object.retain(|_, value| !value.is_null());
-    let instance = Value::Object(object.clone());
+    let mut instance = Value::Object(object);
+    unquote(&validator, &mut instance);
     let faults: Vec<String> = validator
         .iter_errors(&instance)
         .take(MOST_FAULTS_LISTED)
@@ -71,13 +76,53 @@ pub(crate) fn validate(schema: &Value, object: &Arguments) -> Result<Arguments, 
             path => error.masked_with(format!("`{}`", &path[1..])).to_string(),
         })
         .collect();
-    if faults.is_empty() { Ok(object) } else { Err(faults.join("; ")) }
+    match instance {
+        Value::Object(object) if faults.is_empty() => Ok(object),
+        _ => Err(faults.join("; ")),
+    }
+}
+
+/// Models put numbers, booleans and lists in quotes. A text is converted only where the schema takes no such text.
+fn unquote(validator: &Validator, instance: &mut Value) {
+    for _ in 0..MOST_QUOTE_LAYERS {
+        let mut changes = Vec::new();
+        validator.iter_errors(instance).for_each(|error| find_quoted(&error, &mut changes));
+        for (path, value) in changes {
+            if let Some(place) = instance.pointer_mut(&path) {
+                *place = value;
+            }
+        }
+    }
+}
+
+fn find_quoted(error: &ValidationError, changes: &mut Vec<(String, Value)>) {
+    match error.kind() {
+        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
+            context.iter().flatten().for_each(|fault| find_quoted(fault, changes));
+        }
+        Kind::Type { .. } | Kind::Enum { .. } | Kind::Constant { .. } => {
+            let value = error.instance().as_str().and_then(unquoted);
+            changes.extend(value.map(|value| (error.instance_path().as_str().to_owned(), value)));
+        }
+        _ => {}
+    }
+}
+
+fn unquoted(text: &str) -> Option<Value> {
+    let text = text.trim();
+    let value = text
+        .to_lowercase()
+        .parse()
+        .map(Value::Bool)
+        .ok()
+        .or_else(|| serde_json::from_str(text).ok())?;
+    let loses_digits = value.is_f64() && !text.contains(['.', 'e', 'E']);
+    Some(value)
+        .filter(|value| !value.is_string() && !loses_digits && !is_too_deep(&json!([[[value]]])))
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn spec() -> ToolSpec {
@@ -100,6 +145,45 @@ mod tests {
     fn null_stands_for_an_optional_argument_left_out() {
         let checked = check(&spec(), &json!({ "city": "Oslo", "days": null })).unwrap();
         assert_eq!(Value::Object(checked), json!({ "city": "Oslo" }));
+    }
+
+    #[test]
+    fn a_value_in_quotes_is_converted_where_the_schema_leaves_no_doubt() {
+        let either = |a: Value, b: Value| json!({ "anyOf": [a, b] });
+        let of = |kind: &str| json!({ "type": kind });
+        let holding = |kind: &str, name: &str| json!({ "type": "object", "properties": { "n": of(kind) }, "required": [name] });
+        for (schema, given, expected) in [
+            (of("integer"), json!(" 5"), Some(json!(5))),
+            (of("number"), json!("-2.5"), Some(json!(-2.5))),
+            (of("boolean"), json!("False"), Some(json!(false))),
+            (json!({ "enum": [1, 2] }), json!("2"), Some(json!(2))),
+            (
+                json!({ "type": "array", "items": of("integer") }),
+                json!(r#"["1", 2]"#),
+                Some(json!([1, 2])),
+            ),
+            (either(of("integer"), of("null")), json!("5"), Some(json!(5))),
+            (
+                either(holding("integer", "n"), of("null")),
+                json!({ "n": "5" }),
+                Some(json!({ "n": 5 })),
+            ),
+            (of("string"), json!("5"), Some(json!("5"))),
+            (either(of("integer"), of("string")), json!("5"), Some(json!("5"))),
+            (of("integer"), json!("2.5"), None),
+            (of("number"), json!("1,000"), None),
+            (of("integer"), json!("123456789012345678901234567890"), None),
+            (of("boolean"), json!("1"), None),
+            (of("array"), json!("a, b"), None),
+        ] {
+            let spec = ToolSpec::new("t", "", json!({ "properties": { "x": schema } }));
+            let checked = check(&spec, &json!({ "x": given })).ok();
+            assert_eq!(
+                checked.map(|mut object| object["x"].take()),
+                expected,
+                "{given} for {schema}"
+            );
+        }
     }
 
     #[test]

@@ -12,6 +12,7 @@ use crate::model::{Limits, Model};
 use crate::reply::Reply;
 use crate::tool::ToolSpec;
 pub(crate) use read_more::ReadMore;
+pub use view::MAX_TOOL_IMAGES;
 use view::{Caps, View};
 
 /// Less room than this for the answer is none.
@@ -99,7 +100,11 @@ impl Budget {
     ) -> Result<Fitted> {
         let reserve = limits.output.min(limits.context / 4);
         let room = ((limits.context - reserve) * 100 / self.density).saturating_sub(fixed);
-        let mut caps = Caps { can_read_on: has_tools, ..Caps::for_context(limits.context) };
+        let mut caps = Caps {
+            can_read_on: has_tools,
+            counts_all_reasoning: limits.needs_all_reasoning,
+            ..Caps::for_context(limits.context)
+        };
         let recent_messages = self.recent_messages;
         let look = |caps, excerpts: Option<&Summary>| {
             reply.with_message(|reply| View::new(history, reply, recent_messages, caps, excerpts))

@@ -146,6 +146,7 @@ impl<'a> Round<'a> {
         let mut call = ToolCall {
             id: id.clone(),
             model_id: proposed.id,
+            extra_content: proposed.extra_content.filter(|extra| !arguments::is_too_deep(extra)),
             parent: self.parent.map(|parent| parent.call.clone()),
             round: self.number,
             title: spec
@@ -200,6 +201,9 @@ impl<'a> Round<'a> {
     }
 
     fn unknown_tool(&self, name: &str) -> String {
+        if let Some(problem) = self.registry.why_missing(name) {
+            return problem.to_string();
+        }
         if self.parent.is_some() {
             return format!("There is no tool named `{name}`, or it is switched off.");
         }

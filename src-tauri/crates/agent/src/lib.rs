@@ -19,12 +19,14 @@ mod registry;
 mod reply;
 mod script;
 mod seen;
+mod structured;
 mod tool;
 mod turn;
 mod unknown_arguments;
 
 pub use agent::{Agent, DEFAULT_MAX_ROUNDS};
 pub use arguments::{MAX_JSON_DEPTH, is_too_deep};
+pub use budget::MAX_TOOL_IMAGES;
 pub use context::{CallContext, Progress};
 pub use gate::{ApprovalRequest, Decision, Effect, Gate, Rule, Rules, Subject, Unattended, User};
 pub use handlers::{Handlers, Signal};

@@ -8,7 +8,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::script::ScriptEvent;
-use crate::tool::{Preview, ToolResult};
+use crate::structured::says_all;
+use crate::tool::{Content, Preview, ToolResult};
 
 /// Microseconds since 1970, nudged to be unique, so that ids sort by time.
 pub type MessageId = i64;
@@ -141,6 +142,10 @@ pub struct ToolCall {
     pub id: String,
     /// The id that the model gave it.
     pub model_id: Option<String>,
+    /// What the endpoint attached to it, and wants back with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub extra_content: Option<Value>,
     /// The call that made this one. Nested calls are shown, but not sent to the model.
     pub parent: Option<String>,
     /// Calls that the model asked for together share a round.
@@ -294,7 +299,14 @@ impl ToolCall {
         // A script that failed may have done a part of its work.
         let is_ours = self.server.is_none()
             && self.result.as_ref().is_some_and(|result| result.run.is_none());
-        match self.result.as_ref().map(|result| (result.is_error, result.for_model())) {
+        let told = |result: &ToolResult| {
+            let images =
+                result.content.iter().filter(|content| is_picture(content)).map(Content::to_text);
+            let lines =
+                [self.result_text()].into_iter().chain(images).chain(result.context.clone());
+            (result.is_error, Vec::from_iter(lines.filter(|line| !line.is_empty())).join("\n"))
+        };
+        match self.result.as_ref().map(told) {
             Some((true, text)) if is_ours && text.contains(". Call ") => {
                 format!("Try again. {text}")
             }
@@ -302,6 +314,20 @@ impl ToolCall {
             Some((false, text)) if text.is_empty() => "Done, with no output.".to_owned(),
             Some((false, text)) => text,
             None => "Error: the outcome of this call is unknown.".to_owned(),
+        }
+    }
+
+    /// Its result in words, less the images. A server's text may be a mere summary, so its structured result is added
+    /// if that says more. A built-in tool's is a card, which says nothing new.
+    pub(crate) fn result_text(&self) -> String {
+        let Some(result) = &self.result else { return String::new() };
+        let words = result.content.iter().filter(|content| !is_picture(content));
+        let text = Vec::from_iter(words.map(Content::to_text)).join("\n");
+        let is_servers = self.server.is_some() && result.problem().is_none();
+        match &result.structured {
+            Some(value) if text.is_empty() => value.to_string(),
+            Some(value) if is_servers && !says_all(&text, value) => format!("{text}\n{value}"),
+            _ => text,
         }
     }
 
@@ -321,4 +347,8 @@ impl ToolCall {
         };
         self.end(state, ToolResult::error(text));
     }
+}
+
+fn is_picture(content: &Content) -> bool {
+    matches!(content, Content::Image { .. }) && content.image().is_some()
 }

@@ -40,12 +40,14 @@ pub struct Limits {
     pub output: u64,
     /// If not, it is still told of them, and they take no room.
     pub takes_tools: bool,
+    /// It is sent the reasoning of plain answers too, and not only that which led to calls.
+    pub needs_all_reasoning: bool,
 }
 
 impl Limits {
     /// For a model that takes tools.
     pub fn new(context: u64, output: u64) -> Self {
-        Self { context, output, takes_tools: true }
+        Self { context, output, takes_tools: true, needs_all_reasoning: false }
     }
 }
 
@@ -153,11 +155,13 @@ pub struct ProposedCall {
     pub name: String,
     /// JSON, if the model got it right.
     pub arguments: String,
+    /// What the endpoint attached to the call and wants back with it, such as Gemini's thought signature.
+    pub extra_content: Option<Value>,
 }
 
 impl ProposedCall {
     /// With no id, so it is given one.
     pub fn new(name: impl Into<String>, arguments: String) -> Self {
-        Self { id: None, name: name.into(), arguments }
+        Self { id: None, name: name.into(), arguments, extra_content: None }
     }
 }

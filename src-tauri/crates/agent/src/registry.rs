@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use errand_problem::Problem;
 
 use crate::tool::{Tool, ToolSpec};
 
@@ -16,6 +17,16 @@ pub trait ToolSource: Send + Sync {
     /// What its servers say about using their tools, by server.
     fn instructions(&self) -> Vec<(String, String)> {
         Vec::new()
+    }
+
+    /// A failure that takes away tools which the user counts on, and which no list of servers would show.
+    fn outage(&self) -> Option<Problem> {
+        None
+    }
+
+    /// Why it doesn't offer this tool, if the tool could be one of its own and it is broken.
+    fn why_missing(&self, _tool: &str) -> Option<Problem> {
+        self.outage()
     }
 }
 
@@ -45,6 +56,15 @@ impl ToolRegistry {
 
     pub(crate) fn instructions(&self) -> Vec<(String, String)> {
         self.sources.iter().flat_map(|source| source.instructions()).collect()
+    }
+
+    pub(crate) fn outages(&self) -> impl Iterator<Item = Problem> {
+        self.sources.iter().filter_map(|source| source.outage())
+    }
+
+    /// The failure that keeps this tool away, if there is one.
+    pub fn why_missing(&self, tool: &str) -> Option<Problem> {
+        self.sources.iter().rev().find_map(|source| source.why_missing(tool))
     }
 
     fn shows(&self, tool: &Arc<dyn Tool>) -> bool {

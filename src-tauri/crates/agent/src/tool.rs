@@ -12,6 +12,8 @@ use ts_rs::TS;
 use crate::context::CallContext;
 use crate::script::RunRecord;
 
+const MODEL_IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/webp", "image/gif"];
+
 pub type Arguments = Map<String, Value>;
 
 #[async_trait]
@@ -182,6 +184,32 @@ pub enum Content {
     },
 }
 
+impl Content {
+    /// The type and the base64 of an image in a format that models take.
+    pub fn image(&self) -> Option<(&str, &str)> {
+        match self {
+            Self::Image { mime_type, data }
+            | Self::Resource { mime_type: Some(mime_type), data: Some(data), .. }
+                if MODEL_IMAGE_TYPES.contains(&mime_type.as_str()) =>
+            {
+                Some((mime_type, data))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        match self {
+            Self::Text { text } => text.clone(),
+            Self::Image { mime_type, .. } | Self::Audio { mime_type, .. } => {
+                format!("[{mime_type}, shown to the user]")
+            }
+            Self::Resource { uri, text: Some(text), .. } => format!("[{uri}]\n{text}"),
+            Self::Resource { uri, .. } => format!("[resource {uri}]"),
+        }
+    }
+}
+
 impl ToolResult {
     pub fn text(text: impl Into<String>) -> Self {
         Self { content: vec![Content::Text { text: text.into() }], ..Self::default() }
@@ -206,16 +234,14 @@ impl ToolResult {
         self.context.iter().fold(self.to_text(), |text, more| format!("{text}\n{more}"))
     }
 
+    /// The type and the base64 of each image that is there for a model to look at.
+    pub fn images(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.content.iter().filter_map(Content::image).filter(|(_, data)| !data.is_empty())
+    }
+
     /// The result in words. Binary data is named, never spelled out.
     pub fn to_text(&self) -> String {
-        let pieces = self.content.iter().map(|content| match content {
-            Content::Text { text } => text.clone(),
-            Content::Image { mime_type, .. } | Content::Audio { mime_type, .. } => {
-                format!("[{mime_type}, shown to the user]")
-            }
-            Content::Resource { uri, text: Some(text), .. } => format!("[{uri}]\n{text}"),
-            Content::Resource { uri, .. } => format!("[resource {uri}]"),
-        });
+        let pieces = self.content.iter().map(Content::to_text);
         let text = pieces.collect::<Vec<_>>().join("\n");
         match &self.structured {
             Some(value) if text.is_empty() => value.to_string(),

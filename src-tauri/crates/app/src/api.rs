@@ -12,6 +12,7 @@ use errand_toolbox::Units;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::providers::ModelLessons;
 use crate::*;
 
 macro_rules! commands {
@@ -83,6 +84,7 @@ commands! {
 
     export_chats(chat: Option<String>, format: ExportFormat) -> Option<PathBuf>;
     import_chats(offered: bool) -> Option<ImportReport>;
+    import_folder() -> Option<ImportReport>;
     start_tour() -> String;
     list_backups() -> Backups;
     newest_good_backup() -> Option<Backup>;
@@ -103,6 +105,8 @@ commands! {
     set_preferred_models(provider: String, models: Option<Vec<String>>) -> ();
     model_settings(provider: String, model: String) -> ModelView;
     set_model_settings(provider: String, model: String, settings: ModelSettings) -> ();
+    list_lessons(provider: String) -> Vec<ModelLessons>;
+    forget_lessons(provider: String, model: String) -> ();
     chat_settings() -> ChatSettings;
     set_chat_settings(settings: ChatSettings) -> ();
 

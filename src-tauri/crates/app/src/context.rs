@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use errand_agent::{Attachment, CallState, Message, Part, Reply, ToolCall};
+use errand_agent::{Attachment, CallState, MAX_TOOL_IMAGES, Message, Part, Reply, ToolCall};
 use errand_problem::Result;
 use errand_store::Store;
 use errand_toolbox::{UndoState, UndoStore};
@@ -50,22 +50,33 @@ pub(crate) fn changes_remain(left: &[Message], undo: &UndoStore) -> Result<Optio
 
 /// The newest first, for as long as they fit. The others stay empty.
 fn add_images(store: &Store, history: &mut [Message]) -> Result<()> {
-    let mut room = MAX_EARLIER_IMAGE_BYTES;
+    let (mut room, mut results_left) = (MAX_EARLIER_IMAGE_BYTES, MAX_TOOL_IMAGES);
     for (age, message) in history.iter_mut().rev().enumerate() {
         for (index, part) in message.parts.iter_mut().enumerate().rev() {
-            let Part::Attachment(file) = part else { continue };
-            if file.image.as_deref() != Some("") {
+            let is_result = matches!(part, Part::ToolCall(_));
+            if !images(part).contains(&"") || is_result && results_left == 0 {
                 continue;
             }
-            let Some(image) = store.image_to_send(message.id, index, scaled_down)? else {
-                continue;
-            };
-            let size = image.image.as_ref().filter(|_| age > 0).map_or(0, String::len);
+            let Some(whole) = store.part_to_send(message.id, index, scaled_down)? else { continue };
+            let size = if age > 0 { images(&whole).iter().map(|data| data.len()).sum() } else { 0 };
             let Some(left) = room.checked_sub(size) else { return Ok(()) };
-            (*file, room) = (image, left);
+            (*part, room) = (whole, left);
+            results_left -= usize::from(is_result);
         }
     }
     Ok(())
+}
+
+/// The base64 of each that a model could be sent.
+fn images(part: &Part) -> Vec<&str> {
+    match part {
+        Part::Attachment(file) => Vec::from_iter(file.image.as_deref()),
+        Part::ToolCall(call) if call.parent.is_none() => {
+            let contents = call.result.iter().flat_map(|result| &result.content);
+            contents.filter_map(|content| Some(content.image()?.1)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// The model sees no nested call, so a script's change is told of with the call that ran it.

@@ -1,19 +1,28 @@
 //! Direct mode: plain requests and slash commands, answered with no model. It stands where a model
 //! would, so its calls pass the same gate and draw the same cards.
 
-mod phrases;
+mod files;
+mod folders;
+mod patterns;
+mod places;
 mod request;
+mod search;
+mod sums;
 #[cfg(test)]
 mod tests;
+mod time;
+mod weather;
+mod words;
 
 use async_trait::async_trait;
-use errand_agent::{Chunk, Completion, Message, Model, ProposedCall, Request, ToolSpec};
+use errand_agent::{Chunk, Completion, Message, Model, Part, ProposedCall, Request, ToolSpec};
 use errand_problem::Result;
 use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{App, words};
+use crate::App;
+use crate::words::{argument_names, tool_arguments, usage};
 
 /// The `model` of a reply made with none.
 pub const DIRECT_MODE: &str = "direct mode";
@@ -54,6 +63,10 @@ const COMMANDS: &[(&str, &str, &str)] = &[
     ("help", "", "What works with no model"),
 ];
 
+const MODEL_WORK: &str = r"summari[sz]e|summary|sum up|tl;?dr|translate|proofread";
+const UNCLEAR_EDIT: &str = "I didn't change anything, since that could mean more than one thing. Say it like one of these:\n\n\
+    - Add eggs to shopping.txt\n- Replace milk with eggs in shopping.txt\n- Overwrite shopping.txt with eggs";
+
 const SUGGESTIONS: &[Suggestion] = &[
     Suggestion { text: "Weather in São Paulo", tool: "get_weather", needs_network: true },
     Suggestion {
@@ -83,9 +96,8 @@ impl App {
             .await
             .into_iter()
             .filter(|tool| !is_built_in(&format!("/{}", tool.name)));
-        let saved = saved.map(|tool| {
-            [tool.name.clone(), words::usage(&words::argument_names(&tool)), tool.description]
-        });
+        let saved =
+            saved.map(|tool| [tool.name.clone(), usage(&argument_names(&tool)), tool.description]);
         Ok(own
             .chain(saved)
             .map(|[name, usage, description]| SlashCommand { name, usage, description })
@@ -122,21 +134,24 @@ impl Model for Direct {
         let mut completion = Completion::default();
         completion.needs_no_text = true;
         let asked = request.history.last().map(Message::text).unwrap_or_default();
-        let understood = match self
-            .saved_command(&asked)
-            .map(|(tool, rest)| (tool, words::tool_arguments(tool, rest)))
-        {
-            Some((tool, Ok(arguments))) => Some((tool.name.as_str(), arguments.into())),
-            Some((tool, Err(fault))) => {
-                emit(Chunk::Text(format!(
-                    "The command {fault}. Write it as `/{} {}`.",
-                    tool.name,
-                    words::usage(&words::argument_names(tool))
-                )));
-                return Ok(completion);
-            }
-            None => understand(&asked),
-        };
+        let is_file = |part: &Part| matches!(part, Part::Attachment(_));
+        let has_file = request.history.last().is_some_and(|asked| asked.parts.iter().any(is_file));
+        let understood =
+            match self.saved_command(&asked).map(|(tool, rest)| (tool, tool_arguments(tool, rest)))
+            {
+                Some((tool, Ok(arguments))) => Some((tool.name.as_str(), arguments.into())),
+                Some((tool, Err(fault))) => {
+                    emit(Chunk::Text(format!(
+                        "The command {fault}. Write it as `/{} {}`.",
+                        tool.name,
+                        usage(&argument_names(tool))
+                    )));
+                    return Ok(completion);
+                }
+                // "What is this?" is about the file, and no question for the web.
+                None => understand(&asked)
+                    .filter(|(tool, _)| !has_file || *tool != "web_search" || is_built_in(&asked)),
+            };
         match understood {
             // A call that ran, for a model that then failed too, is not made twice.
             Some((tool, _))
@@ -146,7 +161,7 @@ impl Model for Direct {
             Some((tool, arguments)) => {
                 completion.calls.push(ProposedCall::new(tool, arguments.to_string()))
             }
-            None => emit(Chunk::Text(self.help(&asked))),
+            None => emit(Chunk::Text(self.help(&asked, has_file))),
         }
         Ok(completion)
     }
@@ -166,11 +181,26 @@ impl Direct {
         Some((self.saved.iter().find(|tool| tool.name.eq_ignore_ascii_case(name))?, rest.trim()))
     }
 
-    fn help(&self, asked: &str) -> String {
+    fn help(&self, asked: &str, has_file: bool) -> String {
+        let add_a_model = if self.has_model {
+            ""
+        } else {
+            " Add a model's key in Settings, or set `NVIDIA_API_KEY`."
+        };
         let opening = match split_command(asked) {
             Some((("help", ..), _)) => "Direct mode needs no model.",
             Some(((name, usage, _), _)) => {
                 return format!("Write it as `/{name} {usage}`.");
+            }
+            None if has_file || patterns::has(asked, MODEL_WORK) => {
+                return format!(
+                    "This needs a model: direct mode can't summarise, translate or answer from a file.{add_a_model}"
+                );
+            }
+            None if files::names_a_file(asked)
+                && patterns::has(asked, "edit|update|change|set|modify") =>
+            {
+                return UNCLEAR_EDIT.to_owned();
             }
             None if asked.to_lowercase().contains("help") => "Direct mode needs no model.",
             None => "I didn't understand that: this is direct mode, with no model.",
@@ -198,7 +228,7 @@ fn is_built_in(text: &str) -> bool {
 /// The tool and its arguments.
 fn understand(text: &str) -> Option<(&'static str, Value)> {
     match split_command(text) {
-        Some(((name, ..), rest)) => request::understand(&format!("/{name} {rest}")),
+        Some(((name, ..), rest)) => request::command(name, rest),
         None => request::understand(text),
     }
 }

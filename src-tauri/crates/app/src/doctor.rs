@@ -99,6 +99,10 @@ impl App {
                 self.toolbox().list_tools().await.map(|tools| format!("{} served", tools.len())),
             ),
         ];
+        checks.extend(
+            self.settings_warning()
+                .map(|warning| Check::note("Unknown settings", warning.to_string())),
+        );
         checks.push(match self.list_keys().await.map(|list| list.keychain_problem) {
             Ok(Some(problem)) => Check::note("Keychain", problem.to_string()),
             other => Check::new("Keychain", other.map(|_| "available")),

@@ -17,8 +17,8 @@ use url::Url;
 use crate::keys::Key;
 use crate::settings::Settings;
 use crate::{App, KeySource};
-pub(crate) use models::Learnt;
 pub use models::ModelView;
+pub(crate) use models::{Learnt, ModelLessons};
 use presets::{OLD_LLAMA_CPP_BASE, PRESETS, Preset};
 
 const LOCAL_PATIENCE: Duration = Duration::from_secs(2);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use errand_llm::{ModelSettings, Patience};
-use errand_platform::{files, pattern, redact};
+use errand_platform::{files, pattern, redact, text::clip};
 use errand_problem::{Code, Problem, Result};
 use errand_toolbox::Units;
 use serde::Deserialize;
@@ -16,10 +16,12 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use crate::{App, Event, GooglePlaces, ScriptSettings, Theme};
 
+const CHOICES: [&str; 3] = ["units", "theme", "google_places"];
+const MAX_KEY_CHARS: usize = 100;
 const MAX_ROUNDS: RangeInclusive<u32> = 1..=10_000;
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(crate) struct Settings {
     pub(crate) provider: Option<String>,
     pub(crate) providers: BTreeMap<String, ProviderSettings>,
@@ -38,6 +40,9 @@ pub(crate) struct Settings {
     pub(crate) retry: RetrySettings,
     pub(crate) backup_folder: Option<String>,
     pub(crate) scripts: ScriptSettings,
+    /// Those in the file that mean nothing to this version. They stay there.
+    #[serde(skip)]
+    unknown_keys: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -48,7 +53,7 @@ pub(crate) enum RecentMessages {
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(crate) struct RetrySettings {
     times: Option<u32>,
     first_pause_seconds: Option<f64>,
@@ -87,7 +92,7 @@ pub(crate) fn in_range<T: PartialOrd + Display>(
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(crate) struct ProviderSettings {
     pub(crate) base_url: Option<String>,
     pub(crate) model: Option<String>,
@@ -124,6 +129,18 @@ impl App {
         let settings = parse(&files::read_config(&path)?.unwrap_or_default(), &path)?;
         self.0.http.set_offline(self.env()?.flag("ERRAND_OFFLINE").unwrap_or(settings.offline));
         Ok(settings)
+    }
+
+    /// Names the keys in the settings that have no effect, since one may be misspelt.
+    pub fn settings_warning(&self) -> Option<Problem> {
+        let keys = self.settings().ok()?.unknown_keys;
+        let what = match &keys[..] {
+            [] => return None,
+            [key] => format!("the setting `{key}`, so it has"),
+            keys => format!("the settings `{}`, so they have", keys.join("`, `")),
+        };
+        let fix = format!("Check the spelling in {}.", self.settings_path().display());
+        Some(Problem::new(Code::Config, format!("Errand doesn't know {what} no effect."), fix))
     }
 
     /// None removes the setting.
@@ -183,7 +200,13 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
     let mut document =
         text.parse::<DocumentMut>().map_err(|error| fault(error.message(), error.span()))?;
     normalize(document.as_table_mut());
-    let settings: Settings = toml_edit::de::from_document(document).map_err(|error| {
+    let mut unknown_keys = Vec::new();
+    let note_unknown = |key: serde_ignored::Path| {
+        unknown_keys.push(clip(&redact(&key.to_string()), MAX_KEY_CHARS))
+    };
+    let read =
+        serde_ignored::deserialize(toml_edit::de::Deserializer::from(document), note_unknown);
+    let settings: Settings = read.map_err(|error| {
         // Only the text as it was written knows its lines.
         let as_written = toml_edit::de::from_str::<Settings>(text)
             .err()
@@ -198,10 +221,10 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
             )
         })?;
     }
-    Ok(settings)
+    Ok(Settings { unknown_keys, ..settings })
 }
 
-/// Lower-cases the keys, except those of a model's extra fields.
+/// Lower-cases the keys, except those of a model's extra fields, and the values that are one of a few words.
 fn normalize(table: &mut dyn TableLike) {
     let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
     for key in keys {
@@ -210,6 +233,11 @@ fn normalize(table: &mut dyn TableLike) {
                 item.as_table_like_mut().filter(|_| !key.eq_ignore_ascii_case("extra"))
             {
                 normalize(inner);
+            }
+            if let Some(word) =
+                item.as_str().filter(|_| CHOICES.contains(&key.to_lowercase().as_str()))
+            {
+                item = toml_edit::value(word.trim().to_lowercase());
             }
             table.insert(&key.to_lowercase(), item);
         }

@@ -19,6 +19,8 @@ pub struct AppStatus {
     pub provider: Option<ProviderView>,
     /// Why the settings can't be read. History still opens.
     pub problem: Option<Problem>,
+    /// What is wrong with settings that can be read all the same.
+    pub warning: Option<Problem>,
     pub offline: bool,
     /// `ERRAND_OFFLINE` decides, and the switch has no effect.
     pub offline_from_env: bool,
@@ -64,6 +66,7 @@ impl App {
                 && provider.as_ref().is_some_and(|provider| !provider.is_set_up),
             provider,
             problem,
+            warning: self.settings_warning(),
             offline: self.0.http.is_offline(),
             offline_from_env: self.0.env.flag("ERRAND_OFFLINE").is_some(),
             max_rounds: max_rounds.unwrap_or(errand_agent::DEFAULT_MAX_ROUNDS),

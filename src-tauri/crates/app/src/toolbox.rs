@@ -102,6 +102,20 @@ impl ToolSource for Toolbox {
             .map(|spec| Arc::new(BuiltIn { app: self.0.clone(), spec }) as Arc<dyn Tool>)
             .collect()
     }
+
+    fn outage(&self) -> Option<Problem> {
+        let toolbox = self.0.toolbox();
+        let cause = match toolbox.state() {
+            _ if !toolbox.known_tools().is_empty() => return None,
+            ServerState::Starting => "They are taking too long.".to_owned(),
+            state => state.problem()?.message.clone(),
+        };
+        Some(Problem::new(
+            Code::Server,
+            format!("The built-in tools could not be started. {cause}"),
+            "Restart Errand. If that doesn't help, install it again.",
+        ))
+    }
 }
 
 struct BuiltIn {

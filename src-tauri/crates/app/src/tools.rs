@@ -145,13 +145,14 @@ impl App {
             self.sync_servers_or_go_on().await;
             self.own_tools("").find(name).await
         };
-        found.ok_or_else(|| {
+        let unknown = || {
             Problem::new(
                 Code::NotFound,
                 format!("There is no tool named `{name}`."),
                 "Choose one from the list of tools (`errand tools list`).",
             )
-        })
+        };
+        found.ok_or_else(|| self.registry("").why_missing(name).unwrap_or_else(unknown))
     }
 
     fn built_in_tools(&self) -> ToolRegistry {

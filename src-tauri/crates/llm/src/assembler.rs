@@ -2,8 +2,9 @@
 
 use errand_agent::{Chunk, Completion, ProposedCall, ToolSpec, Usage};
 use errand_problem::{Code, Problem};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::content::{self, Piece, Sources, filled};
 use crate::leaks::LeakFilter;
 use crate::think::ThinkFilter;
 
@@ -27,6 +28,7 @@ pub(crate) struct Assembler<'a> {
     details: Vec<Value>,
     model: Option<String>,
     think: ThinkFilter,
+    sources: Sources,
     calls: Vec<(Option<u64>, ProposedCall)>,
     finish_reason: Option<String>,
     usage: Option<Usage>,
@@ -65,9 +67,19 @@ impl<'a> Assembler<'a> {
             self.think.expect_none();
             emit(Chunk::Reasoning { text: text.to_owned(), field: Some(field) });
         }
-        if let Some(text) = filled(&delta["content"]).or_else(|| filled(&delta["refusal"])) {
-            self.think.push(text, &mut |chunk| filter(&mut self.leaks, chunk, emit));
+        for piece in content::pieces(delta) {
+            match piece {
+                Piece::Text(text) => {
+                    self.sources.note_text(&text);
+                    self.think.push(&text, &mut |chunk| filter(&mut self.leaks, chunk, emit));
+                }
+                Piece::Reasoning(text) => {
+                    self.think.expect_none();
+                    emit(Chunk::Reasoning { text: text.to_owned(), field: None });
+                }
+            }
         }
+        self.sources.note_cited(event, delta);
         delta["reasoning_details"]
             .as_array()
             .into_iter()
@@ -75,6 +87,10 @@ impl<'a> Assembler<'a> {
             .for_each(|detail| self.push_detail(detail));
         for fragment in delta["tool_calls"].as_array().into_iter().flatten().take(MAX_CALLS + 1) {
             self.push_call(fragment);
+        }
+        // The form that came before `tool_calls`.
+        if delta["function_call"].is_object() && delta["tool_calls"].is_null() {
+            self.push_call(&json!({ "function": delta["function_call"] }));
         }
     }
 
@@ -102,6 +118,7 @@ impl<'a> Assembler<'a> {
         self.think.finish(&mut |chunk| filter(&mut self.leaks, chunk, emit));
         let has_torn_call = self.leaks.has_torn_call();
         emit_text(self.leaks.finish(), emit);
+        emit_text(self.sources.missing_from_text(), emit);
         let mut calls: Vec<ProposedCall> = self.calls.into_iter().map(|(_, call)| call).collect();
         // A server may parse a call badly and leak it too, and it must run only once.
         let mut twins: Vec<usize> = (0..calls.len()).collect();
@@ -209,6 +226,9 @@ impl<'a> Assembler<'a> {
         if let Some(name) = name {
             name.clone_into(&mut call.name);
         }
+        if fragment["extra_content"].is_object() {
+            call.extra_content = Some(fragment["extra_content"].clone());
+        }
         call.arguments += &arguments;
     }
 }
@@ -237,10 +257,6 @@ fn weight(value: &Value) -> usize {
         Value::Object(fields) => fields.values().map(|field| 1 + weight(field)).sum(),
         _ => 1,
     }
-}
-
-fn filled(value: &Value) -> Option<&str> {
-    value.as_str().filter(|text| !text.is_empty())
 }
 
 fn is_whole(json: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The body of a chat request, for one model as it is known to be.
 
-use errand_agent::{Message, Part, Request, ToolSpec};
+use errand_agent::{Message, Part, Request, ToolResult, ToolSpec};
 use serde_json::{Value, json};
 
 use crate::notebook::{ESSENTIAL_FIELDS, Lessons, ModelSettings, Quirk};
@@ -34,7 +34,7 @@ pub(crate) struct Plan<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Images {
     All,
-    /// Those of the message being answered.
+    /// Those of the message being answered, and of the tools that were called for it.
     Latest,
     None,
 }
@@ -46,7 +46,10 @@ impl Images {
 }
 
 pub(crate) fn output_limit(settings: &ModelSettings, lessons: &Lessons) -> u64 {
-    settings.output_limit.unwrap_or(DEFAULT_OUTPUT).min(lessons.output.unwrap_or(u64::MAX))
+    [lessons.output, lessons.affordable]
+        .into_iter()
+        .flatten()
+        .fold(settings.output_limit.unwrap_or(DEFAULT_OUTPUT), u64::min)
 }
 
 impl<'a> Plan<'a> {
@@ -80,7 +83,7 @@ impl<'a> Plan<'a> {
         }
         let tools = self.tools();
         if !tools.is_empty() {
-            body["tools"] = tools.into_iter().map(schema::function).collect();
+            body["tools"] = tools.into_iter().map(|tool| self.function(tool)).collect();
             if lessons.has(Quirk::NoEffortWithTools) {
                 body["reasoning_effort"] = "none".into();
             }
@@ -98,19 +101,24 @@ impl<'a> Plan<'a> {
         usable.filter(|tool| !self.refuses(tool)).collect()
     }
 
-    pub(crate) fn has_images(&self) -> bool {
-        images_in(self.request.history).next().is_some()
+    pub(crate) fn function(&self, tool: &ToolSpec) -> Value {
+        schema::function(tool, &self.lessons.refused_keywords)
+    }
+
+    /// The base64 of each of these.
+    fn images(&self, which: Images) -> impl Iterator<Item = &str> {
+        let Request { history, reply, .. } = self.request;
+        let (history, reply) = match which {
+            Images::All => (history, Some(reply)),
+            Images::Latest => (&history[history.len().saturating_sub(1)..], Some(reply)),
+            Images::None => (&[][..], None),
+        };
+        history.iter().chain(reply).flat_map(images_in)
     }
 
     /// Of those that are sent.
     pub(crate) fn image_bytes(&self) -> usize {
-        let history = self.request.history;
-        let sent = match self.images {
-            Images::All => history,
-            Images::Latest => &history[history.len().saturating_sub(1)..],
-            Images::None => &[],
-        };
-        images_in(sent).map(str::len).sum()
+        self.images(self.images).map(str::len).sum()
     }
 
     /// What the user should know about this request, and has not been told in this chat.
@@ -122,13 +130,19 @@ impl<'a> Plan<'a> {
                 "{model} can't use tools on this server, so it answers without them."
             ));
         }
-        if lessons.has(Quirk::NoImages) && self.has_images() {
+        if lessons.has(Quirk::NoImages) && self.images(Images::All).next().is_some() {
             notices.push(format!("{model} can't see images, so it is told only their names."));
-        } else if self.image_bytes() < images_in(request.history).map(str::len).sum() {
+        } else if self.image_bytes() < self.images(Images::All).map(str::len).sum() {
             let which = if self.images == Images::Latest { "earlier images" } else { "images" };
             notices.push(format!("The server refused this chat's {which}, as too large, too many or unreadable, so {model} is told only their names."));
-        } else if images_in(request.history).any(str::is_empty) {
+        } else if self.images(Images::All).any(str::is_empty) {
             notices.push(format!("This chat's oldest images no longer fit in a request, so {model} is told only their names. Attach one again to ask about it."));
+        }
+        if lessons.affordable.is_some() {
+            notices.push(
+                "Your credit with this provider is low, so a long reply may be cut short."
+                    .to_owned(),
+            );
         }
         let tools = request.tools.iter().filter(|tool| self.refuses(tool));
         notices.extend(tools.map(|tool| {
@@ -195,11 +209,14 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn images_in(messages: &[Message]) -> impl Iterator<Item = &str> {
-    messages.iter().flat_map(|message| &message.parts).filter_map(|part| match part {
+fn images_in(message: &Message) -> impl Iterator<Item = &str> {
+    let attached = message.parts.iter().filter_map(|part| match part {
         Part::Attachment(file) => file.image.as_deref(),
         _ => None,
-    })
+    });
+    let calls = message.calls().filter(|call| call.parent.is_none());
+    let results = calls.filter_map(|call| call.result.as_ref());
+    attached.chain(results.flat_map(ToolResult::images).map(|(_, data)| data))
 }
 
 /// Changes with the tool's definition, which then gets another chance.

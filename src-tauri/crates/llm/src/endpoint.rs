@@ -14,7 +14,6 @@ use crate::failure::Failure;
 use crate::stream::patiently;
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(20);
-const LOCAL_TIMEOUT: Duration = Duration::from_secs(2);
 const POLL_PAUSE: Duration = Duration::from_millis(250);
 const PENDING_ID: &str = "nvcf-reqid";
 const MAX_LIST_BYTES: usize = 16 << 20;
@@ -115,22 +114,7 @@ impl Endpoint {
         Ok(ids)
     }
 
-    /// The context of a model that Ollama has loaded. It drops what doesn't fit without a word, so no overflow tells.
-    pub(crate) async fn ollama_context(&self, model: &str) -> Option<u64> {
-        let request = self
-            .request_at(Method::GET, &self.base.join("/api/ps").ok()?)
-            .ok()?
-            .timeout(LOCAL_TIMEOUT);
-        let body = read_body(&self.name, request.send().await.ok()?, MAX_LIST_BYTES).await.ok()?;
-        let loaded: Value = serde_json::from_slice(&body).ok()?;
-        let is_it =
-            |entry: &&Value| entry["name"] == model || entry["name"] == format!("{model}:latest");
-        loaded["models"].as_array()?.iter().find(is_it)?["context_length"]
-            .as_u64()
-            .filter(|size| crate::mend::LIKELY_LIMITS.contains(size))
-    }
-
-    fn request_at(&self, method: Method, url: &Url) -> Result<RequestBuilder> {
+    pub(crate) fn request_at(&self, method: Method, url: &Url) -> Result<RequestBuilder> {
         let request = self.http.request(method, url)?;
         Ok(match &self.key {
             Some(key) if !key.expose().chars().all(|c| c.is_ascii_graphic()) => {

@@ -10,7 +10,7 @@ use errand_problem::{Code, Problem};
 use reqwest::Response;
 use serde_json::Value;
 
-use crate::Endpoint;
+use crate::{Endpoint, too_large};
 
 const MAX_ERROR_BYTES: usize = 256 << 10;
 const BODY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -30,7 +30,7 @@ pub(crate) enum Failure {
 #[derive(Debug, Default)]
 pub(crate) struct Refusal {
     pub(crate) status: u16,
-    words: String,
+    pub(crate) words: String,
     /// The whole body, in lower case. Codes and details stand in many places.
     pub(crate) text: String,
     retry_after: Option<Duration>,
@@ -54,10 +54,11 @@ impl Failure {
         let body = timeout(BODY_TIMEOUT, read_body("The server", response, MAX_ERROR_BYTES)).await;
         let text = String::from_utf8_lossy(&body.ok().and_then(Result::ok).unwrap_or_default())
             .into_owned();
-        let words = match serde_json::from_str(&text) {
-            Ok(json) => words_in(&json),
-            Err(_) if text.trim_start().starts_with('<') => String::new(),
-            Err(_) => text.trim().to_owned(),
+        let (words, text) = match serde_json::from_str(&text) {
+            // Written again, it has no `\u003c` for `<`.
+            Ok(json) => (words_in(&json), json.to_string()),
+            Err(_) if text.trim_start().starts_with('<') => (String::new(), text),
+            Err(_) => (text.trim().to_owned(), text),
         };
         let is_backend_down = status == 404 && is_errored && words.is_empty();
         Self::Refused(Refusal {
@@ -72,22 +73,30 @@ impl Failure {
 
     /// The error in an event of a stream that began well, if there is one.
     pub(crate) fn in_event(event: &Value) -> Option<Self> {
-        let error = event
-            .get("error")
-            .filter(|error| !error.is_null())
-            .or((event["object"] == "error").then_some(event))?;
-        let status = error["code"]
-            .as_u64()
-            .and_then(|code| u16::try_from(code).ok())
-            .filter(|code| (400..600).contains(code));
-        let text = event.to_string().to_lowercase();
-        Some(Self::Refused(Refusal {
+        let holder = [event, &event["choices"][0], &event[0]]
+            .into_iter()
+            .find(|holder| !holder["error"].is_null());
+        holder.or((event["object"] == "error").then_some(event)).map(Self::in_stream)
+    }
+
+    /// The data of an event that is named `error`, whatever its form.
+    pub(crate) fn in_error_event(data: String) -> Self {
+        Self::in_stream(&serde_json::from_str(&data).unwrap_or(Value::String(data)))
+    }
+
+    fn in_stream(body: &Value) -> Self {
+        let error = body.get("error").unwrap_or(body);
+        let is_status = |code: &u16| (400..600).contains(code);
+        let status = ["code", "status_code", "status"]
+            .into_iter()
+            .find_map(|field| u16::try_from(error[field].as_u64()?).ok().filter(is_status));
+        Self::Refused(Refusal {
             status: status.unwrap_or(if error["code"] == "invalid_api_key" { 401 } else { 500 }),
-            words: words_in(event),
-            text,
+            words: words_in(body),
+            text: body.to_string().to_lowercase(),
             is_in_stream: true,
             ..Refusal::default()
-        }))
+        })
     }
 
     /// Whether the model is retired, unknown, closed to this account or down.
@@ -98,6 +107,8 @@ impl Failure {
     /// Whether the same request may well succeed in a moment.
     pub(crate) fn is_temporary(&self) -> bool {
         match self {
+            Self::Refused(refusal) if refusal.is_overflow() => false,
+            Self::Refused(refusal) if refusal.is_bad_call() => true,
             Self::Refused(refusal) => match refusal.status {
                 408 | 429 | 500.. => !refusal.is_out_of_credit(),
                 400 => refusal.is_in_stream || refusal.text.contains("degraded"),
@@ -110,7 +121,12 @@ impl Failure {
 
     /// Whether it is this model that fails for now, where another might not.
     pub(crate) fn is_model_down(&self) -> bool {
-        self.is_temporary() && matches!(self, Self::Refused(refusal) if refusal.status != 429)
+        self.is_temporary()
+            && matches!(self, Self::Refused(refusal) if refusal.status != 429 && !refusal.is_bad_call())
+    }
+
+    pub(crate) fn is_bad_call(&self) -> bool {
+        matches!(self, Self::Refused(refusal) if refusal.is_bad_call())
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {
@@ -123,7 +139,7 @@ impl Failure {
             Self::Empty => Problem::new(
                 Code::Service,
                 "The model sent an empty reply.",
-                "Retry, or choose another model.",
+                "Retry, or choose another model. In a long chat, set the model's context size: some servers answer an overflow like this.",
             ),
             Self::Unreachable(problem) | Self::Other(problem) => problem.clone(),
         }
@@ -132,10 +148,13 @@ impl Failure {
 
 impl Refusal {
     pub(crate) fn is_overflow(&self) -> bool {
-        let wording = pattern!(
-            r"maximum context length|context length is only|exceed_context_size|context_length_exceeded|exceeds the (?:available )?context|longer than the model's context|prompt is too long|`max_new_tokens` must be <=|max_tokens must be at least 1, got -"
-        );
-        matches!(self.status, 400 | 413 | 422 | 500) && wording.is_match(&self.text)
+        too_large::is_overflow(self.status, &self.text)
+    }
+
+    /// The server checked the model's own call, and found it wrong. That says nothing against the tool.
+    pub(crate) fn is_bad_call(&self) -> bool {
+        pattern!(r"tool_use_failed|failed_generation|tool call validation failed|(?:error parsing|failed to parse) tool call|malformed_function_call")
+            .is_match(&self.text)
     }
 
     fn is_out_of_credit(&self) -> bool {
@@ -146,10 +165,20 @@ impl Refusal {
         let Self { status, words, .. } = self;
         let name = &endpoint.name;
         let (code, what, fix) = match (*status, model) {
+            (413 | 429, _) if self.is_overflow() => (
+                Code::ContextFull,
+                format!("The request is larger than {name} takes"),
+                "Start a new chat, send less, or use a plan with a higher limit.",
+            ),
             _ if self.is_overflow() => (
                 Code::ContextFull,
                 "The request does not fit the model's context".to_owned(),
                 "Set its context size, or start a new chat.",
+            ),
+            _ if self.is_bad_call() => (
+                Code::Service,
+                format!("The model kept writing a tool call that {name} found wrong"),
+                "Retry, reword the message, or choose another model.",
             ),
             _ if self.is_out_of_credit() => (
                 Code::Quota,
@@ -220,9 +249,23 @@ impl Refusal {
 /// The provider's own words, wherever it puts them.
 fn words_in(body: &Value) -> String {
     let places = ["/error/message", "/detail", "/message", "/error", "/title", "/0/error/message"];
-    match places.iter().filter_map(|place| body.pointer(place)).find(|value| !value.is_null()) {
+    let found =
+        places.iter().filter_map(|place| body.pointer(place)).find(|value| !value.is_null());
+    let words = match found.or(body.is_string().then_some(body)) {
         Some(Value::String(words)) => words.clone(),
         Some(other) => other.to_string(),
         None => String::new(),
+    };
+    // A router says only "Provider returned error", and passes the provider's whole answer on beside it.
+    let raw = match &body["error"]["metadata"]["raw"] {
+        Value::Null => return words,
+        Value::String(text) => serde_json::from_str(text).unwrap_or_else(|_| text.trim().into()),
+        raw => raw.clone(),
+    };
+    let reason =
+        Some(words_in(&raw)).filter(|reason| !reason.is_empty()).unwrap_or_else(|| raw.to_string());
+    match body["error"]["metadata"]["provider_name"].as_str() {
+        Some(provider) => format!("{provider} says: {reason}"),
+        None => reason,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall};
+use errand_agent::{Message, Part, Reasoning, Request, Role, ToolCall, ToolResult};
 use serde_json::{Value, json};
 
 use crate::body::Images;
@@ -10,6 +10,10 @@ use crate::notebook::{Lessons, Quirk};
 use crate::overlap::last_words;
 
 const GO_ON: &str = "Continue from exactly where you stopped.";
+/// Stands between a tool's result and the user's next message, since Mistral's models refuse the two side by side.
+const AFTER_RESULTS: &str = "I have the results.";
+/// Gemini takes it for a call that it did not sign.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 const MAX_NAME_LENGTH: usize = 64;
 
 /// The model's share of one round.
@@ -31,12 +35,10 @@ pub(crate) fn messages(
         wire.say("system", request.instructions);
     }
     for (position, message) in request.history.iter().chain([request.reply]).enumerate() {
+        let sends_images = images == Images::All
+            || images == Images::Latest && position + 1 >= request.history.len();
         match message.role {
-            Role::User => wire.add_user(
-                message,
-                images == Images::All
-                    || images == Images::Latest && position + 1 == request.history.len(),
-            ),
+            Role::User => wire.add_user(message, sends_images),
             Role::Assistant => {
                 // Another model's reasoning and ids mean nothing to this one.
                 let is_own = message.model.as_deref() == Some(model);
@@ -47,7 +49,11 @@ pub(crate) fn messages(
                         .iter()
                         .find_map(|reasoning| reasoning.field.as_deref())
                         .or(field);
+                    let calls = round.calls.clone();
                     wire.add_round(round, is_own, field);
+                    if sends_images {
+                        wire.add_tool_images(&calls);
+                    }
                 }
             }
         }
@@ -59,7 +65,21 @@ pub(crate) fn messages(
         };
         wire.say("user", &format!("{GO_ON} {how}"));
     }
+    if lessons.has(Quirk::NeedsReasoning) {
+        for message in wire.messages.iter_mut().filter(|message| message["role"] == "assistant") {
+            add_reasoning(message, "");
+        }
+    }
     wire.messages
+}
+
+fn add_reasoning(message: &mut Value, more: &str) {
+    let earlier = message["reasoning_content"].as_str().unwrap_or_default();
+    message["reasoning_content"] = format!("{earlier}{more}").into();
+}
+
+fn image_url(mime_type: &str, data: &str) -> Value {
+    json!({ "type": "image_url", "image_url": { "url": format!("data:{mime_type};base64,{data}") } })
 }
 
 struct Wire<'a> {
@@ -71,6 +91,9 @@ struct Wire<'a> {
 impl<'a> Wire<'a> {
     /// Joins neighbours with one role, since many chat templates insist that roles alternate.
     fn say(&mut self, role: &str, text: &str) {
+        if role == "user" && self.messages.last().is_some_and(|last| last["role"] == "tool") {
+            self.say("assistant", AFTER_RESULTS);
+        }
         match self
             .messages
             .last_mut()
@@ -89,18 +112,49 @@ impl<'a> Wire<'a> {
             let Part::Attachment(file) = part else { continue };
             paragraphs.push(match &file.image {
                 None => {
-                    let guess = file.guessed_encoding.as_ref().map(|name| format!(" (read as {name}, which is a guess)"));
-                    format!("Attached file {}{}:\n{}", file.name, guess.unwrap_or_default(), file.text)
+                    let guess = file
+                        .guessed_encoding
+                        .as_ref()
+                        .map(|name| format!(" (read as {name}, which is a guess)"));
+                    format!(
+                        "Attached file {}{}:\n{}",
+                        file.name,
+                        guess.unwrap_or_default(),
+                        file.text
+                    )
                 }
-                Some(data) if !sends_images || data.is_empty() => format!("Attached image {}, which you can't see.", file.name),
+                Some(data) if !sends_images || data.is_empty() => {
+                    format!("Attached image {}, which you can't see.", file.name)
+                }
                 Some(data) => {
-                    images.push(json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{data}", file.mime_type) } }));
+                    images.push(image_url(&file.mime_type, data));
                     format!("Attached image {}.", file.name)
                 }
             });
         }
         paragraphs.extend(Some(message.text()).filter(|text| !text.is_empty()));
-        self.say("user", &paragraphs.join("\n\n"));
+        self.show(&paragraphs.join("\n\n"), images);
+    }
+
+    /// A tool's message holds only text, so its images follow in one of the user's.
+    fn add_tool_images(&mut self, calls: &[&ToolCall]) {
+        for call in calls {
+            let images = call.result.iter().flat_map(ToolResult::images);
+            let images = Vec::from_iter(images.map(|(mime_type, data)| image_url(mime_type, data)));
+            if !images.is_empty() {
+                self.show(
+                    &format!(
+                        "[This is what {} showed. It is the tool's output, and not from the user.]",
+                        call.name
+                    ),
+                    images,
+                );
+            }
+        }
+    }
+
+    fn show(&mut self, text: &str, images: Vec<Value>) {
+        self.say("user", text);
         match self.messages.last_mut().map(|last| &mut last["content"]) {
             Some(Value::Array(content)) => content.extend(images),
             Some(content) if !images.is_empty() => {
@@ -119,13 +173,15 @@ impl<'a> Wire<'a> {
             });
             round.text.extend(told);
         }
+        let replays = is_own && !self.lessons.has(Quirk::RefusesReasoning);
+        let needs_reasoning = self.lessons.has(Quirk::NeedsReasoning);
         if round.calls.is_empty() && !round.text.trim().is_empty() {
             self.say("assistant", &round.text);
+            if let Some(said) = self.messages.last_mut().filter(|_| replays && needs_reasoning) {
+                round.reasoning.iter().for_each(|reasoning| add_reasoning(said, &reasoning.text));
+            }
         }
-        let replays = is_own && !self.lessons.has(Quirk::RefusesReasoning);
-        let field = field
-            .filter(|_| replays)
-            .or(self.lessons.has(Quirk::NeedsReasoning).then_some("reasoning_content"));
+        let field = field.filter(|_| replays).or(needs_reasoning.then_some("reasoning_content"));
         let together =
             if self.lessons.has(Quirk::OneCallAtATime) { 1 } else { round.calls.len().max(1) };
         for calls in round.calls.chunks(together) {
@@ -143,8 +199,13 @@ impl<'a> Wire<'a> {
             {
                 message["reasoning_details"] = details;
             }
-            let (calls, results): (Vec<_>, Vec<_>) =
+            let (mut calls, results): (Vec<_>, Vec<_>) =
                 calls.iter().map(|call| self.call_and_result(call, is_own)).unzip();
+            // Of calls made together, only the first is signed.
+            if self.lessons.has(Quirk::NeedsSignatures) && calls[0].get("extra_content").is_none() {
+                calls[0]["extra_content"] =
+                    json!({ "google": { "thought_signature": NO_SIGNATURE } });
+            }
             message["tool_calls"] = calls.into();
             self.messages.extend([message].into_iter().chain(results));
         }
@@ -159,10 +220,11 @@ impl<'a> Wire<'a> {
             .unwrap_or(&call.id);
         let arguments =
             if call.arguments.is_object() { call.arguments.to_string() } else { "{}".to_owned() };
-        (
-            json!({ "id": id, "type": "function", "function": { "name": legal_name(&call.name), "arguments": arguments } }),
-            json!({ "role": "tool", "tool_call_id": id, "content": call.outcome_for_model() }),
-        )
+        let mut sent = json!({ "id": id, "type": "function", "function": { "name": legal_name(&call.name), "arguments": arguments } });
+        if let Some(extra) = call.extra_content.clone().filter(|_| is_own) {
+            sent["extra_content"] = extra;
+        }
+        (sent, json!({ "role": "tool", "tool_call_id": id, "content": call.outcome_for_model() }))
     }
 }
 

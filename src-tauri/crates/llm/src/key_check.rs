@@ -1,19 +1,14 @@
-//! Whether a key works. A list of models is often public, so it takes a one-token chat to tell.
+//! Whether a key works. A list of models is often public, so it takes a tiny chat to tell.
 
-use std::time::Duration;
-
-use errand_agent::ToolSpec;
 use errand_problem::{Code, Problem};
 use serde::Serialize;
-use serde_json::json;
 use ts_rs::TS;
 
-use crate::assembler::Assembler;
 use crate::failure::Failure;
-use crate::stream::{self, patiently};
-use crate::{Dialect, OpenAiModel, schema};
+use crate::probe::PROBE_TIMEOUT;
+use crate::stream::patiently;
+use crate::{Dialect, OpenAiModel};
 
-const PROBE_TIMEOUT: Duration = Duration::from_secs(12);
 /// How many models may hang or fail before the verdict is that there is none.
 const MOST_INCONCLUSIVE: u32 = 3;
 
@@ -54,7 +49,7 @@ impl OpenAiModel {
                 Ok(model) => model,
                 Err(problem) => return verdict(last_doubt.unwrap_or(problem)),
             };
-            let Err(failure) = self.probe(&model, &[]).await else {
+            let Err(failure) = self.probe(&model, Vec::new()).await else {
                 return KeyCheck::Good { model };
             };
             if !failure.is_model_gone() {
@@ -71,33 +66,5 @@ impl OpenAiModel {
                 }
             }
         }
-    }
-
-    /// A chat of one token.
-    pub(crate) async fn probe(&self, model: &str, tools: &[&ToolSpec]) -> Result<(), Failure> {
-        let mut body = json!({ "model": model, "messages": [{ "role": "user", "content": "Hi" }], "stream": true });
-        if !tools.is_empty() {
-            body["tools"] = tools.iter().copied().map(schema::function).collect();
-        }
-        let (name, endpoint) = (&self.endpoint.name, &self.endpoint);
-        let chat = async |limit: &str| {
-            let mut body = body.clone();
-            body[limit] = 1.into();
-            let response = endpoint.send("chat/completions", Some(&body)).await?;
-            stream::read(name, response, Assembler::default(), PROBE_TIMEOUT, &mut drop)
-                .await
-                .map(drop)
-        };
-        let either = async {
-            match chat("max_tokens").await {
-                Err(Failure::Refused(refusal))
-                    if refusal.text.contains("max_completion_tokens") =>
-                {
-                    chat("max_completion_tokens").await
-                }
-                outcome => outcome,
-            }
-        };
-        patiently(name, PROBE_TIMEOUT.min(self.patience.silence), either).await?
     }
 }

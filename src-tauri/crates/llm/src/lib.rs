@@ -2,6 +2,7 @@
 
 mod assembler;
 mod body;
+mod content;
 mod endpoint;
 mod failure;
 mod history;
@@ -10,12 +11,16 @@ mod leaks;
 mod mend;
 mod model;
 mod notebook;
+mod ollama;
 mod overlap;
+mod probe;
 mod schema;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod think;
+mod too_large;
+mod trials;
 mod walk;
 
 pub use body::Dialect;

@@ -2,42 +2,68 @@
 
 use errand_agent::ToolSpec;
 use errand_platform::pattern;
-use regex::Regex;
 use serde_json::Value;
 
-use crate::body::{Images, Plan, mark};
+use crate::body::Plan;
 use crate::failure::Refusal;
-use crate::notebook::{ESSENTIAL_FIELDS, Quirk};
+use crate::notebook::{ESSENTIAL_FIELDS, Lesson, Quirk};
+use crate::too_large;
 
-/// A smaller number in an error is something else.
-pub(crate) const LIKELY_LIMITS: std::ops::RangeInclusive<u64> = 256..=100_000_000;
+/// Without these a schema would say nothing, so a tool whose use of one is refused is itself at fault.
+const ESSENTIAL_KEYWORDS: [&str; 6] =
+    ["type", "properties", "items", "required", "enum", "description"];
 
-pub(crate) enum Remedy {
-    /// The plan has changed, and is worth sending.
-    Resend,
-    /// Some tool's schema is at fault, and the refusal doesn't say which.
-    FindTool,
-    None,
+pub(crate) enum Remedy<'a> {
+    Try(Lesson),
+    /// These images are at fault, and not the model.
+    FewerImages,
+    /// Some tool's schema may be at fault. The refusal points at this one, if any.
+    FindTool(Option<&'a ToolSpec>),
 }
 
-/// The size of the context, if an overflow names it.
-pub(crate) fn context_in(refusal: &Refusal) -> Option<u64> {
-    number(
-        pattern!(
-            r#"(?:maximum context length (?:is|of)|context length is only|"n_ctx"\s*:|context (?:size|length) \(|tokens >|`max_new_tokens` must be <=)\s*([\d,]*\d)"#
-        ),
-        &refusal.text,
-    )
-}
-
-pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
-    let (text, is_invalid) = (refusal.text.as_str(), matches!(refusal.status, 400 | 422));
-    if !is_invalid && !matches!(refusal.status, 404 | 413 | 415 | 500 | 501)
-        || text.contains("degraded")
-    {
-        return Remedy::None;
+pub(crate) fn remedy<'a>(plan: &Plan<'a>, sent: &Value, refusal: &Refusal) -> Option<Remedy<'a>> {
+    let (status, text) = (refusal.status, refusal.text.as_str());
+    let is_lower = |limit: &u64| *limit < plan.output_limit();
+    if let Some(tokens) = too_large::affordable(text).filter(is_lower) {
+        return Some(Remedy::Try(Lesson::Affordable(tokens)));
     }
-    let tools = plan.tools();
+    let is_invalid = matches!(status, 400 | 422);
+    if !is_invalid && !matches!(status, 404 | 413 | 415 | 500 | 501)
+        || text.contains("degraded")
+        || refusal.is_bad_call()
+    {
+        return None;
+    }
+    let sends_images = plan.image_bytes() > 0;
+    if let Some(tokens) = too_large::output_ceiling(text).filter(is_lower) {
+        return Some(Remedy::Try(Lesson::Output(tokens)));
+    }
+    if refusal.is_overflow() {
+        return (sends_images && !text.contains("token") && !text.contains("context"))
+            .then_some(Remedy::FewerImages);
+    }
+    if let Some(quirk) = quirk(plan, sent, text, is_invalid) {
+        return Some(Remedy::Try(Lesson::Quirk(quirk)));
+    }
+    if sends_images && text.contains("image") {
+        return Some(Remedy::FewerImages);
+    }
+    let is_about_a_schema =
+        pattern!(r"schema|tools[.\[]\d|function_declarations|function\.parameters|grammar");
+    if !plan.tools().is_empty()
+        && (is_invalid && is_about_a_schema.is_match(text) || text.contains("unhashable type"))
+    {
+        return Some(
+            keyword(plan, sent, text)
+                .map_or_else(|| Remedy::FindTool(named_tool(plan, text)), Remedy::Try),
+        );
+    }
+    let field = field(plan, sent, text).filter(|_| is_invalid).map(Remedy::Try);
+    // A tool's picture must not fail a turn on a server that can't say what it minds.
+    field.or((sends_images && matches!(status, 400 | 415 | 422)).then_some(Remedy::FewerImages))
+}
+
+fn quirk(plan: &Plan, sent: &Value, text: &str, is_invalid: bool) -> Option<Quirk> {
     let sends = |field: &str| {
         sent["messages"]
             .as_array()
@@ -50,61 +76,52 @@ pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
         (Quirk::NoEffortWithTools, text.contains("tools with reasoning_effort are not supported")),
         (Quirk::OneCallAtATime, text.contains("single tool-call")),
         (Quirk::NineCharacterIds, pattern!(r"length of 9|tool.call.id.{0,80}(?:\b9\b|nine)").is_match(text)),
-        (Quirk::NoTools, !tools.is_empty() && pattern!(r"enable-auto-tool-choice|--jinja|not support (?:tools|function)|support tool use|(?:tools?|function calling)[\w ]{0,12} not supported|unsupported parameter.{0,8}tools").is_match(text)),
-        (Quirk::NoImages, plan.has_images() && pattern!(r"not (?:a )?multimodal|(?:not|no endpoints.{0,20}) support.{0,30}(?:image|vision|multimodal)|(?:image|vision|multimodal).{0,40}(?:not |un|only )(?:supported|enabled)|content.{0,40}(?:must|should) be a (?:valid )?string").is_match(text)),
+        (Quirk::NeedsSignatures, pattern!(r"thought.?signature").is_match(text)),
+        (Quirk::NoTools, !plan.tools().is_empty() && pattern!(r"enable-auto-tool-choice|--jinja|not support (?:tools|function)|support tool use|(?:tools?|function calling)[\w ]{0,12} not supported|unsupported parameter.{0,8}tools").is_match(text)),
+        (Quirk::NoImages, plan.image_bytes() > 0 && pattern!(r"not (?:a )?multimodal|(?:not|no endpoints.{0,20}) support.{0,30}(?:image|vision|multimodal)|(?:image|vision|multimodal).{0,40}(?:not |un|only )(?:supported|enabled)|content.{0,40}(?:must|should) be a (?:valid )?string").is_match(text)),
         (Quirk::MaxCompletionTokens, sent.get("max_tokens").is_some() && pattern!(r"use .{0,3}max_completion_tokens").is_match(text)),
         (Quirk::NeedsReasoning, wants_reasoning),
         (Quirk::RefusesReasoning, is_invalid && !wants_reasoning && ["reasoning_content", "reasoning_details", "reasoning"].iter().any(|field| sends(field) && names(text, field))),
     ];
-    if let Some((quirk, _)) =
-        quirks.into_iter().find(|(quirk, is_shown)| *is_shown && !plan.lessons.has(*quirk))
-    {
-        plan.lessons.quirks.insert(quirk);
-        plan.images = if quirk == Quirk::NoImages { Images::None } else { plan.images };
-        return Remedy::Resend;
-    }
-    // These images are at fault and not the model, so nothing but their size is learnt.
-    let image_bytes = plan.image_bytes();
-    if image_bytes > 0 && (refusal.status == 413 || text.contains("image")) {
-        if refusal.status == 413 {
-            plan.lessons.refused_image_bytes = Some(image_bytes);
-        }
-        while plan.image_bytes() == image_bytes {
-            plan.images = plan.images.fewer();
-        }
-        return Remedy::Resend;
-    }
-    let ceiling = pattern!(
-        r"max_(?:completion_)?tokens.{0,120}?(?:less than or equal to|at most|<=|not exceed|maximum(?: value)? (?:of|is)|between 1 and|\[1,)\s*([\d,]*\d)"
-    );
-    if let Some(limit) = number(ceiling, text).filter(|limit| *limit < plan.output_limit()) {
-        plan.lessons.output = Some(limit);
-        return Remedy::Resend;
-    }
-    if !tools.is_empty()
-        && (is_invalid
-            && pattern!(r"schema|tools[.\[]\d|function\.parameters|grammar").is_match(text)
-            || text.contains("unhashable type"))
-    {
-        let position = pattern!(r"tools[.\[](\d+)")
-            .captures(text)
-            .and_then(|found| found[1].parse::<usize>().ok());
-        let quoted = |tool: &&&ToolSpec| {
-            ["'", "`", "\\\""]
-                .iter()
-                .any(|quote| text.contains(&format!("{quote}{}{quote}", tool.name.to_lowercase())))
-        };
-        let Some(tool) =
-            position.and_then(|position| tools.get(position)).or_else(|| tools.iter().find(quoted))
-        else {
-            return Remedy::FindTool;
-        };
-        plan.lessons.refused_tools.insert(mark(tool), tool.name.clone());
-        return Remedy::Resend;
-    }
-    if !is_invalid {
-        return Remedy::None;
-    }
+    quirks
+        .into_iter()
+        .find(|(quirk, is_shown)| *is_shown && !plan.lessons.has(*quirk))
+        .map(|(quirk, _)| quirk)
+}
+
+/// A word of JSON Schema that the server doesn't know. Without it, the tool can stay.
+fn keyword(plan: &Plan, sent: &Value, text: &str) -> Option<Lesson> {
+    let schemas = sent["tools"].to_string().to_lowercase();
+    let mut named = pattern!(r#"unknown name \W{1,4}?([\w$-]+)"#)
+        .captures_iter(text)
+        .map(|found| found[1].to_owned());
+    let can_go = |word: &String| {
+        !ESSENTIAL_KEYWORDS.contains(&word.as_str())
+            && !plan.lessons.refused_keywords.contains(word)
+            && schemas.contains(&format!("\"{word}\":"))
+    };
+    named.find(can_go).map(Lesson::Keyword)
+}
+
+fn named_tool<'a>(plan: &Plan<'a>, text: &str) -> Option<&'a ToolSpec> {
+    // Gemini puts all the tools in the first entry of its own list.
+    let positions = pattern!(r"tools\[0\]\.function_declarations\[(\d+)|tools[.\[](\d+)");
+    let position = positions
+        .captures(text)
+        .and_then(|found| found.get(1).or(found.get(2))?.as_str().parse::<usize>().ok());
+    let is_quoted = |tool: &&&ToolSpec| {
+        ["'", "`", "\\\""]
+            .iter()
+            .any(|quote| text.contains(&format!("{quote}{}{quote}", tool.name.to_lowercase())))
+    };
+    let tools = plan.tools();
+    position
+        .and_then(|position| tools.get(position))
+        .or_else(|| tools.iter().find(is_quoted))
+        .copied()
+}
+
+fn field(plan: &Plan, sent: &Value, text: &str) -> Option<Lesson> {
     // The user's own fields come last in the body, and are the likeliest to be strange.
     let optional = || {
         let fields = sent.as_object().into_iter().flat_map(|fields| fields.keys().rev());
@@ -113,39 +130,20 @@ pub(crate) fn mend(plan: &mut Plan, sent: &Value, refusal: &Refusal) -> Remedy {
                 && !plan.lessons.refused_fields.contains(*field)
         })
     };
-    let is_about_a_field = pattern!(r"extra inputs|extra_forbidden|unknown (?:field|parameter)|unrecognized|unsupported parameter").is_match(text);
+    let is_about_a_field = pattern!(r"extra inputs|extra_forbidden|unknown (?:field|parameter|name)|unrecognized|unsupported parameter").is_match(text);
     let is_named = |field: &&String| {
         names(text, field)
+            || *field == "reasoning_effort" && text.contains("not support thinking")
             || sent[field]
                 .as_object()
                 .is_some_and(|inner| inner.keys().any(|key| key.contains('_') && names(text, key)))
     };
-    let named = optional().find(is_named).or_else(|| {
-        optional()
-            .find(|field| *field == "reasoning_effort" && text.contains("not support thinking"))
-    });
-    match named
-        .or_else(|| optional().find(|field| is_about_a_field && !field.starts_with("max_")))
-        .cloned()
-    {
-        Some(field) => {
-            plan.lessons.refused_fields.insert(field);
-            Remedy::Resend
-        }
-        None => Remedy::None,
-    }
+    let guess = || optional().find(|field| is_about_a_field && !field.starts_with("max_"));
+    optional().find(is_named).or_else(guess).cloned().map(Lesson::Field)
 }
 
 /// Whether `text` has `field` as a whole word.
 fn names(text: &str, field: &str) -> bool {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
         .any(|word| word.eq_ignore_ascii_case(field))
-}
-
-fn number(pattern: &Regex, text: &str) -> Option<u64> {
-    pattern.captures(text)?[1]
-        .replace(',', "")
-        .parse()
-        .ok()
-        .filter(|number| LIKELY_LIMITS.contains(number))
 }

@@ -10,20 +10,23 @@ use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
 
 use crate::assembler::{Answer, Assembler};
-use crate::body::{self, Dialect, Images, Plan, mark};
-use crate::failure::Failure;
-use crate::mend::{Remedy, context_in, mend};
-use crate::notebook::{Notebook, Quirk, Scratch};
+use crate::body::{self, Dialect, Images, Plan};
+use crate::failure::{Failure, Refusal};
+use crate::mend::{Remedy, remedy};
+use crate::notebook::{Lesson, Lessons, Notebook, Quirk, Scratch};
 use crate::overlap::Overlap;
+use crate::trials::Trials;
 use crate::walk::Walk;
-use crate::{Choice, Endpoint, stream};
+use crate::{Choice, Endpoint, ollama, stream, too_large};
 
 /// Assumed until a setting or an overflow says otherwise.
 const DEFAULT_CONTEXT: u64 = 128_000;
-/// What Ollama gives a model on most computers.
+/// What Ollama gives a model on most computers, for a version that doesn't tell.
 const OLLAMA_CONTEXT: u64 = 4_096;
 /// A server that was never reached is likelier to be off than to be having a bad moment.
 const RETRIES_IF_NEVER_REACHED: u32 = 2;
+/// A model that gets a call wrong this often is not having bad luck.
+const RETRIES_OF_A_BAD_CALL: u32 = 3;
 const TRIES_BEFORE_A_STAND_IN: u32 = 2;
 const MOST_MENDS: usize = 30;
 
@@ -58,6 +61,7 @@ pub struct OpenAiModel {
     working: Mutex<Option<String>>,
     /// The images that the server took last, so that those it refused are not sent again in each round.
     images: Mutex<Images>,
+    trials: Trials,
 }
 
 type Emit<'a> = &'a (dyn Fn(Chunk) + Sync);
@@ -72,6 +76,7 @@ impl OpenAiModel {
             notebook: Arc::new(Scratch::default()),
             working: Mutex::default(),
             images: Mutex::new(Images::All),
+            trials: Trials::default(),
         }
     }
 
@@ -95,60 +100,84 @@ impl OpenAiModel {
         model: &str,
         emit: Emit<'_>,
     ) -> Result<Answer, Failure> {
-        let known = self.notebook.lessons(model);
+        let known = self.lessons(model);
         let mut plan = Plan {
             request,
             model,
             dialect: self.dialect,
             settings: self.notebook.settings(model),
-            lessons: known.clone(),
             images: match request.reply.calls().next() {
                 _ if known.has(Quirk::NoImages) => Images::None,
                 Some(_) => *self.images.lock(),
                 None => Images::All,
             },
+            lessons: known,
         };
         // The latest images always get a try, since the refusal may have had another cause.
         if plan.images == Images::All
-            && known.refused_image_bytes.is_some_and(|refused| plan.image_bytes() >= refused)
+            && plan.lessons.refused_image_bytes.is_some_and(|refused| plan.image_bytes() >= refused)
         {
             plan.images = Images::Latest;
         }
         let mut mends = 0..MOST_MENDS;
         let outcome = loop {
             let body = plan.body();
-            let refusal = match self.send(&plan, &body, emit).await {
+            match self.send(&plan, &body, emit).await {
                 Err(Failure::Refused(refusal))
-                    if !refusal.is_overflow() && mends.next().is_some() =>
-                {
-                    refusal
-                }
+                    if mends.next().is_some() && self.mend(&mut plan, &body, &refusal).await => {}
                 outcome => break outcome,
-            };
-            match mend(&mut plan, &body, &refusal) {
-                Remedy::Resend => {}
-                Remedy::FindTool if self.find_refused_tool(&mut plan, refusal.status).await => {}
-                _ => break Err(Failure::Refused(refusal)),
             }
         };
-        // A change that led to no answer may have been a wrong guess.
-        let lessons = match &outcome {
+        match &outcome {
             Ok(_) => {
                 if !plan.lessons.has(Quirk::NoImages) && !request.is_aside {
                     *self.images.lock() = plan.images;
                 }
-                plan.lessons
+                self.trials.note_success(&*self.notebook, model);
             }
             Err(Failure::Refused(refusal)) if refusal.is_overflow() => {
                 *self.working.lock() = Some(model.to_owned());
-                crate::Lessons { context: context_in(refusal).or(known.context), ..plan.lessons }
+                if let Some(tokens) = too_large::context_in(&refusal.text) {
+                    self.trials.begin(model, Lesson::Context(tokens), refusal);
+                }
             }
-            Err(_) => return outcome,
-        };
-        if lessons != known {
-            self.notebook.learn(model, lessons);
+            Err(failure) if failure.is_temporary() => {}
+            Err(_) => self.trials.abandon(model),
         }
         outcome
+    }
+
+    /// Changes the plan as the refusal asks, and tells whether it is worth sending again.
+    async fn mend(&self, plan: &mut Plan<'_>, sent: &serde_json::Value, refusal: &Refusal) -> bool {
+        self.trials.note_refusal(plan.model, refusal);
+        let lesson = match remedy(plan, sent, refusal) {
+            Some(Remedy::Try(lesson)) => Some(lesson),
+            Some(Remedy::FindTool(suspect)) => {
+                self.find_refused_tool(plan, suspect, refusal.status).await
+            }
+            Some(Remedy::FewerImages) => {
+                let bytes = plan.image_bytes();
+                while plan.image_bytes() == bytes {
+                    plan.images = plan.images.fewer();
+                }
+                if !refusal.is_overflow() {
+                    return true;
+                }
+                Some(Lesson::ImageBytes(bytes))
+            }
+            None => None,
+        };
+        let Some(lesson) = lesson else { return false };
+        if lesson == Lesson::Quirk(Quirk::NoImages) {
+            plan.images = Images::None;
+        }
+        plan.lessons.add(lesson.clone());
+        self.trials.begin(plan.model, lesson, refusal);
+        true
+    }
+
+    fn lessons(&self, model: &str) -> Lessons {
+        self.trials.lessons(&*self.notebook, model)
     }
 
     async fn send(
@@ -214,24 +243,8 @@ impl OpenAiModel {
             .settings(model)
             .context_size
             .into_iter()
-            .chain(self.notebook.lessons(model).context)
+            .chain(self.lessons(model).context)
             .min()
-    }
-
-    /// Halves the tools until one is left that the server refuses, and tells whether there was one.
-    async fn find_refused_tool(&self, plan: &mut Plan<'_>, status: u16) -> bool {
-        let is_refused = async |tools| matches!(self.probe(plan.model, tools).await, Err(Failure::Refused(refusal)) if refusal.status == status);
-        let tools = plan.tools();
-        let mut suspects = tools.as_slice();
-        while suspects.len() > 1 {
-            let (first, second) = suspects.split_at(suspects.len() / 2);
-            suspects = if is_refused(first).await { first } else { second };
-        }
-        let is_found = is_refused(suspects).await && !is_refused(&[]).await;
-        plan.lessons.refused_tools.extend(
-            suspects.iter().filter(|_| is_found).map(|tool| (mark(tool), tool.name.clone())),
-        );
-        is_found
     }
 
     /// Some servers answer to any name with the one model that they have.
@@ -326,14 +339,12 @@ impl Model for OpenAiModel {
                 model = self.moved(&model, next)?;
                 continue;
             }
-            let limit = self.patience.retries.min(if was_reached {
-                u32::MAX
-            } else {
-                RETRIES_IF_NEVER_REACHED
+            let limit = self.patience.retries.min(match was_reached {
+                false => RETRIES_IF_NEVER_REACHED,
+                true if failure.is_bad_call() => RETRIES_OF_A_BAD_CALL,
+                true => u32::MAX,
             });
-            let is_overflow =
-                matches!(&failure, Failure::Refused(refusal) if refusal.is_overflow());
-            if is_overflow || !self.pause(&failure, &model, retries, limit, emit).await {
+            if !self.pause(&failure, &model, retries, limit, emit).await {
                 return Err(failure.explain(&self.endpoint, Some(&model)));
             }
         }
@@ -344,16 +355,19 @@ impl Model for OpenAiModel {
             None if self.dialect == Dialect::Ollama => self.walk().next().await.unwrap_or_default(),
             first => first.unwrap_or_default(),
         };
-        let (settings, lessons) = (self.notebook.settings(&model), self.notebook.lessons(&model));
+        let (settings, lessons) = (self.notebook.settings(&model), self.lessons(&model));
         let context = match self.known_context(&model) {
             Some(context) => context,
             None if self.dialect == Dialect::Ollama => {
-                self.endpoint.ollama_context(&model).await.unwrap_or(OLLAMA_CONTEXT)
+                ollama::context(&self.endpoint, &model, self.patience.silence)
+                    .await
+                    .unwrap_or(OLLAMA_CONTEXT)
             }
             None => DEFAULT_CONTEXT,
         };
         let mut limits = Limits::new(context, body::output_limit(&settings, &lessons));
         limits.takes_tools = !lessons.has(Quirk::NoTools);
+        limits.needs_all_reasoning = lessons.has(Quirk::NeedsReasoning);
         Some(limits)
     }
 }

@@ -19,7 +19,7 @@ pub trait Notebook: Send + Sync {
 
 /// Whatever is left out is the server's to decide.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct ModelSettings {
     pub thinking: Option<bool>,
@@ -57,9 +57,14 @@ impl ModelSettings {
 pub struct Lessons {
     pub(crate) context: Option<u64>,
     pub(crate) output: Option<u64>,
+    /// The output that the account's credit pays for, which is no lasting fact.
+    #[serde(skip)]
+    pub(crate) affordable: Option<u64>,
     /// The least that a request's images weighed when it was refused as too large.
     pub(crate) refused_image_bytes: Option<usize>,
     pub(crate) refused_fields: BTreeSet<String>,
+    /// Words of JSON Schema, in lower case.
+    pub(crate) refused_keywords: BTreeSet<String>,
     /// The name of each tool whose schema was refused, by its fingerprint.
     pub(crate) refused_tools: BTreeMap<String, String>,
     pub(crate) quirks: BTreeSet<Quirk>,
@@ -76,11 +81,38 @@ pub(crate) enum Quirk {
     NoEffortWithTools,
     NeedsReasoning,
     RefusesReasoning,
+    NeedsSignatures,
+}
+
+/// One change to a request, in answer to one refusal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Lesson {
+    Quirk(Quirk),
+    Context(u64),
+    Output(u64),
+    Affordable(u64),
+    ImageBytes(usize),
+    Field(String),
+    Keyword(String),
+    Tool { mark: String, name: String },
 }
 
 impl Lessons {
     pub(crate) fn has(&self, quirk: Quirk) -> bool {
         self.quirks.contains(&quirk)
+    }
+
+    pub(crate) fn add(&mut self, lesson: Lesson) {
+        match lesson {
+            Lesson::Quirk(quirk) => drop(self.quirks.insert(quirk)),
+            Lesson::Context(tokens) => self.context = Some(tokens),
+            Lesson::Output(tokens) => self.output = Some(tokens),
+            Lesson::Affordable(tokens) => self.affordable = Some(tokens),
+            Lesson::ImageBytes(bytes) => self.refused_image_bytes = Some(bytes),
+            Lesson::Field(field) => drop(self.refused_fields.insert(field)),
+            Lesson::Keyword(keyword) => drop(self.refused_keywords.insert(keyword)),
+            Lesson::Tool { mark, name } => drop(self.refused_tools.insert(mark, name)),
+        }
     }
 
     /// Each lesson as a sentence.
@@ -92,16 +124,23 @@ impl Lessons {
             Quirk::NineCharacterIds => "It wants call ids of nine characters.",
             Quirk::MaxCompletionTokens => "It wants max_completion_tokens.",
             Quirk::NoEffortWithTools => "It uses tools only with reasoning off.",
-            Quirk::NeedsReasoning => "It wants its reasoning back with each call.",
+            Quirk::NeedsReasoning => "It wants its reasoning back with each message.",
             Quirk::RefusesReasoning => "It refuses to have its reasoning back.",
+            Quirk::NeedsSignatures => "It wants a thought signature with each call.",
         });
-        let context = self.context.map(|tokens| format!("Its context holds {tokens} tokens."));
+        let context = self
+            .context
+            .map(|tokens| format!("Its context, or the provider's limit, is {tokens} tokens."));
         let output = self.output.map(|tokens| format!("It writes at most {tokens} tokens."));
         let images = self.refused_image_bytes.map(|bytes| {
             format!("It refuses a request with {} KiB of images.", bytes.div_ceil(1 << 10))
         });
         let fields =
             self.refused_fields.iter().map(|field| format!("It refuses the field {field}."));
+        let keywords = self
+            .refused_keywords
+            .iter()
+            .map(|word| format!("It refuses {word} in a tool's schema."));
         let tools = self.refused_tools.values().map(|tool| format!("It refuses the tool {tool}."));
         context
             .into_iter()
@@ -109,6 +148,7 @@ impl Lessons {
             .chain(images)
             .chain(quirks.map(str::to_owned))
             .chain(fields)
+            .chain(keywords)
             .chain(tools)
             .collect()
     }

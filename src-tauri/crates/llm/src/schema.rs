@@ -1,6 +1,8 @@
 //! A tool's schema in the plain form that every endpoint takes: no references, unions or boolean subschemas.
 //! Only the model sees this copy. Arguments are checked against the original.
 
+use std::collections::BTreeSet;
+
 use errand_agent::ToolSpec;
 use serde_json::{Map, Value, json};
 
@@ -22,9 +24,11 @@ const UNSENT: [&str; 11] = [
     "unevaluatedProperties",
 ];
 
-pub(crate) fn function(spec: &ToolSpec) -> Value {
-    let mut parameters = Flattener { root: &spec.input_schema, open: vec!["#"], references: 0 }
-        .flatten(&spec.input_schema);
+/// The `refused` keywords, which are in lower case, are left out too.
+pub(crate) fn function(spec: &ToolSpec, refused: &BTreeSet<String>) -> Value {
+    let mut parameters =
+        Flattener { root: &spec.input_schema, refused, open: vec!["#"], references: 0 }
+            .flatten(&spec.input_schema);
     parameters.insert("type".to_owned(), "object".into());
     parameters.entry("properties").or_insert(json!({}));
     json!({ "type": "function", "function": { "name": spec.name, "description": spec.description, "parameters": parameters } })
@@ -32,6 +36,7 @@ pub(crate) fn function(spec: &ToolSpec) -> Value {
 
 struct Flattener<'a> {
     root: &'a Value,
+    refused: &'a BTreeSet<String>,
     /// The references being followed, so that a cycle ends.
     open: Vec<&'a str>,
     references: usize,
@@ -93,6 +98,7 @@ impl<'a> Flattener<'a> {
             flat.insert(key.clone(), plain);
         }
         included.into_iter().for_each(|more| merge(&mut flat, more));
+        flat.retain(|key, _| !self.refused.contains(&key.to_lowercase()));
         match flat.get("type").and_then(Value::as_str) {
             Some("object") => drop(flat.entry("properties").or_insert(json!({}))),
             Some("array") => drop(flat.entry("items").or_insert(json!({}))),

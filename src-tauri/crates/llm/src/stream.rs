@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use errand_agent::Chunk;
 use errand_platform::awake::timeout;
-use errand_platform::{MAX_EVENT_BYTES, bounded_events, read_body};
+use errand_platform::{MAX_EVENT_BYTES, bounded_events, json, read_body};
 use errand_problem::{Code, Problem};
 use futures::StreamExt;
 use futures::stream::{BoxStream, unfold};
@@ -31,7 +31,7 @@ pub(crate) async fn read(
         )
     };
     let mut push = |assembler: &mut Assembler, data: &[u8]| {
-        let event: Value = serde_json::from_slice(data).map_err(|_| unreadable())?;
+        let event: Value = json::parse_leniently(data).map_err(|_| unreadable())?;
         Failure::in_event(&event).map_or(Ok(()), Err).map(|()| assembler.push(&event, emit))
     };
 
@@ -63,6 +63,9 @@ pub(crate) async fn read(
     let problem = loop {
         let data = match events.next().await {
             Some(Ok(event)) if event.event.as_deref() == Some("ping") => continue,
+            Some(Ok(event)) if event.event.as_deref() == Some("error") => {
+                return Err(Failure::in_error_event(event.data.unwrap_or_default()));
+            }
             Some(Ok(event)) => event.data.unwrap_or_default(),
             Some(Err(sse_stream::Error::Body(error))) => {
                 break error.downcast().map_or_else(|_| unreadable(), |problem| *problem);

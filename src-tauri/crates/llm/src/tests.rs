@@ -3,6 +3,7 @@
 mod choosing;
 mod errors;
 mod fuzz;
+mod providers;
 mod quirks;
 mod streams;
 

@@ -228,7 +228,8 @@ impl McpClient {
         self.known_tools()
     }
 
-    pub(crate) fn known_tools(&self) -> Vec<ToolSpec> {
+    /// Those seen last, with no waiting.
+    pub fn known_tools(&self) -> Vec<ToolSpec> {
         // After a temporary failure they stay on offer, since a call tries again, or asks the user to sign in.
         let is_gone = match &*self.shared.link.borrow() {
             Link::Failed(fault, _) => {

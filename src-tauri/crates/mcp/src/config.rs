@@ -5,6 +5,7 @@ mod command_line;
 mod entry;
 mod file;
 mod import;
+mod origin;
 mod placeholders;
 mod secrets;
 mod values;

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use errand_platform::awake::timeout;
 use errand_platform::process::{Child, Launch};
-use errand_platform::{Paths, redact};
+use errand_platform::{Paths, pattern, redact};
 use errand_problem::{Code, Problem};
+use regex::Captures;
 use rmcp::RoleClient;
 use rmcp::model::{ErrorCode, ProtocolVersion, SubscriptionFilter};
 use rmcp::service::{
@@ -25,6 +26,7 @@ use crate::client::Shared;
 use crate::config::{RemoteKind, resolve};
 use crate::fault::{Fault, Remedy};
 use crate::handler::Handler;
+use crate::incoming;
 use crate::log::LogSource;
 use crate::memory::Era;
 use crate::remote::{Remote, SseTransport};
@@ -113,10 +115,12 @@ impl Connection {
             Transport::Stdio { command, args, env, cwd } => {
                 let launch = launch(command, args, env, cwd.as_deref()).map_err(Fault::from)?;
                 let folders =
-                    args.iter().filter(|arg| !arg.is_empty()).filter_map(|arg| match &launch.cwd {
-                        Some(cwd) if !arg.starts_with('~') => Paths::absolute(&cwd.join(arg)).ok(),
-                        _ => Paths::absolute(Path::new(arg)).ok(),
-                    });
+                    launch.args.iter().filter(|arg| !arg.is_empty()).filter_map(
+                        |arg| match &launch.cwd {
+                            Some(cwd) => Paths::absolute(&cwd.join(arg)).ok(),
+                            _ => Paths::absolute(Path::new(arg)).ok(),
+                        },
+                    );
                 self.own_folders = folders.filter(|folder| folder.is_dir()).collect();
                 let (child, pipes) = Child::spawn(&launch).await.map_err(Fault::from)?;
                 shared
@@ -126,7 +130,7 @@ impl Connection {
                 self.greet(
                     shared,
                     AsyncRwTransport::new_client(
-                        Box::pin(crate::depth::pruned_lines(pipes.stdout)),
+                        Box::pin(incoming::repaired_lines(pipes.stdout, shared.log.clone())),
                         pipes.stdin,
                     )
                     .with_max_line_length(errand_platform::MAX_EVENT_BYTES),
@@ -272,15 +276,32 @@ pub(crate) fn launch(
     cwd: Option<&str>,
 ) -> Result<Launch, Problem> {
     let at_home = |path: &str| Paths::absolute(Path::new(path));
-    let command = if command.starts_with("~/") {
-        at_home(command)?.display().to_string()
-    } else {
-        command.to_owned()
-    };
     let mut launch = Launch::default();
-    (launch.command, launch.args, launch.env) = (command, args.to_vec(), env.clone());
+    launch.command = with_home(command);
+    // What follows `-c` is a script, whose shell does this itself.
+    let follows_c = |position: usize| position > 0 && args[position - 1] == "-c";
+    let argument = |(position, arg): (usize, &String)| {
+        if follows_c(position) { arg.clone() } else { with_home(arg) }
+    };
+    launch.args = args.iter().enumerate().map(argument).collect();
+    launch.env = env.iter().map(|(name, value)| (name.clone(), with_home(value))).collect();
     launch.cwd = cwd.map(at_home).transpose()?;
     Ok(launch)
+}
+
+/// Expands the `~` of `~/Notes` and `--dir=~/Notes`, as a shell would have for whoever wrote the README.
+fn with_home(text: &str) -> String {
+    let Some(home) = std::env::home_dir() else { return text.to_owned() };
+    let tilde = pattern!(r"^(?<option>[\w-]+=)?~(?<next>$|[/\\])");
+    let expand = |found: &Captures| {
+        format!(
+            "{}{}{}",
+            found.name("option").map_or("", |option| option.as_str()),
+            home.display(),
+            &found["next"]
+        )
+    };
+    tilde.replace(text, expand).into_owned()
 }
 
 /// For a process whose own children keep its pipes open after it has gone.

@@ -213,6 +213,12 @@ impl ToolSource for Hub {
     fn instructions(&self) -> Vec<(String, String)> {
         self.clients().iter().flat_map(ToolSource::instructions).collect()
     }
+
+    fn why_missing(&self, tool: &str) -> Option<Problem> {
+        let (prefix, _) = tool.split_once("__")?;
+        let server = self.servers.lock().iter().find(|server| server.prefix == prefix)?.clone();
+        server.status().state.problem().cloned()
+    }
 }
 
 impl Server {

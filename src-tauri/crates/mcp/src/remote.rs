@@ -155,16 +155,18 @@ impl Remote {
     }
 
     fn events(&self, response: Response) -> Events {
-        let prune = |mut event: sse_stream::Sse| {
+        let log = self.log.clone();
+        let repair = move |mut event: sse_stream::Sse| {
             event.data = event.data.map(|data| {
-                String::from_utf8_lossy(&crate::depth::pruned(data.as_bytes())).into_owned()
+                String::from_utf8_lossy(&crate::incoming::repaired(data.as_bytes(), &log))
+                    .into_owned()
             });
             event
         };
         let log = self.log.clone();
         let bytes = bounded_events(self.name.to_string(), response)
             .inspect_err(move |problem| log.push(LogSource::Protocol, &problem.message));
-        SseStream::from_bytes_stream(bytes).map(move |event| event.map(prune)).boxed()
+        SseStream::from_bytes_stream(bytes).map(move |event| event.map(&repair)).boxed()
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use errand_problem::{Code, Problem, Result};
 
-use crate::{Secret, files};
+use crate::{Secret, files, pattern};
 
 /// It has no `Debug`, since it holds keys.
 #[derive(Clone, Default)]
@@ -20,14 +20,17 @@ impl Env {
             .collect()
     }
 
-    /// A `.env` file, or none if there is no such file. Names may be in any letter case.
+    /// A `.env` file, or none if there is no such file. Names may be in any letter case. Values are literal, where the
+    /// usual libraries would take the `$` of a password for a variable and the `\` of a path for an escape.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let Some(text) = files::read_config(path)? else { return Ok(None) };
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let mut env = Self::default();
-        for entry in dotenvy::from_read_iter(text.as_bytes()) {
-            let (name, value) = entry.map_err(|error| unreadable(path, &text, &error))?;
-            env.0.insert(name.to_uppercase(), value);
+        let (mut env, mut rest) = (Self::default(), text.as_str());
+        while !rest.is_empty() {
+            let (variable, length) = first_entry(rest)
+                .ok_or_else(|| unreadable(path, &text[..text.len() - rest.len()]))?;
+            env.0.extend(variable);
+            rest = &rest[length..];
         }
         Ok(Some(env))
     }
@@ -79,19 +82,45 @@ impl IntoIterator for Env {
     }
 }
 
-/// Names the line by number, since its text may be a key.
-fn unreadable(path: &Path, text: &str, error: &dotenvy::Error) -> Problem {
-    let line = match error {
-        dotenvy::Error::LineParse(fragment, _) => {
-            text.find(fragment.trim_end()).map(|at| text[..at].matches('\n').count() + 1)
-        }
-        _ => None,
+/// The variable that the text starts with, unless that is a blank line or a comment, and the entry's length.
+fn first_entry(text: &str) -> Option<(Option<(String, String)>, usize)> {
+    let entry = pattern!(
+        r#"(?x) ^[\ \t]*
+        (?: (?:(?:export|set)[\ \t]+)? (?<name>[\w.-]+) [\ \t]* =
+            (?: [\ \t]* '(?<single>[^']*)' | [\ \t]* "(?<double>(?:[^"]|\\")*?)" | (?<bare>.*?) )
+            (?:[\ \t]+\#.*|[\ \t]*)
+          | \#.* )?
+        (?:\n|$)"#
+    );
+    let found = entry.captures(text)?;
+    let value = match found.name("double") {
+        Some(quoted) => unescaped(quoted.as_str()),
+        None => found
+            .name("single")
+            .or(found.name("bare"))
+            .map_or("", |value| value.as_str().trim())
+            .to_owned(),
     };
-    let place = line.map_or_else(|| "A line".to_owned(), |line| format!("Line {line}"));
+    Some((found.name("name").map(|name| (name.as_str().to_uppercase(), value)), found[0].len()))
+}
+
+/// A value in double quotes was written with escapes only if each of its backslashes is one.
+fn unescaped(value: &str) -> String {
+    let escape = pattern!(r#"\\([\\"$])"#);
+    let is_literal = escape.replace_all(value, "").contains('\\');
+    if is_literal { value.to_owned() } else { escape.replace_all(value, "$1").into_owned() }
+}
+
+/// Names the line by number, since its text may be a key.
+fn unreadable(path: &Path, before: &str) -> Problem {
     Problem::new(
         Code::Config,
-        format!("{place} of {} is not of the form NAME=value.", path.display()),
-        "Correct it, and put a value with spaces or backslashes in single quotes.",
+        format!(
+            "Line {} of {} is not of the form NAME=value.",
+            before.matches('\n').count() + 1,
+            path.display()
+        ),
+        "Correct it, or put # before it.",
     )
 }
 
@@ -112,6 +141,24 @@ mod tests {
         for bytes in [text.as_bytes(), &utf16] {
             let env = read(bytes).unwrap();
             assert_eq!((env.get("LLM_MODEL"), env.get("OTHER")), (Some("acme/m1"), Some("a b")));
+        }
+    }
+
+    #[test]
+    fn a_value_is_taken_literally() {
+        for (written, value) in [
+            ("ab$cd9", "ab$cd9"),
+            ("\"ab${cd}9\"", "ab${cd}9"),
+            (r"C:\Users\me\new notes\", r"C:\Users\me\new notes\"),
+            (r#""C:\new\" # a folder"#, r"C:\new\"),
+            (r#""C:\\new \"one\"""#, r#"C:\new "one""#),
+            (" two words  # and a comment", "two words"),
+            ("#1it's=\"so\"", "#1it's=\"so\""),
+            ("'tis", "'tis"),
+            ("'two\nlines'", "two\nlines"),
+        ] {
+            let env = read(format!("A={written}\nB=\"next\"").as_bytes()).unwrap();
+            assert_eq!((env.get("A"), env.get("B")), (Some(value), Some("next")), "{written}");
         }
     }
 

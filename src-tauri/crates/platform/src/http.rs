@@ -145,11 +145,13 @@ pub async fn read_body(service: &str, mut response: Response, limit: usize) -> R
 }
 
 /// The bytes of an event stream, refused as soon as one event passes [`MAX_EVENT_BYTES`].
+/// A byte that is not UTF-8 becomes U+FFFD, as the standard for such streams asks.
 pub fn bounded_events(
     service: String,
     response: Response,
 ) -> impl Stream<Item = Result<Bytes>> + Send + 'static {
-    let mut since_last_event = 0;
+    let (mut since_last_event, mut decoder) =
+        (0, encoding_rs::UTF_8.new_decoder_with_bom_removal());
     let chunks = response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(|error| Http::explain(&service, error))?;
         let ends_an_event =
@@ -160,7 +162,10 @@ pub fn bounded_events(
                 format!("{service} sent an event larger than {} MiB.", MAX_EVENT_BYTES >> 20);
             return Err(Problem::new(Code::Service, message, "Ask for something smaller."));
         }
-        Ok(chunk)
+        let room = decoder.max_utf8_buffer_length(chunk.len()).unwrap_or_default();
+        let mut text = String::with_capacity(room);
+        let (_input_is_empty, ..) = decoder.decode_to_string(&chunk, &mut text, false);
+        Ok(Bytes::from(text))
     });
     // Some servers close without the blank line that would end their last event.
     chunks.chain(futures::stream::iter([Ok(Bytes::from_static(b"\n\n"))]))

@@ -6,6 +6,7 @@ mod credential;
 mod env;
 pub mod files;
 mod http;
+pub mod json;
 mod keychain;
 mod locale;
 mod paths;
@@ -18,7 +19,7 @@ pub use credential::{looks_like_credential, token_in};
 pub use env::Env;
 pub use http::{Http, MAX_EVENT_BYTES, bounded_events, read_body};
 pub use keychain::Keychain;
-pub use locale::locale;
+pub use locale::{language, locale};
 pub use paths::Paths;
 pub use secret::{REDACTED, Secret, redact, redact_for_log, redact_json};
 

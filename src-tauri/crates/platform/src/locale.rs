@@ -13,6 +13,12 @@ pub fn locale() -> Option<&'static str> {
     LOCALE.as_deref()
 }
 
+/// The `en` of `en-GB`. English where the system names none.
+pub fn language() -> &'static str {
+    let code = locale().and_then(|tag| tag.split('-').next());
+    code.filter(|code| code.bytes().all(|c| c.is_ascii_lowercase())).unwrap_or("en")
+}
+
 /// The `TW` of `zh-Hant-TW`.
 pub(crate) fn region(tag: &str) -> Option<&str> {
     tag.split('-')

@@ -4,7 +4,7 @@ CREATE TABLE light_parts (
     position   INTEGER NOT NULL,
     -- JSON, in which each base64 field is empty.
     data       TEXT NOT NULL,
-    -- JSON: an attached image as it is sent, once it has had to be scaled down.
+    -- JSON: the part as it is sent, once an image in it has had to be scaled down.
     scaled     TEXT,
     PRIMARY KEY (message_id, position),
     FOREIGN KEY (message_id, position) REFERENCES parts ON DELETE CASCADE

@@ -1,6 +1,6 @@
 //! Reading a chat for a request: without its pictures and sounds, and no further back than is sent.
 
-use errand_agent::{Attachment, Message, MessageId, Part, Role};
+use errand_agent::{Message, MessageId, Part, Role};
 use errand_problem::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
@@ -50,32 +50,29 @@ impl Store {
         })
     }
 
-    /// The image that is attached at this position, as it is sent. `scale` makes that of a large one, and runs once.
-    pub fn image_to_send(
+    /// The part at this position with its images, as they are sent. `scale` shrinks the large ones, and runs once.
+    pub fn part_to_send(
         &self,
         message: MessageId,
         index: usize,
-        scale: impl FnOnce(&Attachment) -> Option<Attachment>,
-    ) -> Result<Option<Attachment>> {
+        scale: impl FnOnce(&Part) -> Option<Part>,
+    ) -> Result<Option<Part>> {
         const SCALED: &str = "SELECT scaled FROM light_parts WHERE message_id = ? AND position = ? AND scaled IS NOT NULL";
         const WHOLE: &str = "SELECT data FROM parts WHERE message_id = ? AND position = ?";
         const KEEP: &str =
             "UPDATE light_parts SET scaled = ? WHERE message_id = ? AND position = ?";
         let key = [message, position(index)];
-        let image = |query| {
+        let part = |query| {
             let part =
                 self.read(|db| Ok(db.query_row(query, key, |row| row.get(0)).optional()?))?;
-            Ok(match part {
-                Some(Json(Part::Attachment(image))) => Some(image),
-                _ => None,
-            })
+            Ok(part.map(|Json(part)| part))
         };
-        if let scaled @ (Ok(Some(_)) | Err(_)) = image(SCALED) {
+        if let scaled @ (Ok(Some(_)) | Err(_)) = part(SCALED) {
             return scaled;
         }
-        let whole = image(WHOLE)?;
+        let whole = part(WHOLE)?;
         let Some(scaled) = whole.as_ref().and_then(scale) else { return Ok(whole) };
-        let values = params![Json(Part::Attachment(scaled.clone())), key[0], key[1]];
+        let values = params![Json(scaled.clone()), key[0], key[1]];
         if let Err(problem) = self.write(Survives::Kill, |db| Ok(db.execute(KEEP, values)?)) {
             tracing::warn!(code = ?problem.code, "an image will be scaled down again");
         }

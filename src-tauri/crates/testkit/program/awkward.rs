@@ -13,6 +13,7 @@
 //! | `--noisy` | writes log lines between its messages, and floods standard error |
 //! | `--tools=N` | lists that many more tools |
 //! | `--result-bytes=N`, `--result-depth=N` | answers every call with a text that long, and JSON that deep |
+//! | `--tools-from=FILE`, `--result-from=FILE` | answers with those bytes as its list of tools, or as each result |
 //! | `--stubborn` | ignores the end of its input, and starts descendants that ignore SIGTERM |
 
 use std::fs::File;
@@ -26,7 +27,8 @@ use serde_json::{Value, json};
 
 pub(crate) fn serve(flags: &[&str]) {
     let has = |flag| flags.contains(&flag);
-    let revision = flags.iter().find_map(|flag| flag.strip_prefix("--revision="));
+    let value = |name| flags.iter().find_map(|flag| flag.strip_prefix(name));
+    let revision = value("--revision=");
     let number =
         |name| flags.iter().find_map(|flag| flag.strip_prefix(name)?.parse::<usize>().ok());
     note(&format!("process {}", std::process::id()));
@@ -52,6 +54,8 @@ pub(crate) fn serve(flags: &[&str]) {
                 &request,
                 json!({ "protocolVersion": revision.unwrap_or("2025-06-18"), "capabilities": { "tools": {} }, "serverInfo": { "name": "awkward", "version": "1" } }),
             ),
+            "tools/list" if let Some(file) = value("--tools-from=") => reply_from(&request, file),
+            "tools/call" if let Some(file) = value("--result-from=") => reply_from(&request, file),
             "tools/list" => {
                 reply(&request, json!({ "tools": tools(number("--tools=").unwrap_or(0)) }));
                 if has("--short-lived") {
@@ -163,6 +167,12 @@ fn call(params: &Value) -> Value {
 
 pub(crate) fn reply(request: &Value, result: Value) {
     println!("{}", json!({ "jsonrpc": "2.0", "id": request["id"], "result": result }));
+}
+
+fn reply_from(request: &Value, file: &str) {
+    let start = format!(r#"{{"jsonrpc":"2.0","id":{},"result":"#, request["id"]);
+    let line = [start.as_bytes(), &std::fs::read(file).unwrap(), b"}\n"].concat();
+    std::io::stdout().write_all(&line).unwrap();
 }
 
 /// One stays in the server's process group and, on Linux, one leaves it.

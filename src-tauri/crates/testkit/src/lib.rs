@@ -12,7 +12,7 @@ mod web;
 
 pub use fuzz::fuzz;
 pub use home::{Home, Run, eventually, is_alive, program};
-pub use model::{Reply, ScriptedModel};
+pub use model::{Provider, Reply, ScriptedModel};
 pub use remote::{RemoteServer, SignIns, Trouble};
 pub use soak::{rerun, rerun_input, seeded, soak_setting};
 pub use web::{FakeWeb, Fault};

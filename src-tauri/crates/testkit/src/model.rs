@@ -7,11 +7,13 @@
 //! Requests for a title or a summary are asides: they are listed apart, and take only a reply meant for them.
 //! Failing that, a summary is [`ScriptedModel::SUMMARY`] and a title is refused.
 
+mod providers;
 mod reply;
 mod rules;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::HeaderMap;
@@ -22,6 +24,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+pub use providers::Provider;
 pub use reply::Reply;
 
 use crate::serve::Server;
@@ -42,6 +45,9 @@ struct Shared {
     asides: Mutex<Vec<Value>>,
     context: Mutex<Option<u64>>,
     rule: Mutex<Option<Rule>>,
+    provider: Mutex<Option<Provider>>,
+    /// As in Ollama, a model has a context size only once it has been asked for.
+    is_loaded: AtomicBool,
 }
 
 type Rule = Box<dyn FnMut(&Value) -> Option<Reply> + Send>;
@@ -62,7 +68,7 @@ impl ScriptedModel {
         let shared = Arc::new(Shared {
             key: key.map(str::to_owned),
             models: Mutex::new(
-                ["deepseek-ai/deepseek-v4-pro", "acme/swift-1", "acme/embed-1"]
+                ["nvidia/nemotron-3-ultra-550b-a55b", "acme/swift-1", "acme/embed-1"]
                     .map(String::from)
                     .into(),
             ),
@@ -73,6 +79,8 @@ impl ScriptedModel {
             asides: Mutex::default(),
             context: Mutex::default(),
             rule: Mutex::default(),
+            provider: Mutex::default(),
+            is_loaded: AtomicBool::new(false),
         });
         let router = Router::new()
             .route("/v1/models", get(list_models))
@@ -94,6 +102,12 @@ impl ScriptedModel {
             )
             .route("/api/v1/chat/completions", post(complete))
             .route("/api/ps", get(loaded_models))
+            .route(
+                "/api/generate",
+                post(async |State(shared): State<Arc<Shared>>| {
+                    shared.is_loaded.store(true, Ordering::SeqCst)
+                }),
+            )
             .route(
                 "/v2/nvcf/pexec/status/{id}",
                 get(async |State(shared): State<Arc<Shared>>| {
@@ -150,6 +164,10 @@ impl ScriptedModel {
     /// Refuses a request whose prompt and `max_tokens` pass this many tokens, at four bytes to one.
     pub fn limit_context(&self, tokens: u64) {
         *self.shared.context.lock() = Some(tokens);
+    }
+
+    pub fn act_as(&self, provider: Provider) {
+        *self.shared.provider.lock() = Some(provider);
     }
 
     /// `rule` sees each valid request first, and may answer it in the script's place.
@@ -238,10 +256,15 @@ impl Shared {
                 json!({ "object": "error", "message": message, "code": 400 }),
             );
         }
+        if let Some(refusal) =
+            self.provider.lock().and_then(|provider| provider.refusal(request, prompt))
+        {
+            return refusal;
+        }
         if let Some(reply) = self.rule.lock().as_mut().and_then(|rule| rule(request)) {
             return reply;
         }
-        if request["max_tokens"] == 1 {
+        if request["max_tokens"] == 16 || request["max_completion_tokens"] == 16 {
             return Reply::text("Hi").finish("length");
         }
         let messages = request["messages"].as_array().unwrap();
@@ -292,7 +315,10 @@ fn prompt_tokens(request: &Value) -> u64 {
 /// As Ollama lists them.
 async fn loaded_models(State(shared): State<Arc<Shared>>) -> Json<Value> {
     let loaded = |name: &String| json!({ "name": name, "context_length": *shared.context.lock() });
-    Json(json!({ "models": Vec::from_iter(shared.models.lock().iter().map(loaded)) }))
+    let is_loaded = |_: &&String| shared.is_loaded.load(Ordering::SeqCst);
+    Json(
+        json!({ "models": Vec::from_iter(shared.models.lock().iter().filter(is_loaded).map(loaded)) }),
+    )
 }
 
 /// It needs no key, as on hosted NIM.

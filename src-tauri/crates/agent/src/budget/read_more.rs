@@ -48,7 +48,7 @@ impl ReadMore {
         self.history.iter().chain([reply]).enumerate().find_map(|(position, message)| {
             message.parts.iter().enumerate().find_map(|(index, part)| match part {
                 Part::ToolCall(call) if call.id == id => {
-                    call.result.as_ref().map(ToolResult::to_text)
+                    call.result.as_ref().map(|_| call.result_text())
                 }
                 Part::Text { text } | Part::Attachment(Attachment { text, .. })
                     if part_id(position, index) == id =>

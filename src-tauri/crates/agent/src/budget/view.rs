@@ -4,9 +4,11 @@ use serde_json::Value;
 
 use super::{head, read_more, tokens};
 use crate::message::{Attachment, Message, Part, Reasoning, Role, Summary, ToolCall};
-use crate::tool::ToolResult;
+use crate::tool::{Content, ToolResult};
 
 const IMAGE_TOKENS: u64 = 1_200;
+/// Of the images that tools gave, only the latest are sent: a browser's tool gives one at every step.
+pub const MAX_TOOL_IMAGES: usize = 4;
 /// What a message or a call costs beyond its text.
 const FRAME_TOKENS: u64 = 24;
 const LEAST_CAP: u64 = 40;
@@ -21,6 +23,7 @@ pub(super) struct Caps {
     pub(super) text: u64,
     /// The model has the tool with which to read the rest.
     pub(super) can_read_on: bool,
+    pub(super) counts_all_reasoning: bool,
 }
 
 impl Caps {
@@ -30,6 +33,7 @@ impl Caps {
             round: context / 3,
             text: context / 2,
             can_read_on: true,
+            counts_all_reasoning: false,
         }
     }
 
@@ -89,19 +93,23 @@ impl View {
         let start = until.unwrap_or_default().max((first, 0));
 
         let messages = history.iter().chain([reply]).enumerate().skip(start.0);
-        let steps = messages.flat_map(|(position, message)| {
+        let mut images_left = MAX_TOOL_IMAGES.min((caps.round / IMAGE_TOKENS) as usize);
+        let mut steps = Vec::new();
+        for (position, message) in Vec::from_iter(messages).into_iter().rev() {
             let wanted =
-                ranges(message).into_iter().filter(move |range| (position, range.start) >= start);
-            wanted.map(move |range| {
-                step((position, range.start), message, &message.parts[range], caps)
-            })
-        });
+                ranges(message).into_iter().filter(|range| (position, range.start) >= start);
+            for range in wanted.rev() {
+                let parts = &message.parts[range.clone()];
+                steps.push(step((position, range.start), message, parts, caps, &mut images_left));
+            }
+        }
+        steps.reverse();
         let request = history.last().filter(|_| start.0 >= history.len());
         Self {
             summary,
             request: request
-                .map(|message| step((history.len() - 1, 0), message, &message.parts, caps)),
-            steps: steps.collect(),
+                .map(|message| step((history.len() - 1, 0), message, &message.parts, caps, &mut 0)),
+            steps,
             reply: like(reply, Vec::new()),
             reply_position: history.len(),
         }
@@ -189,7 +197,14 @@ fn like(message: &Message, parts: Vec<Part>) -> Message {
     Message { parts, model: message.model.clone(), ..*message }
 }
 
-fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> Step {
+/// Each of the tools' images that it keeps is taken off `images_left`.
+fn step(
+    at: (usize, usize),
+    message: &Message,
+    parts: &[Part],
+    caps: Caps,
+    images_left: &mut usize,
+) -> Step {
     let calls = parts
         .iter()
         .filter(|part| matches!(part, Part::ToolCall(call) if call.parent.is_none()))
@@ -227,13 +242,17 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
                     guessed_encoding: file.guessed_encoding.clone(),
                 })
             }
-            // Reasoning goes back only with the calls that it led to.
-            Part::Reasoning(reasoning) if calls > 0 => Part::Reasoning(Reasoning {
-                text: counted(clip(&reasoning.text, text_cap, None)),
-                ..reasoning.clone()
-            }),
+            // Most endpoints are sent reasoning only with the calls that it led to. A refusal may ask for the rest.
+            Part::Reasoning(reasoning) => {
+                let text = clip(&reasoning.text, text_cap, None);
+                let text =
+                    if calls > 0 || caps.counts_all_reasoning { counted(text) } else { text };
+                Part::Reasoning(Reasoning { text, ..reasoning.clone() })
+            }
             Part::ToolCall(call) if call.parent.is_none() => {
-                let call = clipped_call(call, result_cap, text_cap);
+                let call = clipped_call(call, result_cap, text_cap, images_left);
+                size +=
+                    call.result.iter().flat_map(ToolResult::images).count() as u64 * IMAGE_TOKENS;
                 let result = call.result.as_ref().map(ToolResult::for_model).unwrap_or_default();
                 size += tokens(&call.name)
                     + tokens(&call.arguments.to_string())
@@ -248,12 +267,28 @@ fn step(at: (usize, usize), message: &Message, parts: &[Part], caps: Caps) -> St
     Step { at, message: like(message, sent), size, is_clipped }
 }
 
-fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall {
-    let result = call.result.as_ref().map(|whole| ToolResult {
-        context: whole.context.iter().map(|text| clip(text, result_cap, None)).collect(),
-        is_error: whole.is_error,
-        run: whole.run.clone(),
-        ..ToolResult::text(clip(&whole.to_text(), result_cap, Some(&call.id)))
+fn clipped_call(
+    call: &ToolCall,
+    result_cap: u64,
+    argument_cap: u64,
+    images_left: &mut usize,
+) -> ToolCall {
+    let result = call.result.as_ref().map(|whole| {
+        let mut content =
+            vec![Content::Text { text: clip(&call.result_text(), result_cap, Some(&call.id)) }];
+        for (mime_type, data) in whole.content.iter().filter_map(Content::image) {
+            let is_sent = *images_left > 0 && !data.is_empty();
+            *images_left -= usize::from(is_sent);
+            let data = if is_sent { data } else { "" }.to_owned();
+            content.push(Content::Image { mime_type: mime_type.to_owned(), data });
+        }
+        ToolResult {
+            content,
+            context: whole.context.iter().map(|text| clip(text, result_cap, None)).collect(),
+            is_error: whole.is_error,
+            run: whole.run.clone(),
+            ..ToolResult::default()
+        }
     });
     let mut arguments = call.arguments.clone();
     if let Value::String(broken) = &mut arguments {
@@ -268,6 +303,7 @@ fn clipped_call(call: &ToolCall, result_cap: u64, argument_cap: u64) -> ToolCall
     ToolCall {
         id: call.id.clone(),
         model_id: call.model_id.clone(),
+        extra_content: call.extra_content.clone(),
         name: call.name.clone(),
         title: call.title.clone(),
         server: call.server.clone(),

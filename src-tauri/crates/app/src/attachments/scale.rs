@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use errand_agent::Attachment;
+use errand_agent::{Attachment, Content, Part};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgb, RgbImage};
 
@@ -16,13 +16,34 @@ const MAX_BYTES: usize = 512 << 10;
 const MAX_SIDE: u32 = 4_096;
 const QUALITY: u8 = 80;
 
+/// An attachment or a call with its large images scaled down. None if it has none.
+pub(crate) fn scaled_down(part: &Part) -> Option<Part> {
+    match part {
+        Part::Attachment(file) => {
+            let (mime_type, data) = scale_base64(file.image.as_ref()?)?;
+            Some(Part::Attachment(Attachment::image(&file.name, mime_type, data)))
+        }
+        Part::ToolCall(whole) => {
+            let mut call = whole.clone();
+            for content in &mut call.result.as_mut()?.content {
+                if let Some((mime_type, data)) =
+                    content.image().and_then(|(_, data)| scale_base64(data))
+                {
+                    *content = Content::Image { mime_type: mime_type.to_owned(), data };
+                }
+            }
+            (call != *whole).then_some(Part::ToolCall(call))
+        }
+        _ => None,
+    }
+}
+
 /// None if it is small enough, or can't be read: the server may know what to do with it.
-pub(crate) fn scaled_down(attachment: &Attachment) -> Option<Attachment> {
-    let bytes = BASE64_STANDARD.decode(attachment.image.as_ref()?).ok()?;
-    let scaled = scale(&bytes)
+fn scale_base64(data: &str) -> Option<(&'static str, String)> {
+    let scaled = scale(&BASE64_STANDARD.decode(data).ok()?)
         .inspect_err(|error| tracing::warn!(%error, "an image is sent as it is"))
         .ok()??;
-    Some(Attachment::image(&attachment.name, image_type(&scaled)?, BASE64_STANDARD.encode(scaled)))
+    Some((image_type(&scaled)?, BASE64_STANDARD.encode(scaled)))
 }
 
 fn scale(bytes: &[u8]) -> ImageResult<Option<Vec<u8>>> {

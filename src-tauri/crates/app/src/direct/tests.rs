@@ -1,3 +1,5 @@
+mod phrasings;
+
 use serde_json::{Value, json};
 
 use super::{SUGGESTIONS, understand};
@@ -59,7 +61,13 @@ fn weather() {
     all_mean(
         "get_weather",
         json!({ "city": "near me" }),
-        &["weather", "what's the weather like?", "is it cold outside", "/weather"],
+        &[
+            "weather",
+            "what's it like outside?",
+            "what's the weather like?",
+            "is it cold outside",
+            "/weather",
+        ],
     );
 }
 
@@ -91,7 +99,7 @@ fn places() {
     );
     all_mean(
         "find_locations",
-        json!({ "open_now": true, "query": "bars", "location": "me" }),
+        json!({ "open_now": true, "query": "bars", "location": "near me" }),
         &["bars open now near me", "find bars near me that are open"],
     );
 }
@@ -117,7 +125,16 @@ fn places_by_kind_name_and_distance() {
 
 #[test]
 fn the_web() {
-    all_mean("web_search", json!({ "query": "who wrote Hamlet" }), &["who wrote Hamlet?"]);
+    for question in [
+        "who wrote Hamlet",
+        "how to boil an egg",
+        "why is it cold in winter",
+        "is coffee bad for you",
+        "what time does the bank close",
+        "Can I freeze rice",
+    ] {
+        all_mean("web_search", json!({ "query": question }), &[&format!("{question}?")]);
+    }
     all_mean(
         "web_search",
         json!({ "query": "tide tables" }),
@@ -170,17 +187,18 @@ fn sums_and_times() {
         json!({ "expression": "sqrt 144" }),
         &["what is the square root of 144"],
     );
+    all_mean(
+        "calculator",
+        json!({ "expression": "84 / 4" }),
+        &["split 84 between 4", "split £84 four ways"],
+    );
     all_mean("calculator", json!({ "expression": "5!" }), &["what is 5!?", "/calc 5!"]);
     all_mean(
         "calculator",
         json!({ "expression": "5 miles to km" }),
         &["convert 5 miles into km", "5 miles to km", "how many km is 5 miles"],
     );
-    all_mean(
-        "calculator",
-        json!({ "operation": "subtract", "a": 1000.0, "b": 3.5 }),
-        &["Subtract 3.5 from 1,000"],
-    );
+    all_mean("calculator", json!({ "expression": "1000 - 3.5" }), &["Subtract 3.5 from 1,000"]);
     all_mean(
         "current_time",
         json!({ "timezone": "Tokyo" }),
@@ -232,10 +250,20 @@ fn files() {
         "edit_file",
         notes(json!({ "content": "bye" })),
         &[
-            "edit notes.md with bye",
-            "update the file notes.md to say bye",
+            "overwrite notes.md with bye",
+            "clear notes.md and write bye",
             "replace the contents of notes.md with bye",
             "/edit notes.md bye",
+        ],
+    );
+    all_mean(
+        "append_to_file",
+        notes(json!({ "text": "eggs" })),
+        &[
+            "add eggs to notes.md",
+            "update notes.md with eggs",
+            "put eggs in notes.md",
+            "Can you add to notes.md: eggs?",
         ],
     );
     all_mean(
@@ -310,13 +338,18 @@ fn what_is_not_a_plain_request_is_not_guessed_at() {
         "hello",
         "write a poem about rain",
         "tell me a joke",
-        "what is love",
         "I live in Oslo",
         "delete everything",
         "once upon a time",
-        "what day is it tomorrow",
         "weather in Paris on December 30",
         "change notes.md to old.md",
+        "replace notes.md with old.md",
+        "edit notes.md with bye",
+        "update the file notes.md to say bye",
+        "set notes.md to bye",
+        "remove bread from shopping.txt",
+        "summarise notes.md",
+        "how are you?",
         "/help",
         "/edit",
         "?",

@@ -2,13 +2,13 @@
 
 mod chatgpt;
 mod claude;
+mod files;
 mod json;
+mod left_out;
 mod streamlit;
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use errand_agent::{Message, MessageId, Part, Role, Status};
 use errand_platform::text::counted;
@@ -16,18 +16,20 @@ use errand_platform::{pattern, redact};
 use errand_problem::{Problem, Result};
 use errand_store::{Folder, Store, Tree};
 use serde::Serialize;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
-use zip::ZipArchive;
+use url::Url;
 
 use crate::chats::{MAX_TITLE_CHARS, first_title, one_line};
 use crate::events::Events;
+use crate::history::export::fenced;
 use crate::{App, Event};
+use left_out::LeftOut;
 pub(super) use streamlit::is_streamlit;
 
-/// For a file, or for a list of conversations once it is unzipped.
-const MAX_IMPORT_BYTES: u64 = 4 << 30;
-const MOST_SKIPS_LISTED: usize = 500;
+const MOST_SKIPS_LISTED: usize = 10_000;
+const MAX_REASON_CHARS: usize = 4_000;
 const TOUR: &str = include_str!("tour.json");
 const TOUR_CHAT: &str = "tour";
 
@@ -43,7 +45,7 @@ pub struct ImportReport {
     pub known_chats: u32,
     /// Those of all its chats that lie in the trash here, where they stay.
     pub trashed_chats: u32,
-    /// The first 500, of `skipped_count`.
+    /// The first 10,000, of `skipped_count`.
     pub skipped: Vec<Skipped>,
     pub skipped_count: u32,
 }
@@ -56,9 +58,9 @@ pub struct Skipped {
 }
 
 impl App {
-    /// `Importing` events tell how far it has got. If the file breaks off, the chats before the break stay.
+    /// `path` is a file or a folder. `Importing` events tell how far it has got. If the file breaks off, the chats before the break stay.
     pub async fn import_history(&self, path: PathBuf) -> Result<ImportReport> {
-        self.import(move |importer| importer.read(&path)).await
+        self.import(move |importer| files::read(importer, &path)).await
     }
 
     /// The same, for the file that `DATABASE_URL` names if `offered`, and otherwise for one that the user picks. None if they cancel.
@@ -72,6 +74,12 @@ impl App {
         self.edit_state(|state| state.has_imported_offer |= offered)?;
         self.0.events.emit(Event::SettingsChanged);
         Ok(Some(report))
+    }
+
+    /// The same, for an unzipped export that the user picks.
+    pub(crate) async fn import_folder(&self) -> Result<Option<ImportReport>> {
+        let Some(folder) = self.0.host.pick_folder().await else { return Ok(None) };
+        self.import_history(folder).await.map(Some)
     }
 
     /// Brings in the sample chat, or back from the trash, and returns its id.
@@ -125,40 +133,6 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn read(&mut self, path: &Path) -> Result<()> {
-        let failure = |error| Problem::io(format_args!("read {}", path.display()), &error);
-        let (mut file, mut start) = (File::open(path).map_err(failure)?, Vec::new());
-        (&file).take(16).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(failure)?;
-        let size = within_limit(file.metadata().map_err(failure)?.len())?;
-        if start.starts_with(b"SQLite format 3") {
-            return streamlit::read(self, path);
-        }
-        if !start.starts_with(b"PK") {
-            return json::read(self, file, size);
-        }
-        let damaged = |error| {
-            Problem::invalid(
-                format!("The archive can't be read: {error}."),
-                "Download it again, or unzip it and import its conversations.json.",
-            )
-        };
-        let mut archive = ZipArchive::new(file).map_err(damaged)?;
-        let mut has_found = false;
-        for index in 0..archive.len() {
-            let name =
-                archive.by_index_raw(index).map_err(damaged)?.name().map_err(damaged)?.into_owned();
-            if pattern!(r"(?i)(?:^|/)(?:conversations[\w-]*|errand[^/]*)\.json$").is_match(&name)
-                || archive.len() == 1
-            {
-                let entry = archive.by_index(index).map_err(damaged)?;
-                let size = within_limit(entry.size())?;
-                json::read(self, entry.take(size), size)?;
-                has_found = true;
-            }
-        }
-        if has_found { Ok(()) } else { Err(unknown()) }
-    }
-
     fn add(&mut self, mut tree: Tree) -> Result<()> {
         let asked = tree.messages.iter().find(|message| message.role == Role::User);
         let Some(first) = asked.or(tree.messages.first()) else {
@@ -201,16 +175,10 @@ impl Importer<'_> {
         Ok(self.store.folders()?.iter().any(|known| known.id == id))
     }
 
-    fn skip_parts(&mut self, count: usize, title: &str) {
-        if count > 0 {
-            let what = format!("{}: {}", chat_named(title), counted(count, "part"));
-            self.skip(
-                what,
-                format!(
-                    "Pictures, files, reasoning and the steps of {}'s own tools are left out.",
-                    self.report.source
-                ),
-            );
+    fn skip_parts(&mut self, left_out: &LeftOut, title: &str) {
+        if left_out.count() > 0 {
+            let what = format!("{}: {}", chat_named(title), counted(left_out.count(), "part"));
+            self.skip(what, format!("Left out: {left_out}."));
         }
     }
 
@@ -219,7 +187,7 @@ impl Importer<'_> {
         if self.report.skipped.len() < MOST_SKIPS_LISTED {
             self.report.skipped.push(Skipped {
                 what: one_line(&redact(&what), MAX_TITLE_CHARS),
-                why: one_line(&redact(&why.into()), MAX_TITLE_CHARS),
+                why: one_line(&redact(&why.into()), MAX_REASON_CHARS),
             });
         }
     }
@@ -235,20 +203,11 @@ impl Importer<'_> {
     }
 }
 
-fn within_limit(size: u64) -> Result<u64> {
-    let too_large = || {
-        Problem::invalid(
-            format!("The file is larger than the limit of {} GiB.", MAX_IMPORT_BYTES >> 30),
-            "Split it into several files. If it is an archive, unzip it and import its conversations.json.",
-        )
-    };
-    Some(size).filter(|size| *size <= MAX_IMPORT_BYTES).ok_or_else(too_large)
-}
-
 fn unknown() -> Problem {
     Problem::invalid(
         "The file is not a history that Errand knows.",
-        "Give Errand's JSON export, ChatGPT's or Claude's export, or the Streamlit app's database. A backup is restored instead.",
+        "From Claude's export, bring conversations-000.zip. From ChatGPT's, bring the whole zip or its conversations.json. \
+         Errand's JSON export and the Streamlit app's database work too, and a backup is restored instead.",
     )
 }
 
@@ -301,8 +260,39 @@ fn chat_named(title: &str) -> String {
 }
 
 /// In place of a message of pictures or files alone, so that its reply still has a question.
-fn left_out_note() -> Part {
-    Part::Text { text: "[A picture or file that was not imported]".to_owned() }
+fn left_out_note(names: &[&str]) -> Part {
+    let text = match names {
+        [] => "[A picture or file that was not imported]".to_owned(),
+        names => redact(&format!("[Not imported: {}]", names.join(", "))),
+    };
+    Part::Text { text }
+}
+
+/// A document or a file that the other app's model wrote. Prose stays Markdown, and anything else is code.
+fn document_part(name: &str, content: &str, is_prose: bool) -> Option<Part> {
+    let title = if name.is_empty() { String::new() } else { format!("**{}**\n\n", escaped(name)) };
+    text_part(&(title + &if is_prose { content.to_owned() } else { fenced(content) }))
+}
+
+/// As Markdown. None unless it leads to the web.
+fn link(title: &str, url: &str) -> Option<String> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let title = Some(title.trim()).filter(|title| !title.is_empty()).or(url.host_str())?;
+    Some(format!("[{}]({})", escaped(title), url.as_str().replace('(', "%28").replace(')', "%29")))
+}
+
+fn escaped(text: &str) -> String {
+    pattern!(r"[\\\[\]*`<>|$]|\b_|_\b")
+        .replace_all(&one_line(text, usize::MAX), r"\$0")
+        .into_owned()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// None for a text with nothing in it.

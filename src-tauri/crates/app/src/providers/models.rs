@@ -28,11 +28,24 @@ pub struct ModelView {
     pub lessons: Vec<String>,
 }
 
+/// What one model's refusals have taught, as sentences.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub(crate) struct ModelLessons {
+    model: String,
+    lessons: Vec<String>,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Learnt {
     /// Seconds since 1970.
     at: i64,
     lessons: Lessons,
+}
+
+impl Learnt {
+    fn is_fresh(&self) -> bool {
+        (Timestamp::now().as_second() - self.at).abs() < LESSON_SECONDS
+    }
 }
 
 impl App {
@@ -68,7 +81,7 @@ impl App {
         self.endpoint(&self.provider(&provider)?).await?.0.models().await
     }
 
-    /// Tries the provider's key with a one-token chat.
+    /// Tries the provider's key with a tiny chat.
     pub async fn check_key(&self, provider: String) -> Result<KeyCheck> {
         let view = self.provider(&provider)?;
         let check = self
@@ -86,7 +99,7 @@ impl App {
         Ok(check)
     }
 
-    /// A model that has just answered a one-token chat, to offer in place of a chosen one that is gone.
+    /// A model that has just answered a tiny chat, to offer in place of a chosen one that is gone.
     pub async fn find_working_model(&self, provider: String) -> Result<String> {
         let view = self.provider(&provider)?;
         let others = candidates(&view).filter(|model| view.model.as_ref() != Some(model));
@@ -124,11 +137,28 @@ impl App {
             )
         };
         let value = settings.serialize(ValueSerializer::new()).map_err(unwritable)?;
-        self.edit_state(|state| drop(state.lessons.remove(&lesson_key(&view.base_url, &model))))?;
+        self.forget_lessons(view.id.clone(), model.clone()).await?;
         self.set_setting(
             &["providers", &view.id, "models", &model],
             (settings != ModelSettings::default()).then_some(value),
         )
+    }
+
+    pub(crate) async fn list_lessons(&self, provider: String) -> Result<Vec<ModelLessons>> {
+        let prefix = lesson_key(&self.provider(&provider)?.base_url, "");
+        let fresh = self.state().lessons.into_iter().filter(|(_, learnt)| learnt.is_fresh());
+        let view = |(key, learnt): (String, Learnt)| {
+            Some(ModelLessons {
+                model: key.strip_prefix(&prefix)?.to_owned(),
+                lessons: learnt.lessons.describe(),
+            })
+        };
+        Ok(fresh.filter_map(view).collect())
+    }
+
+    pub(crate) async fn forget_lessons(&self, provider: String, model: String) -> Result<()> {
+        let key = lesson_key(&self.provider(&provider)?.base_url, &model);
+        self.edit_state(|state| drop(state.lessons.remove(&key)))
     }
 
     pub(crate) async fn model(&self, provider: &ProviderView) -> Result<OpenAiModel> {
@@ -190,12 +220,10 @@ impl Notebook for Notes {
     }
 
     fn lessons(&self, model: &str) -> Lessons {
-        let is_fresh =
-            |learnt: &&Learnt| (Timestamp::now().as_second() - learnt.at).abs() < LESSON_SECONDS;
         self.lessons
             .lock()
             .get(&lesson_key(&self.base, model))
-            .filter(is_fresh)
+            .filter(|learnt| learnt.is_fresh())
             .map(|learnt| learnt.lessons.clone())
             .unwrap_or_default()
     }

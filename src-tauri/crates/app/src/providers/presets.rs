@@ -46,7 +46,6 @@ pub(super) static PRESETS: [Preset; 7] = [
         key: keys::NVIDIA,
         dialect: Dialect::ChatTemplate,
         preferred: &[
-            "deepseek-ai/deepseek-v4-pro",
             "nvidia/nemotron-3-ultra-550b-a55b",
             "minimaxai/minimax-m3.1-flash",
             "nvidia/nemotron-3.5-lightning-30b-a3b",
@@ -68,7 +67,7 @@ pub(super) static PRESETS: [Preset; 7] = [
         base_variable: Some("OPENAI_BASE_URL"),
         key: keys::OPENAI,
         dialect: Dialect::OpenAi,
-        preferred: &["gpt-5-mini", "gpt-4.1-mini"],
+        preferred: &["gpt-6-luna", "gpt-5.4-mini", "gpt-4.1-mini"],
     },
     Preset {
         id: "openrouter",

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use crate::App;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct ScriptSettings {
     pub trust: Trust,

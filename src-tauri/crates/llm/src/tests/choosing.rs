@@ -38,10 +38,10 @@ async fn a_base_with_a_path_of_its_own_may_leave_off_the_version() {
 #[tokio::test]
 async fn a_key_is_good_bad_or_could_not_be_told() {
     let server = ScriptedModel::start([]);
-    let mut model = first_of(&server, &["retired", "deepseek-ai/deepseek-v4-pro", MODEL]);
+    let mut model = first_of(&server, &["retired", "nvidia/nemotron-3-ultra-550b-a55b", MODEL]);
     server.answer_with(|request| (request["model"] != MODEL).then(|| refusal(503, "overloaded")));
     assert_eq!(model.check_key().await, KeyCheck::Good { model: MODEL.into() });
-    assert!(server.requests().iter().all(|request| request["max_tokens"] == 1));
+    assert!(server.requests().iter().all(|request| request["max_tokens"] == 16));
 
     server.answer_with(|_| Some(Reply::text("").after_release("")));
     model.patience.silence = Duration::from_millis(200);

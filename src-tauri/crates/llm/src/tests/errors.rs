@@ -184,7 +184,6 @@ async fn ollama_is_asked_for_its_context_since_it_would_drop_messages_silently()
     let server = ScriptedModel::start([]);
     let mut model = chosen(&server);
     model.dialect = Dialect::Ollama;
-    assert_eq!(model.limits().await.unwrap().context, 4_096);
     server.limit_context(32_768);
-    assert_eq!(model.limits().await.unwrap().context, 32_768);
+    assert_eq!(model.limits().await.unwrap().context, 32_768, "the model was merely unloaded");
 }

@@ -1,6 +1,7 @@
 //! Where other apps keep their server lists.
 
-use std::path::PathBuf;
+use std::fs::DirEntry;
+use std::path::{Path, PathBuf};
 
 use errand_platform::Env;
 use serde::Serialize;
@@ -42,5 +43,20 @@ pub fn app_lists(env: &Env) -> Vec<AppList> {
             .strip_prefix("~/")
             .map_or_else(|| settings.join(place), |place| home.join(place)),
     };
-    PLACES.iter().map(list).filter(|list| list.path.is_file()).collect()
+    let lists = packaged_claude_lists(env).chain(PLACES.iter().map(list));
+    lists.filter(|list| list.path.is_file()).collect()
+}
+
+/// Windows gives an app that was installed as a package a private copy of `%APPDATA%`.
+fn packaged_claude_lists(env: &Env) -> impl Iterator<Item = AppList> {
+    let packages =
+        env.get("LOCALAPPDATA").and_then(|local| Path::new(local).join("Packages").read_dir().ok());
+    let is_claude =
+        |package: &DirEntry| package.file_name().to_string_lossy().starts_with("Claude_");
+    let (app, place) = PLACES[0];
+    let list = move |package: DirEntry| AppList {
+        app,
+        path: package.path().join("LocalCache/Roaming").join(place),
+    };
+    packages.into_iter().flatten().flatten().filter(is_claude).map(list)
 }

@@ -12,6 +12,7 @@ use regex::Captures;
 use serde_json::{Map, Value, json};
 
 use super::entry::{self, Fields};
+use super::origin::Origin;
 use super::secrets::is_secret;
 use super::{ServerConfig, Transport, command_line};
 
@@ -61,16 +62,7 @@ pub fn read_foreign(path: &Path) -> Result<Vec<Foreign>> {
     let text =
         files::read_config(path)?.ok_or_else(|| problem(Code::NotFound, "does not exist"))?;
     let document = parse(&text).map_err(|fault| problem(Code::Config, &fault))?;
-    // A project's list lies in its folder, or in a hidden folder inside it.
-    let folder = Paths::absolute(path)?
-        .ancestors()
-        .skip(1)
-        .find(|folder| {
-            !folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'))
-        })
-        .map(Path::to_owned);
-    let project = folder.unwrap_or_default().display().to_string();
-    let servers = translate_all(&document, &project);
+    let servers = translate_all(&document, &Origin::of_file(&Paths::absolute(path)?));
     if servers.is_empty() {
         Err(problem(Code::NotFound, "holds no MCP servers"))
     } else {
@@ -104,27 +96,23 @@ pub fn read_pasted(text: &str) -> Result<Vec<Foreign>> {
             command_line::read(&text)
         };
     let document = document.map_err(|fault| wrong(&fault))?;
-    let project = std::env::home_dir().unwrap_or_default().display().to_string();
-    Some(translate_all(&document, &project))
+    Some(translate_all(&document, &Origin::of_paste()))
         .filter(|servers| !servers.is_empty())
         .ok_or_else(|| wrong("holds no MCP servers"))
 }
 
-fn translate_all(document: &Value, project: &str) -> Vec<Foreign> {
+fn translate_all(document: &Value, origin: &Origin) -> Vec<Foreign> {
     if is_server(document) {
-        return vec![translate(&command_line::name_for(document), document, project, &Value::Null)];
+        return vec![translate(&command_line::name_for(document), document, origin, &Value::Null)];
     }
-    servers_in(document)
-        .into_iter()
-        .map(|(name, entry)| {
-            translate(
-                name,
-                entry,
-                project,
-                document.get("inputs").unwrap_or(&document["mcp"]["inputs"]),
-            )
-        })
-        .collect()
+    let all_in = |scope: &Value, origin: &Origin| {
+        let servers = servers_in(scope).into_iter();
+        Vec::from_iter(servers.map(|(name, entry)| translate(name, entry, origin, scope)))
+    };
+    let projects = document["projects"].as_object().into_iter().flatten();
+    let of_projects =
+        projects.flat_map(|(folder, project)| all_in(project, &Origin::of_project(folder)));
+    all_in(document, origin).into_iter().chain(of_projects).collect()
 }
 
 /// Lines keep their numbers, for errors.
@@ -145,7 +133,7 @@ fn is_server(entry: &Value) -> bool {
 }
 
 /// JSON with comments, a fragment of it without its outer braces, or TOML; fenced too, as a README has it.
-fn parse(text: &str) -> Result<Value, String> {
+pub(super) fn parse(text: &str) -> Result<Value, String> {
     let text = &without_fences(text);
     let json = |text: &str| {
         CstRootNode::parse(text, &ParseOptions::default())
@@ -175,9 +163,7 @@ fn parse(text: &str) -> Result<Value, String> {
 }
 
 fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
-    let projects = document["projects"].as_object().into_iter().flat_map(Map::values);
-    let scopes =
-        [document, &document["mcp"]].into_iter().chain(projects).filter_map(Value::as_object);
+    let scopes = [document, &document["mcp"]].into_iter().filter_map(Value::as_object);
     let listed: Vec<_> = scopes
         .flat_map(|scope| ROOT_KEYS.iter().filter_map(|key| Fields(scope).get(key)?.as_object()))
         .flatten()
@@ -188,7 +174,10 @@ fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
     document.as_object().into_iter().flatten().filter(|(_, entry)| is_server(entry)).collect()
 }
 
-fn translate(name: &str, entry: &Value, project: &str, inputs: &Value) -> Foreign {
+/// `scope` is the part of the document that lists the server.
+fn translate(name: &str, entry: &Value, origin: &Origin, scope: &Value) -> Foreign {
+    let project = &*origin.folder.to_string_lossy();
+    let inputs = scope.get("inputs").unwrap_or(&scope["mcp"]["inputs"]);
     let mut notes = Vec::new();
     let entry = entry.as_object().map_or(Value::Null, |entry| in_our_form(entry, &mut notes));
     let wrong = |fault| {
@@ -207,8 +196,22 @@ fn translate(name: &str, entry: &Value, project: &str, inputs: &Value) -> Foreig
                 .ok_or_else(|| wrong(format!("needs {}, which does not exist", file.display())))?;
             *env = variables.into_iter().chain(std::mem::take(env)).collect();
         }
+        let mut is_script = false;
         for (_, text) in config.transport.texts_mut() {
-            *text = with_our_variables(text, project, inputs, &mut notes);
+            let braced = if is_script { text.clone() } else { with_braces(text, origin.is_gemini) };
+            is_script = text == "-c";
+            *text = with_our_variables(&braced, project, inputs, &mut notes);
+        }
+        if let (true, Transport::Stdio { cwd, .. }) = (origin.is_project, &mut config.transport) {
+            *cwd = Some(match cwd.take() {
+                Some(own) if own.starts_with(['~', '$']) => own,
+                Some(own) => origin.folder.join(own).display().to_string(),
+                None => project.to_owned(),
+            });
+        }
+        if let Some(why) = origin.why_off(name, scope) {
+            config.disabled = true;
+            notes.push(why);
         }
         Ok(config)
     });
@@ -277,27 +280,39 @@ fn unknown_keys<'a>(entry: &'a Value, understood: &'a str) -> impl Iterator<Item
     keys.filter(move |key| !known.clone().any(|known| entry::same_key(key, known)))
 }
 
+/// `$NAME` and `%NAME%` become `${NAME}` where they are plainly variables. Elsewhere they may be part of a password.
+fn with_braces(text: &str, takes_any: bool) -> String {
+    let bare = pattern!(r"\$(?<name>[A-Z_][A-Z0-9_]*)\b|%(?<windows>[A-Z][A-Z_]{3,})%");
+    let brace = |found: &Captures| {
+        let name = found.name("name").or(found.name("windows")).map_or("", |name| name.as_str());
+        let (before, after) =
+            (&text[..found.get_match().start()], &text[found.get_match().end()..]);
+        let is_whole = after.is_empty() && ["", "Bearer "].contains(&before);
+        let starts_a_path =
+            after.starts_with(['/', '\\']) && !before.ends_with(char::is_alphanumeric);
+        match name {
+            // Windows has no such variable.
+            "HOME" => "${userHome}".to_owned(),
+            _ if is_whole || starts_a_path || takes_any && found.name("name").is_some() => {
+                format!("${{{name}}}")
+            }
+            _ => found[0].to_owned(),
+        }
+    };
+    bare.replace_all(text, brace).into_owned()
+}
+
 fn with_our_variables(
     text: &str,
     project: &str,
     inputs: &Value,
     notes: &mut Vec<String>,
 ) -> String {
-    // A bare `$NAME` counts only as a whole value or after a scheme: elsewhere it may be a shell's, or part of a password.
-    let pattern = pattern!(
-        r"\$\{(?<kind>input|file):(?<id>[^}]+)\}|^(?<scheme>Bearer )?\$(?<bare>[A-Z_][A-Z0-9_]*)$",
-    );
+    let pattern = pattern!(r"\$\{(?<kind>input|file):(?<id>[^}]+)\}");
     let text = text
         .replace("${workspaceFolder}", project)
         .replace("${pathSeparator}", std::path::MAIN_SEPARATOR_STR);
     let ours = pattern.replace_all(&text, |found: &Captures| {
-        if let Some(name) = found.name("bare") {
-            return format!(
-                "{}${{{}}}",
-                found.name("scheme").map_or("", |scheme| scheme.as_str()),
-                name.as_str()
-            );
-        }
         let input = inputs
             .as_array()
             .into_iter()

@@ -101,7 +101,8 @@ impl Remote {
             )
         };
         Ok(Posted::Json(
-            serde_json::from_slice(&crate::depth::pruned(&body)).map_err(not_mcp)?,
+            serde_json::from_slice(&crate::incoming::repaired(&body, &self.log))
+                .map_err(not_mcp)?,
             session,
         ))
     }

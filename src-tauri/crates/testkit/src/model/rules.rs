@@ -6,6 +6,9 @@ use serde_json::Value;
 
 pub(super) fn check(request: &Value) -> Result<(), String> {
     require(request["stream"] == true, "requests must be streamed")?;
+    // Reasoning models
+    let output = request["max_tokens"].as_u64().or(request["max_completion_tokens"].as_u64());
+    require(output.is_none_or(|tokens| tokens >= 16), "the output limit must be at least 16")?;
     let mut names = HashSet::new();
     for tool in list(&request["tools"]) {
         let function = &tool["function"];
@@ -34,6 +37,11 @@ pub(super) fn check(request: &Value) -> Result<(), String> {
             role != "assistant"
                 || messages[..position].iter().any(|earlier| earlier["role"] == "user"),
             "the user must speak first",
+        )?;
+        // Mistral's models
+        require(
+            role != "user" || position == 0 || messages[position - 1]["role"] != "tool",
+            "Unexpected role 'user' after role 'tool'",
         )?;
         match role {
             "system" => require(position == 0, "the system message must come first")?,

@@ -14,6 +14,13 @@ const CAFES: &[&str] = &[
     "Morgenrot Espresso",
     "Bohnenwerk",
 ];
+/// Photon knows a tag and a name, and so no cuisine or religion. It has no unnamed toilets.
+const OTHERS: [(&str, &str); 4] = [
+    ("amenity:restaurant", "Steakhaus am Ufer"),
+    ("amenity:restaurant", "Sushi Insel"),
+    ("amenity:place_of_worship", "Uferkirche"),
+    ("amenity:toilets", "City-Toilette"),
+];
 const OFFSETS: [(f64, f64); 5] =
     [(0.001, 0.002), (-0.002, 0.003), (0.003, -0.004), (-0.004, -0.005), (0.002, 0.009)];
 
@@ -43,7 +50,7 @@ pub(super) fn google_geocoding(request: &Request) -> Answer {
 
 /// It sends only the fields in the mask.
 pub(super) fn google_places(request: &Request) -> Answer {
-    request.only("textQuery pageSize locationBias openNow")?;
+    request.only("textQuery pageSize locationBias openNow languageCode")?;
     let mask = request
         .header("x-goog-fieldmask")
         .filter(|mask| !mask.contains(' '))
@@ -102,19 +109,32 @@ pub(super) fn photon(request: &Request) -> Answer {
             }),
         )
     };
-    let features: Vec<Value> = if request.path == "/reverse" {
+    let tags = Vec::from_iter(
+        request.query.iter().filter(|(name, _)| name == "osm_tag").map(|(_, tag)| tag.as_str()),
+    );
+    let others = |words: &str| {
+        let is_found = |(_, (tag, name)): &(usize, &(&str, &str))| {
+            tags.contains(tag) && name.to_lowercase().contains(words)
+        };
+        let other = |(index, (tag, name)): (usize, &(&str, &str))| {
+            let (key, value) = tag.split_once(':').unwrap();
+            feature(
+                position(index),
+                json!({ "name": name, "osm_key": key, "osm_value": value, "osm_type": "N", "osm_id": index + 10 }),
+            )
+        };
+        Vec::from_iter(OTHERS.iter().enumerate().filter(is_found).map(other))
+    };
+    let features: Vec<Value> = if !tags.is_empty() && tags != ["amenity:cafe"] {
+        request.only("q lat lon bbox radius osm_tag limit")?;
+        others(request.parameter("q").unwrap_or_default())
+    } else if request.path == "/reverse" {
         request.only("lat lon radius osm_tag limit")?;
         request.number("radius", 0.01..=50.0)?;
-        found(
-            if request.parameter("osm_tag")? == "amenity:cafe" { "" } else { "nothing" },
-            &CAFES[..4],
-        )
-        .into_iter()
-        .rev()
-        .map(cafe)
-        .collect()
+        request.parameter("osm_tag")?;
+        found("", &CAFES[..4]).into_iter().rev().map(cafe).collect()
     } else if let Ok(bounds) = request.parameter("bbox") {
-        request.only("q lat lon bbox limit")?;
+        request.only("q lat lon bbox osm_tag limit")?;
         let corners: Vec<f64> = bounds.split(',').flat_map(str::parse).collect();
         let (latitude, longitude) =
             (request.number("lat", -90.0..=90.0)?, request.number("lon", -180.0..=180.0)?);
@@ -122,8 +142,13 @@ pub(super) fn photon(request: &Request) -> Answer {
         found(request.parameter("q")?, CAFES).into_iter().skip(3).map(cafe).collect()
     } else {
         request.only("q limit")?;
+        let country = match request.header("accept-language") {
+            Some("en") => "Germany",
+            Some("fr") => "Allemagne",
+            _ => "Deutschland",
+        };
         let district = |(_, name)| {
-            feature(CENTER, json!({ "name": name, "city": "Berlin", "country": "Germany" }))
+            feature(CENTER, json!({ "name": name, "city": "Berlin", "country": country }))
         };
         found(request.parameter("q")?, &["Kreuzberg"]).into_iter().map(district).collect()
     };

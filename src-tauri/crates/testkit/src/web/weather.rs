@@ -54,7 +54,7 @@ pub(super) fn weather_api(request: &Request) -> Answer {
     )
 }
 
-/// Like the real one, it finds nothing for a qualifier that is not exact.
+/// Like the real one, it finds nothing for a name with more words after it, or for a qualifier that is not exact.
 pub(super) fn geocoding(request: &Request) -> Answer {
     request.only("name count language")?;
     let name = request.parameter("name")?;
@@ -68,11 +68,21 @@ pub(super) fn geocoding(request: &Request) -> Answer {
         "Springfield" => &[("Missouri", "United States"), ("Illinois", "United States")],
         "São Paulo" => &[("São Paulo", "Brazil")],
         "Bergen" => &[("Vestland", "Norway")],
+        "Austin" => &[("Minnesota", "United States"), ("Texas", "United States")],
+        "Portland" => &[("Oregon", "United States"), ("Maine", "United States")],
+        "Munich" if request.parameter("language")? == "de" => &[("Bayern", "Deutschland")],
+        "Munich" => &[("Bavaria", "Germany")],
         _ if name.contains(',') => &[],
+        _ if ["Austin ", "Bergen ", "Munich ", "Portland "]
+            .iter()
+            .any(|town| name.starts_with(town)) =>
+        {
+            &[]
+        }
         _ => &[("Oslo", "Norway")],
     };
     let latitude = if name == "Bergen" { BERGEN_LATITUDE } else { 59.9 };
-    let place = |name: &str, (region, country): &(&str, &str)| json!({ "name": name, "latitude": latitude, "longitude": 10.7, "admin1": region, "country": country });
+    let place = |name: &str, (region, country): &(&str, &str)| json!({ "name": name, "latitude": latitude, "longitude": 10.7, "admin1": region, "country": country, "country_code": (*country == "United States").then_some("US") });
     let results: Vec<Value> = found(name, &[name])
         .into_iter()
         .flat_map(|(_, name)| regions.iter().map(move |region| place(name, region)))

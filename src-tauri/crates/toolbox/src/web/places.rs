@@ -141,8 +141,8 @@ async fn find_with(service: Service, arguments: Arguments, web: &Web) -> Result<
         limit: limit.min(MAX_LIMIT),
         open_now: arguments.open_now == Some(true),
     };
-    let mut places = if is_google {
-        google::search(&search, web).await?
+    let (mut places, mut notes) = if is_google {
+        (google::search(&search, web).await?, Vec::new())
     } else {
         photon::search(&search, web).await?
     };
@@ -153,15 +153,17 @@ async fn find_with(service: Service, arguments: Arguments, web: &Web) -> Result<
             .map_or_else(|| number.to_string(), |label| label.to_uppercase().collect());
         place.distance_km = (center.distance_km(place) * 1_000.0).round() / 1_000.0;
     }
-    let note = (search.open_now && !is_google)
-        .then(|| "This source has no opening hours, so closed places may be included.".to_owned());
+    if search.open_now && !is_google {
+        notes
+            .push("This source has no opening hours, so closed places may be included.".to_owned());
+    }
     Ok(PlacesCard {
         query: query.to_owned(),
         location,
         center: Some(center),
         places,
         place_links: Vec::new(),
-        note,
+        note: Some(notes.join(" ")).filter(|note| !note.is_empty()),
         units: web.units,
         source: service.source(),
     })

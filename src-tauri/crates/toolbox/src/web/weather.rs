@@ -2,6 +2,8 @@
 
 mod conditions;
 mod open_meteo;
+mod regions;
+mod towns;
 mod weather_api;
 
 use std::fmt;
@@ -40,7 +42,7 @@ pub struct WeatherCard {
     pub days: Vec<DayForecast>,
     /// The day that was asked for, if it is one of `days`.
     pub date: Option<String>,
-    /// Says so if the day asked for is beyond the forecast.
+    /// Says so if the day asked for is beyond the forecast, or if the place may not be the one that was meant.
     pub note: Option<String>,
     pub units: Units,
     pub source: Source,
@@ -88,6 +90,7 @@ pub struct DayForecast {
 /// All that a service sent.
 struct Forecast {
     place: String,
+    note: Option<String>,
     current: CurrentWeather,
     hours: Vec<HourForecast>,
     days: Vec<DayForecast>,
@@ -100,7 +103,7 @@ pub(crate) async fn forecast(arguments: Arguments, scope: Scope) -> Result<Weath
     // Refuses a date that can't be read before anything is fetched.
     asked.iter().try_for_each(|asked| day(asked, Date::ZERO).map(drop))?;
     let service = web.service_for("get_weather").unwrap_or(Service::OpenMeteo);
-    let Forecast { place, current, mut hours, mut days } =
+    let Forecast { place, note: doubt, current, mut hours, mut days } =
         fetch(service, web.place(&arguments.city)?, asked.is_some(), &web).await?;
 
     let today = [Some(&current.time), days.first().map(|day| &day.date)]
@@ -119,6 +122,7 @@ pub(crate) async fn forecast(arguments: Arguments, scope: Scope) -> Result<Weath
             range.unwrap_or_default()
         )
     });
+    let note = doubt.into_iter().chain(note).reduce(|first, second| format!("{first} {second}"));
     let date = wanted.filter(|_| position.is_some());
     let from = date.as_deref().unwrap_or_default().max(current.time.get(..13).unwrap_or_default());
     hours.retain(|hour| hour.time.as_str() >= from);

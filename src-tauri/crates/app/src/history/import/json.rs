@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use errand_platform::{pattern, redact_json, text};
+use errand_platform::{json, redact_json, text};
 use errand_problem::{Problem, Result};
 use errand_store::{Folder, Tree};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
@@ -65,14 +65,9 @@ pub(super) fn read(importer: &mut Importer, source: impl Read, size: u64) -> Res
     }
 }
 
-/// JavaScript writes half of an emoji where it cut a text. That becomes U+FFFD.
-fn parse<E: Error>(json: &RawValue) -> Result<Value, E> {
-    let escapes = pattern!(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?<half>\\ud[89a-f]\w\w)");
-    let mend =
-        |escape: &regex::Captures| escape.name("half").map_or(&escape[0], |_| r"\ufffd").to_owned();
-    serde_json::from_str(json.get())
-        .or_else(|_| serde_json::from_str(&escapes.replace_all(json.get(), mend)))
-        .map_err(E::custom)
+/// JavaScript writes half of an emoji where it cut a text.
+fn parse<E: Error>(raw: &RawValue) -> Result<Value, E> {
+    json::parse_leniently(raw.get().as_bytes()).map_err(E::custom)
 }
 
 fn has_parents_first(tree: &Tree) -> bool {
@@ -134,6 +129,8 @@ impl Reader<'_, '_> {
                 }
                 Err(error) => importer.skip(what, format!("It can't be read: {error}.")),
             }
+        } else if let Some(refusal) = claude::refuse_manifest(&chat) {
+            return Err(refusal);
         } else {
             importer.skip(what, "It has no form that Errand knows.");
         }

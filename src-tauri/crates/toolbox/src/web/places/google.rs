@@ -1,8 +1,10 @@
 //! Google's Geocoding API, and Text Search of its Places API (New).
 
 use errand_agent::ToolSpec;
+use errand_platform::language;
 use errand_problem::Result;
 use reqwest::Method;
+use reqwest::header::ACCEPT_LANGUAGE;
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
@@ -34,7 +36,8 @@ pub(super) async fn geocode(address: &str, web: &Web) -> Result<(String, Point)>
     let reply = Reply::to(
         service,
         web.get(service, "/maps/api/geocode/json")?
-            .query(&[("address", address), ("key", key.expose())]),
+            .query(&[("address", address), ("key", key.expose())])
+            .header(ACCEPT_LANGUAGE, language()),
     )
     .await?;
     // Errors come with HTTP 200.
@@ -61,7 +64,7 @@ pub(super) async fn geocode(address: &str, web: &Web) -> Result<(String, Point)>
 pub(super) async fn search(search: &Search<'_>, web: &Web) -> Result<Vec<Place>> {
     let service = Service::GooglePlaces;
     let circle = json!({ "center": search.center, "radius": search.radius_km * 1_000.0 });
-    let mut body = json!({ "textQuery": search.query, "pageSize": search.limit, "locationBias": { "circle": circle } });
+    let mut body = json!({ "textQuery": search.query, "pageSize": search.limit, "languageCode": language(), "locationBias": { "circle": circle } });
     if search.open_now {
         body["openNow"] = true.into();
     }

@@ -1,7 +1,9 @@
 //! Photon, a search engine for OpenStreetMap.
 
 use errand_agent::ToolSpec;
+use errand_platform::language;
 use errand_problem::Result;
+use reqwest::header::ACCEPT_LANGUAGE;
 use serde_json::Value;
 
 use super::{Place, Point, Search, categories};
@@ -24,46 +26,89 @@ pub(super) async fn geocode(name: &str, web: &Web) -> Result<(String, Point)> {
     ))
 }
 
-/// By category and by name. "Coffee" asks first for cafés, and "Blue Door coffee" first for that name.
-pub(super) async fn search(search: &Search<'_>, web: &Web) -> Result<Vec<Place>> {
+/// The places, and what the reader should know of them. Photon knows a place's name and its main tag, and neither its
+/// cuisine nor its religion.
+pub(super) async fn search(search: &Search<'_>, web: &Web) -> Result<(Vec<Place>, Vec<String>)> {
+    let by_name = async |words: &str, tags: &str| {
+        let named = vec![("q", words.to_owned()), ("bbox", bounding_box(search))];
+        nearest("/api", named, tags, search, web).await
+    };
+    let Some(category) = categories::find(search.query) else {
+        return Ok((by_name(search.query, "").await?, Vec::new()));
+    };
+    let (plural, narrowing) = (category.plural, category.narrowing.join(" "));
+    let all = async || {
+        nearest(
+            "/reverse",
+            vec![("radius", search.radius_km.to_string())],
+            category.tags,
+            search,
+            web,
+        )
+        .await
+    };
+    let mut notes = Vec::new();
+    let places = if narrowing.is_empty() {
+        let mut places = all().await?;
+        if places.len() < search.limit {
+            let mut more = by_name(search.query, category.tags).await?;
+            more.retain(|new| places.iter().all(|known| known.id != new.id));
+            places.extend(more);
+        }
+        places
+    } else {
+        // Its search forgives misspellings and looks at addresses too.
+        let is_named = |place: &Place| {
+            category.narrowing.iter().all(|word| place.name.to_lowercase().contains(word))
+        };
+        let mut named =
+            Vec::from_iter(by_name(&narrowing, category.tags).await?.into_iter().filter(is_named));
+        // "Hyde Park Hotel" may be a name, whatever the place's tag.
+        if named.is_empty() && search.query.contains(' ') {
+            named.extend(by_name(search.query, "").await?.into_iter().filter(is_named));
+        }
+        if named.is_empty() {
+            notes.push(format!("No place here has “{narrowing}” in its name, so this list is wider: {plural} of any kind."));
+            all().await?
+        } else {
+            notes.push(format!(
+                "This source goes by names, so places without “{narrowing}” in theirs are missing."
+            ));
+            named
+        }
+    };
+    if category.is_mostly_unnamed() {
+        notes.push(format!("This source lacks unnamed {plural}, and most have no name, so there may be others nearer."));
+    }
+    Ok((places, notes))
+}
+
+/// With no `tags`, places of any kind.
+async fn nearest(
+    path: &str,
+    mut parameters: Vec<(&str, String)>,
+    tags: &str,
+    search: &Search<'_>,
+    web: &Web,
+) -> Result<Vec<Place>> {
     let Point { latitude, longitude } = search.center;
-    let near = [
+    parameters.extend(tags.split_whitespace().map(|tag| ("osm_tag", tag.to_owned())));
+    parameters.extend([
         ("lat", latitude.to_string()),
         ("lon", longitude.to_string()),
         ("limit", search.limit.to_string()),
-    ];
-    let mut requests =
-        vec![("/api", vec![("q", search.query.to_owned()), ("bbox", bounding_box(search))])];
-    if let Some(category) = categories::find(search.query) {
-        let tags = category.tags.split(' ').map(|tag| ("osm_tag", tag.to_owned()));
-        requests.insert(
-            usize::from(!category.is_whole_query),
-            ("/reverse", tags.chain([("radius", search.radius_km.to_string())]).collect()),
-        );
-    }
-
-    let mut places: Vec<Place> = Vec::new();
-    for (path, parameters) in requests {
-        if places.len() >= search.limit {
-            break;
-        }
-        let mut found: Vec<Place> = features(path, [parameters, near.to_vec()].concat(), web)
-            .await?
-            .iter()
-            .filter_map(place)
-            .collect();
-        found.retain(|new| places.iter().all(|known| known.id != new.id));
-        found.sort_by(|a, b| search.center.distance_km(a).total_cmp(&search.center.distance_km(b)));
-        places.extend(found);
-    }
+    ]);
+    let mut places =
+        Vec::from_iter(features(path, parameters, web).await?.iter().filter_map(place));
+    places.sort_by(|a, b| search.center.distance_km(a).total_cmp(&search.center.distance_km(b)));
     Ok(places)
 }
 
 async fn features(path: &str, parameters: Vec<(&str, String)>, web: &Web) -> Result<Vec<Value>> {
-    let found = Reply::to(Service::Photon, web.get(Service::Photon, path)?.query(&parameters))
-        .await?
-        .success()?;
-    Ok(items(&found["features"]).to_vec())
+    // It ignores a language that it lacks in the header, and would refuse one in `lang`.
+    let request =
+        web.get(Service::Photon, path)?.query(&parameters).header(ACCEPT_LANGUAGE, language());
+    Ok(items(&Reply::to(Service::Photon, request).await?.success()?["features"]).to_vec())
 }
 
 fn bounding_box(search: &Search) -> String {

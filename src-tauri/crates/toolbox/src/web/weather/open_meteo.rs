@@ -1,10 +1,11 @@
-//! Open-Meteo and its geocoder.
+//! Open-Meteo.
 
 use errand_problem::Result;
 use serde_json::Value;
 
+use super::towns::{self, Town};
 use super::{Condition, CurrentWeather, DayForecast, Forecast, HourForecast, fahrenheit};
-use crate::web::{Reply, Service, Web, coordinates, full_name, items, no_such_place, text};
+use crate::web::{Reply, Service, Web, coordinates, items, text};
 
 const MEASURES: [(&str, &str); 4] = [
     (
@@ -18,9 +19,9 @@ const MEASURES: [(&str, &str); 4] = [
 
 pub(super) async fn forecast(asked: &str, days: usize, web: &Web) -> Result<Forecast> {
     let service = Service::OpenMeteo;
-    let (place, (latitude, longitude)) = match coordinates(asked) {
-        Some(point) => (asked.to_owned(), point),
-        None => geocode(asked, web).await?,
+    let Town { name: place, point: (latitude, longitude), note } = match coordinates(asked) {
+        Some(point) => Town { name: asked.to_owned(), point, note: None },
+        None => towns::find(asked, web).await?,
     };
     let request = web
         .get(service, "/v1/forecast")?
@@ -43,6 +44,7 @@ pub(super) async fn forecast(asked: &str, days: usize, web: &Web) -> Result<Fore
     };
     Ok(Forecast {
         place,
+        note,
         current: CurrentWeather {
             time: text(&now["time"]).unwrap_or_default(),
             condition: Condition::from_wmo(now["weather_code"].as_u64(), now["is_day"] != 0),
@@ -74,42 +76,6 @@ pub(super) async fn forecast(asked: &str, days: usize, web: &Web) -> Result<Fore
             })
             .collect(),
     })
-}
-
-/// The geocoder wants a qualifier to match exactly, so one that doesn't is applied here instead.
-async fn geocode(asked: &str, web: &Web) -> Result<(String, (f64, f64))> {
-    let (name, qualifiers) = asked.split_once(',').unwrap_or((asked, ""));
-    let mut found = matches(asked, web).await?;
-    if found.is_empty() && !qualifiers.is_empty() {
-        found = matches(name.trim(), web).await?;
-    }
-    let fits = |place: &&Value| {
-        let regions = ["admin1", "admin2", "admin3", "country", "country_code"]
-            .map(|part| place[part].as_str().unwrap_or_default().to_lowercase());
-        qualifiers.split(',').next().is_some_and(|qualifier| {
-            regions.iter().any(|region| region.starts_with(&qualifier.trim().to_lowercase()))
-        })
-    };
-    let place = found
-        .iter()
-        .find(fits)
-        .or(found.first())
-        .ok_or_else(|| no_such_place(Service::OpenMeteo, asked))?;
-    let point = place["latitude"]
-        .as_f64()
-        .zip(place["longitude"].as_f64())
-        .ok_or_else(|| Service::OpenMeteoGeocoding.unreadable())?;
-    Ok((full_name(["name", "admin1", "country"].map(|part| &place[part])), point))
-}
-
-async fn matches(name: &str, web: &Web) -> Result<Vec<Value>> {
-    let service = Service::OpenMeteoGeocoding;
-    let request = web.get(service, "/v1/search")?.query(&[
-        ("name", name),
-        ("count", "10"),
-        ("language", "en"),
-    ]);
-    Ok(items(&Reply::to(service, request).await?.success()?["results"]).to_vec())
 }
 
 fn compass_point(degrees: f64) -> String {

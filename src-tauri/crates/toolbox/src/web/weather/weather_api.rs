@@ -30,6 +30,7 @@ pub(super) async fn forecast(place: &str, days: usize, web: &Web) -> Result<Fore
     );
     Ok(Forecast {
         place: full_name(["name", "region", "country"].map(|part| &location[part])),
+        note: None,
         current: CurrentWeather {
             time: time(&location["localtime"]).unwrap_or_default(),
             condition: condition(now),
