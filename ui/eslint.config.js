@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 import svelteConfig from './svelte.config.js';
 
 export default defineConfig(
-  globalIgnores(['dist', 'screenshots', 'src/api/bindings.ts']),
+  globalIgnores(['dist', 'screenshots', 'src/api/bindings.ts', 'src/api/tools.ts']),
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   svelte.configs.recommended,

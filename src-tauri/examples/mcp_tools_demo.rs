@@ -7,7 +7,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use errand_agent::{Agent, Arguments, Decision, Message, Part, ToolRegistry, Turn, Unattended};
-use errand_llm::{Choice, Endpoint, OpenAiModel};
+use errand_llm::{Choice, Endpoint, ProviderModel};
 use errand_mcp::{McpClient, ServerConfig};
 use errand_platform::{Env, Http};
 
@@ -35,7 +35,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         env.secret("NVIDIA_API_KEY"),
         Http::new(env.flag("ERRAND_OFFLINE") == Some(true)),
     );
-    let model = OpenAiModel::new(
+    let model = ProviderModel::new(
         endpoint,
         Choice::FirstOf(env.get("LLM_MODEL").map(str::to_owned).into_iter().collect()),
     );

@@ -135,12 +135,13 @@ fn citations_and_links_keep_their_addresses() {
         ("🍜.【3†source】", json!({ "citations": old }), "🍜. ([Soup](https://d.test/))", 0),
         ("Ask <url|Hall|javascript:go()>.<cite|z>", json!({}), "Ask Hall.", 1),
     ] {
-        let home = Home::default();
-        assert_eq!(
-            import(&home, chatgpt([said("assistant", text, metadata)]))["skipped_count"],
-            skipped,
-            "{text}"
-        );
+        let (home, mut message) = (Home::default(), said("assistant", text, metadata));
+        let marked = message["content"]["parts"][0].as_str().unwrap().to_owned();
+        // The cases share one list, and a real message has only its own references.
+        if let Some(references) = message["metadata"]["content_references"].as_array_mut() {
+            references.retain(|own| marked.contains(own["matched_text"].as_str().unwrap()));
+        }
+        assert_eq!(import(&home, chatgpt([message]))["skipped_count"], skipped, "{text}");
         assert_eq!(transcripts(&home), [[format!("assistant: {expected}")]]);
     }
 }
@@ -226,4 +227,32 @@ fn claudes_manifest_or_the_wrong_zip_says_which_to_bring() {
             "{run:?}"
         );
     }
+}
+
+#[test]
+fn a_part_with_no_chats_costs_no_other_and_sources_with_no_mark_are_listed() {
+    let page = |name: &str| json!({ "title": name, "url": format!("https://{name}.test/") });
+    let metadata = json!({
+        "content_references": [{ "type": "sources_footnote", "matched_text": " ", "sources": [page("a")] }],
+        "citations": [{ "start_ix": 99, "metadata": page("b") }],
+    });
+    let message =
+        json!({ "sender": "human", "text": "Hi", "content": [{ "type": "text", "text": "" }] });
+    let home = Home::default();
+    home.write("export/conversations-000.json", "[]");
+    home.write("export/conversations-001.zip", zipped("cat.png", "no chats"));
+    home.write("export/conversations-002.json", chatgpt([said("assistant", "High.", metadata)]));
+    home.write(
+        "export/conversations-003.json",
+        json!([{ "uuid": "c", "chat_messages": [message] }]).to_string(),
+    );
+
+    let report = home.json(&["history", "import", home.path("export").to_str().unwrap()]);
+    assert_eq!(report["skipped"][0]["what"], "2 other files");
+    let mut chats = transcripts(&home);
+    chats.sort();
+    assert_eq!(
+        chats,
+        [["assistant: High.\n\nSources: [a](https://a.test/), [b](https://b.test/)"], ["user: Hi"]]
+    );
 }

@@ -89,7 +89,7 @@ async fn scripts_and_denials_stay_as_they_are_and_those_that_differ_are_named() 
     driver.keep(guard("new_guard", "2"), false).await;
     driver.app.set_rule(Subject::Tool("delete_file".into()), Effect::Deny).await.unwrap();
 
-    let report = driver.app.restore_history(Some(backup)).await.unwrap();
+    let report = driver.app.turns().restore_history(Some(backup)).await.unwrap();
     assert_eq!(
         report.scripts,
         [
@@ -110,10 +110,10 @@ async fn after_damage_a_guard_that_the_backup_does_not_know_blocks_until_it_is_r
     let backup = driver.app.back_up().await.unwrap();
     driver.keep(guard("new_guard", "2"), false).await;
     driver.app.close().await;
-    driver.app.restore_history(None).await.unwrap();
+    driver.app.turns().restore_history(None).await.unwrap();
     home.write("history.db", "damaged ".repeat(1_000));
 
-    let report = driver.app.restore_history(Some(backup)).await.unwrap();
+    let report = driver.app.turns().restore_history(Some(backup)).await.unwrap();
     assert!(report.scripts[0].contains("new_guard guards tool calls"), "{report:?}");
     let driver = Driver::new(&home);
     assert!(is_blocked(&driver, "1").await);

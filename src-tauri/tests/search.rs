@@ -99,14 +99,14 @@ async fn every_matching_title_can_be_reached() {
     });
     import(&home, json!(Vec::from_iter(chats)).to_string());
     let app = Driver::new(&home).app;
-    let all = app.search_titles("trip".into(), 50).await.unwrap();
+    let all = app.history().search_titles("trip".into(), 50).await.unwrap();
     assert_eq!(
         Vec::from_iter(all.iter().map(|hit| hit.snippet.concat())),
         Vec::from_iter((1..=12).rev().map(|number| format!("Trip {number}")))
     );
     assert_eq!(app.search("trip".into(), None, None, 50).await.unwrap(), all[..8]);
-    assert_eq!(app.search_titles("trip".into(), 9).await.unwrap(), all[..9]);
-    assert!(app.search_titles(" ".into(), 9).await.unwrap().is_empty());
+    assert_eq!(app.history().search_titles("trip".into(), 9).await.unwrap(), all[..9]);
+    assert!(app.history().search_titles(" ".into(), 9).await.unwrap().is_empty());
 }
 
 #[tokio::test]

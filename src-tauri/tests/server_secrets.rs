@@ -26,14 +26,15 @@ async fn save(
 ) -> Result<()> {
     let secrets =
         secrets.iter().map(|(label, is_secret)| ((*label).to_owned(), *is_secret)).collect();
-    app.save_server_with(
-        previous.map(str::to_owned),
-        "a".into(),
-        transport(value),
-        secrets,
-        Keep::UntilQuit,
-    )
-    .await
+    app.servers()
+        .save_server_with(
+            previous.map(str::to_owned),
+            "a".into(),
+            transport(value),
+            secrets,
+            Keep::UntilQuit,
+        )
+        .await
 }
 
 async fn shown(app: &App) -> Value {
@@ -85,8 +86,11 @@ async fn what_looks_like_a_token_is_warned_of_and_can_be_put_away() {
     ] {
         let home = Home::default();
         let app = Driver::new(&home).app;
-        let values =
-            app.server_values(None, transport(value.clone()), SecretChoices::new()).await.unwrap();
+        let values = app
+            .servers()
+            .server_values(None, transport(value.clone()), SecretChoices::new())
+            .await
+            .unwrap();
         let warned =
             values.iter().filter(|value| value.warning.is_some()).map(|value| value.label.as_str());
         assert_eq!(Vec::from_iter(warned), [label]);

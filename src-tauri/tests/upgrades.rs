@@ -92,3 +92,32 @@ async fn a_database_of_format_1_opens_whole() {
         (1, 1)
     );
 }
+
+#[test]
+fn a_part_from_a_newer_version_is_shown_as_unknown_and_kept_through_export_and_import() {
+    let model = ScriptedModel::start([Reply::text("One."), Reply::text("Two.")]);
+    let home = Home::with_model(&model);
+    home.run(&["ask", "Hi"]).success();
+    let parts =
+        [json!({ "type": "hologram", "of": "a cat" }), json!({ "type": "text", "runs": [] })];
+    let database = rusqlite::Connection::open(home.path("history.db")).unwrap();
+    for (position, part) in (1..).zip(&parts) {
+        let add = "INSERT INTO parts SELECT max(id), ?, ? FROM messages";
+        database.execute(add, rusqlite::params![position, part.to_string()]).unwrap();
+    }
+    database.execute("UPDATE chats SET options = json_set(options, '$.mood', 1)", []).unwrap();
+
+    let chat = home.last_chat();
+    assert_eq!(chat["messages"][1]["parts"][1], json!({ "type": "unknown", "data": parts[0] }));
+    let id = chat["id"].as_str().unwrap();
+    assert!(home.run(&["history", "show", id]).success().contains("Unknown part"));
+    assert_eq!(home.run(&["ask", "More", "--chat", id]).success(), "Two.\n");
+    assert!(!model.requests()[1].to_string().contains("a cat"));
+    let mood = database.query_row("SELECT options ->> 'mood' FROM chats", [], |row| row.get(0));
+    assert_eq!(mood, Ok(1));
+
+    let (export, other) = (home.json(&["history", "export"]), Home::default());
+    assert_eq!(export["chats"][0]["messages"][1]["parts"].as_array().unwrap()[1..], parts);
+    crate::driver::import(&other, export.to_string());
+    assert_eq!(other.json(&["history", "export"]), export);
+}

@@ -6,12 +6,12 @@
   import ChatView from './chat/ChatView.svelte';
   import { Commands, setCommands } from './commands/commands.svelte';
   import Banners from './history/Banners.svelte';
-  import type { DeferredCode } from './shared/deferred-code';
-  import Deferred from './shared/Deferred.svelte';
-  import { navigation } from './shared/navigation.svelte';
-  import { preferences } from './shared/preferences';
-  import ProblemNotice from './shared/ProblemNotice.svelte';
-  import { keepFresh } from './shared/resource.svelte';
+  import type { DeferredCode } from './shared/loading/deferred-code';
+  import Deferred from './shared/loading/Deferred.svelte';
+  import { navigation } from './shared/state/navigation.svelte';
+  import { preferences } from './shared/state/preferences';
+  import ProblemNotice from './shared/feedback/ProblemNotice.svelte';
+  import { keepFresh } from './shared/loading/resource.svelte';
   import { Lists } from './sidebar/lists.svelte';
   import Sidebar from './sidebar/Sidebar.svelte';
 

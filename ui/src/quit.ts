@@ -1,7 +1,7 @@
 import { quit, stay } from './api/client';
 import { finishSaving } from './composer/unsent.svelte';
-import { attempt } from './shared/toast.svelte';
-import { discarding, listUnsaved } from './shared/unsaved.svelte';
+import { attempt } from './shared/feedback/toast.svelte';
+import { discarding, listUnsaved } from './shared/unsaved/unsaved.svelte';
 
 const saveAndQuit = () => void finishSaving().then(quit);
 

@@ -36,10 +36,10 @@ impl Ask {
                 .and_then(|text| text.strip_prefix('@')?.split_once(':'))
                 .filter(|_| !path.exists());
             match resource {
-                Some((server, uri)) => draft
-                    .attachments
-                    .extend(app.attach_resource(server.to_owned(), uri.to_owned()).await?),
-                None => draft.attachments.push(app.attach_file(path).await?),
+                Some((server, uri)) => draft.attachments.extend(
+                    app.servers().attach_resource(server.to_owned(), uri.to_owned()).await?,
+                ),
+                None => draft.attachments.push(app.files().attach_file(path).await?),
             }
         }
         for file in &draft.attachments {
@@ -47,7 +47,7 @@ impl Ask {
                 note(&format!("{} was read as {encoding}, which is a guess.", file.name));
             }
         }
-        let chat = app.send_draft(self.turn.chat, draft).await?;
+        let chat = app.turns().send_draft(self.turn.chat, draft).await?;
         let exit = follower.follow(&chat).await?;
         if !output.json {
             note(&format!("Chat {chat}"));

@@ -4,7 +4,9 @@ use clap::Args;
 use errand_app::App;
 use errand_problem::{Problem, Result};
 
+use crate::line_editor::LineEditor;
 use crate::output::{Output, note, report};
+use crate::signals;
 use crate::turn::{Follower, TurnFlags};
 use crate::{Exit, terminal};
 
@@ -19,15 +21,16 @@ impl Chat {
         let mut follower = Follower::new(app, &self.turn, output);
         let mut chat = self.turn.chat;
         if let Some(chat) = &chat {
-            app.open_chat_page(chat.clone(), None, 0).await?;
+            app.turns().open_chat_page(chat.clone(), None, 0).await?;
         }
         if terminal::is_interactive() {
             note(
                 "/new starts another chat, /retry and /continue resume a reply, /exit leaves. Ctrl+C stops a reply.",
             );
         }
+        let mut editor = LineEditor::default();
         let mut exit = Exit::Success;
-        while let Some(line) = next_line().await? {
+        while let Some(line) = next_line(&mut editor).await? {
             let started = match (line.trim(), chat.clone()) {
                 ("", _) => continue,
                 ("/exit" | "/quit", _) => break,
@@ -35,11 +38,13 @@ impl Chat {
                     chat = None;
                     continue;
                 }
-                ("/retry" | "/continue", Some(id)) => app.resume(id.clone()).await.map(|()| id),
+                ("/retry" | "/continue", Some(id)) => {
+                    app.turns().resume(id.clone()).await.map(|()| id)
+                }
                 ("/retry" | "/continue", None) => {
                     Err(Problem::invalid("There is no reply to resume.", "Send a message first."))
                 }
-                (text, id) => app.send(id, text.to_owned()).await,
+                (text, id) => app.turns().send(id, text.to_owned()).await,
             };
             exit = match started {
                 Ok(id) => follower.follow(chat.insert(id)).await?,
@@ -54,9 +59,9 @@ impl Chat {
     }
 }
 
-async fn next_line() -> Result<Option<String>> {
+async fn next_line(editor: &mut LineEditor) -> Result<Option<String>> {
     tokio::select! {
-        line = terminal::read_line("\n> ") => line,
-        () = terminal::interrupted() => Ok(None),
+        line = editor.read() => line,
+        () = signals::interrupted() => Ok(None),
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Doctor {
 
 impl Doctor {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
-        let checks = app.doctor(self.online).await;
+        let checks = app.health().doctor(self.online).await;
         output.list(&checks, "", |check| {
             [word(check.verdict), check.name.clone(), check.detail.clone()]
         })?;

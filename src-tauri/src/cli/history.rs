@@ -61,8 +61,10 @@ pub(crate) enum Format {
 impl History {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
-            Self::List => {
-                output.list(&app.list_chats().await?, "There are no chats yet.", |listing| {
+            Self::List => output.list(
+                &app.turns().list_chats().await?,
+                "There are no chats yet.",
+                |listing| {
                     let chat = &listing.summary;
                     [
                         chat.id.clone(),
@@ -70,9 +72,9 @@ impl History {
                         errand_platform::text::counted(chat.message_count, "message"),
                         chat.title.clone() + &remark(chat.status),
                     ]
-                })?
-            }
-            Self::Show { id } => output.show(&app.open_chat(id).await?, transcript)?,
+                },
+            )?,
+            Self::Show { id } => output.show(&app.turns().open_chat(id).await?, transcript)?,
             Self::Search { text, limit } => {
                 output.list(&search(app, text, limit).await?, "Nothing matches.", |hit| {
                     [
@@ -89,19 +91,19 @@ impl History {
                     Format::Markdown => ExportFormat::Markdown,
                     Format::Html => ExportFormat::Html,
                 };
-                app.export_history(id, format, output::Stream).await?;
+                app.history().export_history(id, format, output::Stream).await?;
             }
             Self::Import { file } => output.show(&import(app, file).await?, report)?,
             Self::Backup { folder } => {
                 let path = if let Some(folder) = folder {
-                    app.back_up_into(folder).await
+                    app.history().back_up_into(folder).await
                 } else {
-                    app.back_up().await
+                    app.history().back_up().await
                 }?;
                 output.show(&path, |path| path.display().to_string())?;
             }
             Self::Backups => output.list(
-                &app.list_backups().await?.backups,
+                &app.history().list_backups().await?.backups,
                 "There are no backups yet.",
                 |backup| {
                     [
@@ -120,10 +122,10 @@ impl History {
                             "Name a file, or pass --empty to start afresh.",
                         )
                     };
-                    file = Some(app.newest_good_backup().await?.ok_or_else(none)?.path);
+                    file = Some(app.history().newest_good_backup().await?.ok_or_else(none)?.path);
                 }
                 let RestoreReport { aside, scripts, .. } =
-                    app.restore_history(file.clone()).await?;
+                    app.turns().restore_history(file.clone()).await?;
                 file.iter().for_each(|file| note(&format!("Restored {}.", file.display())));
                 aside.iter().for_each(|aside| {
                     note(&format!(
@@ -139,15 +141,19 @@ impl History {
 }
 
 async fn search(app: &App, text: String, limit: u32) -> Result<Vec<Hit>> {
-    let titles = app.search_titles(text.clone(), limit).await?;
-    let messages =
-        app.search(text, None, None, limit).await?.into_iter().filter(|hit| hit.message.is_some());
+    let titles = app.history().search_titles(text.clone(), limit).await?;
+    let messages = app
+        .history()
+        .search(text, None, None, limit)
+        .await?
+        .into_iter()
+        .filter(|hit| hit.message.is_some());
     Ok(titles.into_iter().chain(messages).collect())
 }
 
 async fn import(app: &App, file: PathBuf) -> Result<ImportReport> {
-    let mut events = app.subscribe();
-    let mut import = std::pin::pin!(app.import_history(file));
+    let mut events = app.events().subscribe();
+    let mut import = std::pin::pin!(app.history().import_history(file));
     loop {
         tokio::select! {
             report = &mut import => return report,
@@ -205,6 +211,9 @@ fn message(message: &Message) -> String {
         Part::Attachment(Attachment { name, .. }) => Some(format!("[attached] {name}")),
         Part::Notice { text } => Some(format!("[note] {text}")),
         Part::Summary(_) => Some("[older messages were summarised for the model]".to_owned()),
+        Part::Unknown { .. } => {
+            Some("[Unknown part. A newer Errand may be able to show it.]".to_owned())
+        }
         Part::Script(event) => event_line(event),
         Part::Error(problem) => Some(format!("[error] {problem}")),
         _ => None,

@@ -29,7 +29,7 @@ impl Keys {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
             Self::Import { file } => output.list(
-                &app.import_keys_from(&file).await?,
+                &app.keys().import_keys_from(&file).await?,
                 "The file has no variables.",
                 |key| {
                     [
@@ -41,7 +41,7 @@ impl Keys {
                 },
             )?,
             Self::List => {
-                let list = app.list_keys().await?;
+                let list = app.keys().list_keys().await?;
                 list.keychain_problem.iter().for_each(output::report);
                 output.list(&list.keys, "", |key| {
                     [
@@ -52,11 +52,11 @@ impl Keys {
                 })?;
             }
             Self::Set { name } => {
-                app.set_key(name, read_key().await?, Keep::Keychain).await?;
+                app.keys().set_key(name, read_key().await?, Keep::Keychain).await?;
                 note("The key is in the keychain.");
             }
             Self::Remove { name } => {
-                app.remove_key(name).await?;
+                app.keys().remove_key(name).await?;
                 note("The key is no longer in the keychain.");
             }
         }

@@ -7,6 +7,7 @@ mod chat;
 mod doctor;
 mod history;
 mod keys;
+mod line_editor;
 mod manual;
 mod mcp;
 mod output;
@@ -14,6 +15,7 @@ mod printer;
 mod questions;
 mod scripts;
 mod servers;
+mod signals;
 mod terminal;
 mod tools;
 mod turn;
@@ -88,7 +90,7 @@ enum AppCommand {
     Keys(keys::Keys),
     /// Serve the built-in tools over MCP on standard input and output
     Mcp(mcp::Mcp),
-    /// Check the set-up, and say how to mend what is wrong
+    /// Check the set-up, and say how to fix what is wrong
     Doctor(doctor::Doctor),
 }
 
@@ -150,16 +152,16 @@ async fn run(cli: Cli) -> Result<Exit> {
         options.provider.clone_from(&turn.provider);
     }
     let app = App::new(options, Arc::new(TerminalHost))?;
-    app.start_logging();
+    app.config().start_logging();
     let output = Output { json: cli.json };
-    if let Some(theirs) = app.history_to_import().filter(|_| {
+    if let Some(theirs) = app.history().history_to_import().filter(|_| {
         matches!(command, AppCommand::History(_) | AppCommand::Ask(_) | AppCommand::Chat(_))
     }) {
         output::note(&format!(
             "DATABASE_URL names the Streamlit app's history, which Errand leaves untouched. Bring it in with: errand history import {theirs:?}"
         ));
     }
-    if let Some(warning) = app.settings_warning() {
+    if let Some(warning) = app.config().settings_warning() {
         output::note(&warning.to_string());
     }
     let outcome = match command {
@@ -175,7 +177,7 @@ async fn run(cli: Cli) -> Result<Exit> {
         AppCommand::Mcp(mcp) => mcp.run(&app).await,
     };
     if outcome.as_ref().is_err_and(|problem| problem.code == Code::Damaged)
-        && let Ok(Some(backup)) = app.newest_good_backup().await
+        && let Ok(Some(backup)) = app.history().newest_good_backup().await
     {
         output::note(&format!("The newest good backup is {}.", backup.path.display()));
     }

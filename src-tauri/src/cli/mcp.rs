@@ -18,11 +18,15 @@ pub(crate) struct Mcp {
 
 impl Mcp {
     pub(crate) async fn run(self, app: &App) -> Result<Exit> {
-        if self.scripts { app.serve_tools_and_scripts().await } else { app.serve_tools().await }
-            .map(|()| Exit::Success)
+        if self.scripts {
+            app.tools().serve_tools_and_scripts().await
+        } else {
+            app.tools().serve_tools().await
+        }
+        .map(|()| Exit::Success)
     }
 }
 
 pub(crate) async fn serve_parent() -> Result<Exit> {
-    App::serve_tools_to_parent().await.map(|()| Exit::Success)
+    errand_app::Tools::serve_tools_to_parent().await.map(|()| Exit::Success)
 }

@@ -44,7 +44,7 @@ pub(crate) async fn answer(
             }
             _ => return Err(Problem::internal("a question can't be asked at a terminal")),
         };
-        match app.answer(chat.clone(), question.id.clone(), answer).await {
+        match app.turns().answer(chat.clone(), question.id.clone(), answer).await {
             Err(problem) if problem.code == Code::Invalid => report(&problem),
             // Whoever asked has stopped waiting.
             Err(problem) if problem.code == Code::NotFound => return Ok(()),

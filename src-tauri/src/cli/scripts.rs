@@ -80,12 +80,12 @@ impl Scripts {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
             Self::List => output.list(
-                &app.list_scripts().await?,
+                &app.library().list_scripts().await?,
                 "There are no scripts. Start one with `errand scripts template`.",
                 row,
             )?,
             Self::Show { name } => {
-                let review = app.review_script(json!(saved(app, &name).await?)).await?;
+                let review = app.tools().review_script(json!(saved(app, &name).await?)).await?;
                 output.show(&review, |review| {
                     format!(
                         "{}\nIt may:\n- {}\n{}",
@@ -101,9 +101,11 @@ impl Scripts {
                 edit(&view(app, &name).await?.path)?;
                 keep(app, saved(app, &name).await?, consent).await?;
             }
-            Self::Remove { name } => {
-                app.remove_script(name.clone()).await.map(|()| note(&format!("Removed {name}.")))?
-            }
+            Self::Remove { name } => app
+                .library()
+                .remove_script(name.clone())
+                .await
+                .map(|()| note(&format!("Removed {name}.")))?,
             Self::Export { name } => output.show(&saved(app, &name).await?, Script::to_text)?,
             Self::Run(call) => {
                 let view = view(app, &call.name).await?;
@@ -128,13 +130,15 @@ impl Scripts {
                 let script = read(Path::new(&call.name)).await?;
                 return call.run(app, Some(json!(script)), output).await;
             }
-            Self::Enable { name } => app.set_script_enabled(name, true).await?,
-            Self::Disable { name } => app.set_script_enabled(name, false).await?,
-            Self::Pause { name } => app.set_script_paused(name, true).await?,
-            Self::Resume { name } => app.set_script_paused(name, false).await?,
-            Self::Order { names } => app.order_handlers(names).await?,
-            Self::Runs { name } => {
-                output.list(&app.script_runs(name).await?, "It has not run yet.", |run| {
+            Self::Enable { name } => app.library().set_script_enabled(name, true).await?,
+            Self::Disable { name } => app.library().set_script_enabled(name, false).await?,
+            Self::Pause { name } => app.library().set_script_paused(name, true).await?,
+            Self::Resume { name } => app.library().set_script_paused(name, false).await?,
+            Self::Order { names } => app.library().order_handlers(names).await?,
+            Self::Runs { name } => output.list(
+                &app.library().script_runs(name).await?,
+                "It has not run yet.",
+                |run| {
                     let cost = format!(
                         "{} ms, {} KiB, {} calls",
                         run.record.duration_ms,
@@ -147,10 +151,10 @@ impl Scripts {
                         cost,
                         run.summary.clone(),
                     ]
-                })?
-            }
+                },
+            )?,
             Self::Versions { name } => {
-                let versions = app.script_versions(name).await?;
+                let versions = app.library().script_versions(name).await?;
                 // The newest comes first, whatever the clock said.
                 let number = |version| {
                     versions.iter().skip_while(|other| !std::ptr::eq(*other, version)).count()
@@ -172,6 +176,7 @@ impl Scripts {
                     )
                 };
                 let found = app
+                    .library()
                     .script_versions(name)
                     .await?
                     .into_iter()
@@ -180,13 +185,13 @@ impl Scripts {
                     .ok_or_else(missing)?;
                 keep(app, found.script, consent).await?;
             }
-            Self::Results => {
-                output.list(&app.latest_results().await?, "There are no results.", |result| {
-                    [local_time(result.at), result.title.clone(), result.text.clone()]
-                })?
-            }
+            Self::Results => output.list(
+                &app.library().latest_results().await?,
+                "There are no results.",
+                |result| [local_time(result.at), result.title.clone(), result.text.clone()],
+            )?,
             Self::Template { name: None } => {
-                output.list(&app.list_templates().await?, "", |template| {
+                output.list(&app.library().list_templates().await?, "", |template| {
                     [
                         template.id.to_owned(),
                         word(template.script.kind),
@@ -203,6 +208,7 @@ impl Scripts {
                     )
                 };
                 let template = app
+                    .library()
                     .list_templates()
                     .await?
                     .into_iter()
@@ -217,14 +223,15 @@ impl Scripts {
 }
 
 async fn keep(app: &App, script: Script, consent: ScriptConsent) -> Result<()> {
-    let review = app.review_script(json!(script)).await?;
+    let review = app.tools().review_script(json!(script)).await?;
     review
         .errors()
         .map_or(Ok(()), |errors| Err(Problem::invalid(errors, "Correct it, and try again.")))?;
     let declined =
         || Problem::new(Code::Declined, "The script was not accepted.", "Nothing was kept.");
     let unasked = judge(&review, consent).await?.ok_or_else(declined)?;
-    app.keep_script(json!(review.script), review.hash, unasked)
+    app.tools()
+        .keep_script(json!(review.script), review.hash, unasked)
         .await
         .map(|()| note(&format!("Kept {}.", review.script.name)))
 }
@@ -237,7 +244,12 @@ async fn view(app: &App, name: &str) -> Result<ScriptView> {
             "Choose one from `errand scripts list`.",
         )
     };
-    app.list_scripts().await?.into_iter().find(|view| view.name == name).ok_or_else(missing)
+    app.library()
+        .list_scripts()
+        .await?
+        .into_iter()
+        .find(|view| view.name == name)
+        .ok_or_else(missing)
 }
 
 async fn saved(app: &App, name: &str) -> Result<Script> {

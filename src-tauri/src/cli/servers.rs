@@ -77,7 +77,7 @@ impl Servers {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
             Self::List => output.list(
-                &app.connect_servers(None).await?,
+                &app.servers().connect_servers(None).await?,
                 "There are no servers. Add one with `errand servers add`.",
                 row,
             )?,
@@ -85,10 +85,12 @@ impl Servers {
             Self::Import { file, preview } => return import::run(app, file, preview, output).await,
             Self::Login { name } => {
                 // Without a keychain the sign-in would end with this command.
-                let unusable = app.list_keys().await?.keychain_problem;
-                if let Some(problem) =
-                    if unusable.is_some() { unusable } else { app.sign_in(name.clone()).await? }
-                {
+                let unusable = app.keys().list_keys().await?.keychain_problem;
+                if let Some(problem) = if unusable.is_some() {
+                    unusable
+                } else {
+                    app.servers().sign_in(name.clone()).await?
+                } {
                     let fix = "Start or unlock a keychain, or give the server a token in an Authorization header.";
                     return Err(Problem::new(
                         problem.code,
@@ -99,20 +101,20 @@ impl Servers {
                 note(&format!("Signed in to {name}."));
             }
             Self::Logout { name } => {
-                app.sign_out(name.clone()).await?;
+                app.servers().sign_out(name.clone()).await?;
                 note(&format!("Signed out of {name}."));
             }
             Self::Resources => {
-                app.connect_servers(None).await?;
-                let offered = app.list_resources().await?;
+                app.servers().connect_servers(None).await?;
+                let offered = app.servers().list_resources().await?;
                 offered.problems.iter().for_each(report);
                 output.list(&offered.items, "No server offers a resource.", |resource| {
                     [format!("@{}:{}", resource.server, resource.uri), resource.title.clone()]
                 })?;
             }
             Self::Prompts => {
-                app.connect_servers(None).await?;
-                let offered = app.list_prompts().await?;
+                app.servers().connect_servers(None).await?;
+                let offered = app.servers().list_prompts().await?;
                 offered.problems.iter().for_each(report);
                 output.list(&offered.items, "No server offers a prompt.", |prompt| {
                     let usage: String = prompt
@@ -127,19 +129,23 @@ impl Servers {
                 })?;
             }
             Self::Remove { name } => {
-                app.remove_server(name.clone()).await?;
+                app.servers().remove_server(name.clone()).await?;
                 note(&format!("Removed {name}."));
             }
             Self::Logs { name } => {
-                app.connect_servers(Some(&name)).await?;
-                output.list(&app.server_log(name).await?, "The log is empty.", |line| {
-                    let text = if line.source == LogSource::Errand {
-                        format!("[{}]", line.text)
-                    } else {
-                        line.text.clone()
-                    };
-                    [local_time(line.at), text]
-                })?;
+                app.servers().connect_servers(Some(&name)).await?;
+                output.list(
+                    &app.servers().server_log(name).await?,
+                    "The log is empty.",
+                    |line| {
+                        let text = if line.source == LogSource::Errand {
+                            format!("[{}]", line.text)
+                        } else {
+                            line.text.clone()
+                        };
+                        [local_time(line.at), text]
+                    },
+                )?;
             }
         }
         Ok(Exit::Success)
@@ -155,7 +161,7 @@ impl Add {
             })
             .collect();
         let (name, transport) = (self.name.clone(), self.transport()?);
-        let values = app.server_values(None, transport.clone(), secrets.clone()).await?;
+        let values = app.servers().server_values(None, transport.clone(), secrets.clone()).await?;
         let labels = Vec::from_iter(values.iter().map(|value| value.label.as_str()));
         if let Some(unknown) = secrets.keys().find(|label| !labels.contains(&label.as_str())) {
             return Err(Problem::invalid(
@@ -163,7 +169,9 @@ impl Add {
                 format!("Use one of: {}.", labels.join(", ")),
             ));
         }
-        app.save_server_with(None, name.clone(), transport, secrets, Keep::Keychain).await?;
+        app.servers()
+            .save_server_with(None, name.clone(), transport, secrets, Keep::Keychain)
+            .await?;
         note(&format!("Added {name}. Check it with `errand servers list`."));
         for ServerValue { label, warning, .. } in values {
             warning.iter().for_each(|warning| {

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use errand_app::{Confirmation, Host};
-use errand_platform::{blocking, text};
+use errand_documents::text;
+use errand_platform::blocking;
 use errand_problem::{Problem, Result};
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
@@ -17,7 +17,8 @@ use crate::output;
 const MAX_INPUT_BYTES: u64 = 16 << 20;
 
 static KEYBOARD: OnceLock<File> = OnceLock::new();
-static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// The read that is waiting for a line. It can't be cancelled.
+static READING: Mutex<Option<JoinHandle<Option<io::Result<String>>>>> = Mutex::const_new(None);
 
 pub(crate) struct TerminalHost;
 
@@ -74,7 +75,6 @@ fn next_line() -> Option<io::Result<String>> {
 
 /// The next line, or none at the end of input. If this future is dropped, the line goes to the next caller.
 pub(crate) async fn read_line(prompt: &str) -> Result<Option<String>> {
-    static READING: Mutex<Option<JoinHandle<Option<io::Result<String>>>>> = Mutex::const_new(None);
     if is_interactive() {
         output::prompt(prompt);
     }
@@ -84,6 +84,11 @@ pub(crate) async fn read_line(prompt: &str) -> Result<Option<String>> {
     line.map_err(Problem::internal)?
         .transpose()
         .map_err(|error| Problem::io("read the input", &error))
+}
+
+/// Whether a question that was withdrawn is still waiting for the next line.
+pub(crate) async fn is_reading() -> bool {
+    READING.lock().await.is_some()
 }
 
 /// No answer is a no.
@@ -113,29 +118,4 @@ pub(crate) async fn read_all_or(too_large: Problem) -> Result<String> {
             .ok_or_else(|| Problem::invalid("The input is not text.", "Send it as UTF-8."))
     })
     .await
-}
-
-/// Waits for Ctrl+C, or for the system's request to end.
-pub(crate) async fn interrupted() {
-    signal().await;
-    WAS_INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-pub(crate) fn was_interrupted() -> bool {
-    WAS_INTERRUPTED.load(Ordering::Relaxed)
-}
-
-async fn signal() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    {
-        return tokio::select! {
-            Ok(()) = tokio::signal::ctrl_c() => {}
-            _ = terminate.recv() => {}
-        };
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending::<()>().await;
-    }
 }

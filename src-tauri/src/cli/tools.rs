@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::output::{self, Output, note};
 use crate::questions::{self, Consent, ScriptConsent};
+use crate::signals;
 use crate::turn::event_line;
 use crate::{Exit, terminal};
 
@@ -37,7 +38,7 @@ impl Tools {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
         match self {
             Self::List => {
-                match app.connect_servers(None).await {
+                match app.servers().connect_servers(None).await {
                     Ok(servers) => servers
                         .iter()
                         .filter_map(|server| server.state.problem())
@@ -47,7 +48,7 @@ impl Tools {
                 let summary = |description: &str| {
                     clip(description.trim().lines().next().unwrap_or_default(), 100)
                 };
-                output.list(&app.list_tools().await?, "There are no tools.", |tool| {
+                output.list(&app.tools().list_tools().await?, "There are no tools.", |tool| {
                     [tool.name.clone(), summary(&tool.description)]
                 })?;
                 Ok(Exit::Success)
@@ -68,10 +69,10 @@ impl Call {
         let consent = Consent { calls: self.yes, scripts: self.scripts };
         let arguments =
             if self.arguments == "-" { terminal::read_all().await? } else { self.arguments };
-        let (run, mut events) = (new_id(), app.subscribe());
+        let (run, mut events) = (new_id(), app.events().subscribe());
         match script {
-            Some(script) => app.try_script(run.clone(), script, arguments).await?,
-            None => app.try_tool(run.clone(), self.name, arguments).await?,
+            Some(script) => app.turns().try_script(run.clone(), script, arguments).await?,
+            None => app.turns().try_tool(run.clone(), self.name, arguments).await?,
         }
         let follow = async {
             loop {
@@ -98,9 +99,9 @@ impl Call {
         };
         let reply = tokio::select! {
             reply = follow => reply?,
-            () = terminal::interrupted() => {
+            () = signals::interrupted() => {
                 note("Stopped.");
-                return app.stop(run).await.map(|()| Exit::Failure);
+                return app.turns().stop(run).await.map(|()| Exit::Failure);
             }
         };
         if let Some(Part::Error(problem)) = reply.parts.last() {

@@ -10,7 +10,8 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use crate::output::{self, Output, note};
 use crate::printer::Printer;
 use crate::questions::{self, Consent, ScriptConsent};
-use crate::{Exit, terminal, writer};
+use crate::signals;
+use crate::{Exit, writer};
 
 const SHOWN_CHARS: usize = 200;
 
@@ -50,12 +51,12 @@ impl<'a> Follower<'a> {
     /// Make it before starting the turn, so that it misses nothing.
     pub(crate) fn new(app: &'a App, flags: &TurnFlags, output: Output) -> Self {
         writer::start_thread();
-        if let Some(problem) = app.server_file_problem() {
+        if let Some(problem) = app.servers().server_file_problem() {
             note(&format!("Going on without MCP servers. {problem}"));
         }
         Self {
             app,
-            events: app.subscribe(),
+            events: app.events().subscribe(),
             output,
             consent: Consent { calls: flags.yes, scripts: flags.scripts },
             printer: Printer::default(),
@@ -67,8 +68,8 @@ impl<'a> Follower<'a> {
         let app = self.app;
         let reply = tokio::select! {
             reply = self.print_events(true) => reply,
-            () = terminal::interrupted() => {
-                app.stop(chat.to_owned()).await?;
+            () = signals::interrupted() => {
+                app.turns().stop(chat.to_owned()).await?;
                 self.print_events(false).await
             }
         }?;
@@ -184,9 +185,9 @@ impl<'a> Follower<'a> {
 
     /// A model that the user chose is not swapped, but one that works is named.
     async fn suggest_model(&self) {
-        if let Ok(AppStatus { provider: Some(provider), .. }) = self.app.status().await
+        if let Ok(AppStatus { provider: Some(provider), .. }) = self.app.health().status().await
             && provider.model.is_some()
-            && let Ok(model) = self.app.find_working_model(provider.id).await
+            && let Ok(model) = self.app.providers().find_working_model(provider.id).await
         {
             note(&format!("This one works: --model {model}"));
         }

@@ -15,7 +15,7 @@ pub(crate) struct Undo {
 
 impl Undo {
     pub(crate) async fn run(self, app: &App, output: Output) -> Result<Exit> {
-        let outcomes = app.undo_turn(self.chat).await?;
+        let outcomes = app.files().undo_turn(self.chat).await?;
         let restored: Vec<_> = outcomes
             .iter()
             .flatten()

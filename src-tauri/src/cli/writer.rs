@@ -9,7 +9,7 @@ use std::time::Duration;
 use errand_problem::{Problem, Result};
 use tokio::sync::oneshot;
 
-use crate::terminal;
+use crate::signals;
 
 /// After an interruption, how long the rest of the output gets to be read.
 const LAST_WAIT: Duration = Duration::from_secs(1);
@@ -59,8 +59,8 @@ pub(crate) async fn finish() -> Result<()> {
     let (done, written) = oneshot::channel();
     thread.send(Job::Confirm(done)).map_err(Problem::internal)?;
     let give_up = async {
-        if !terminal::was_interrupted() {
-            terminal::interrupted().await;
+        if !signals::was_interrupted() {
+            signals::interrupted().await;
         }
         tokio::time::sleep(LAST_WAIT).await;
     };

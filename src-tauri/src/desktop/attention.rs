@@ -8,7 +8,7 @@ use tauri::WebviewWindow;
 
 /// It never returns. A notification names the chat, and quotes nothing from it.
 pub(crate) async fn call_when_away(app: App, host: Arc<dyn Host>, window: WebviewWindow) {
-    let mut events = app.subscribe();
+    let mut events = app.events().subscribe();
     while let Some(event) = events.recv().await {
         let (chat, words) = match event {
             Event::Question { chat, .. } => (chat, "Errand is waiting for you."),
@@ -22,7 +22,7 @@ pub(crate) async fn call_when_away(app: App, host: Arc<dyn Host>, window: Webvie
         };
         // A trial run has no chat.
         if !window.is_focused().unwrap_or(false)
-            && let Ok(chat) = app.open_chat_page(chat, None, 0).await
+            && let Ok(chat) = app.turns().open_chat_page(chat, None, 0).await
             && let Err(problem) = host.notify(&chat.summary.title, words)
         {
             eprintln!("errand: {problem}");

@@ -4,7 +4,6 @@
 
 mod attention;
 mod commands;
-mod engine;
 mod graphics;
 mod host;
 mod instance;
@@ -45,7 +44,6 @@ struct Flags {
 fn main() -> ExitCode {
     let flags = Flags::parse();
     graphics::prepare(flags.safe_graphics);
-    engine::prepare();
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -68,15 +66,15 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     (options.env_file, options.workspace, options.model_titles) =
         (flags.env_file, flags.workspace, true);
     let app = App::new(options, host.clone())?;
-    let instance = match Instance::claim(app.data_folder()) {
+    let instance = match Instance::claim(app.config().data_folder()) {
         Ok(None) => return Ok(()),
         // In a folder that can't be written to, the history can still be read, and the page tells of the rest.
         claimed => {
             claimed.inspect_err(|problem| eprintln!("errand: {problem}")).unwrap_or_default()
         }
     };
-    app.start_logging();
-    let size_file = app.data_folder().join("window.json").display().to_string();
+    app.config().start_logging();
+    let size_file = app.config().data_folder().join("window.json").display().to_string();
 
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
@@ -89,7 +87,8 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         )
         .menu(menu::build)
         .manage(app.clone())
-        .manage(commands::Subscription::default())
+        .manage(commands::Subscriptions::default())
+        .on_page_load(commands::end_subscriptions_on_reload)
         .manage(commands::QuitDeadline::default())
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
         .invoke_handler(tauri::generate_handler![
@@ -100,9 +99,9 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         ])
         .build(tauri::generate_context!())?;
     host.attach(shell.handle().clone());
-    host.set_theme(app.theme());
+    host.set_theme(app.config().theme());
     let window = open_window(shell.handle())?;
-    window.set_zoom(app.zoom())?;
+    window.set_zoom(app.config().zoom())?;
     if let Some(instance) = instance {
         tauri::async_runtime::spawn(instance.answer_knocks(window.clone()));
     }
@@ -110,7 +109,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
 
     let watcher = tauri::async_runtime::spawn({
         let app = app.clone();
-        async move { app.watch().await }
+        async move { app.jobs().watch().await }
     });
     shell.run(move |shell, event| match event {
         RunEvent::MenuEvent(item) if item.id() == menu::QUIT => {
@@ -120,13 +119,13 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
             api.prevent_close();
             commands::ask_to_quit(shell.clone());
         }
-        RunEvent::MenuEvent(item) => app.announce_menu(item.id().as_ref()),
+        RunEvent::MenuEvent(item) => app.events().announce_menu(item.id().as_ref()),
         RunEvent::WindowEvent {
             event: WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }),
             ..
         } => {
             let app = app.clone();
-            tauri::async_runtime::spawn(async move { app.announce_dropped(paths).await });
+            tauri::async_runtime::spawn(async move { app.files().announce_dropped(paths).await });
         }
         RunEvent::Exit => {
             watcher.abort();
@@ -152,8 +151,10 @@ fn open_window(shell: &AppHandle) -> Result<WebviewWindow, Box<dyn Error>> {
             || url.host_str() == Some("tauri.localhost")
             || Some(url.origin()) == served
     };
-    let (builder, folder) =
-        (WebviewWindowBuilder::from_config(shell, window)?, shell.state::<App>().webview_folder());
+    let (builder, folder) = (
+        WebviewWindowBuilder::from_config(shell, window)?,
+        shell.state::<App>().config().webview_folder(),
+    );
     let builder = match errand_platform::files::create_private_folder(&folder) {
         Ok(()) => builder.data_directory(folder),
         Err(_) => builder.incognito(true),

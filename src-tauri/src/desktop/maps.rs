@@ -14,8 +14,10 @@ pub(crate) fn respond(
 ) {
     let app = context.app_handle().state::<App>().inner().clone();
     tauri::async_runtime::spawn(async move {
-        let image =
-            app.map_image(request.uri().path(), request.uri().query().unwrap_or_default()).await;
+        let image = app
+            .web()
+            .map_image(request.uri().path(), request.uri().query().unwrap_or_default())
+            .await;
         let status = if image.is_ok() { StatusCode::OK } else { StatusCode::BAD_GATEWAY };
         let mut response = Response::new(image.unwrap_or_default());
         *response.status_mut() = status;

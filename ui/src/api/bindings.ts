@@ -1,4 +1,4 @@
-// Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings
+// Generated from Rust. To update it: scripts/test --bindings
 
 /** The `model` of a reply made with none. */
 export const DIRECT_MODE = "direct mode";
@@ -50,6 +50,7 @@ export type Commands = {
   restore_history: { args: { backup: string | null }, result: RestoreReport },
   list_providers: { args: Record<string, never>, result: Array<ProviderView> },
   list_models: { args: { provider: string }, result: Array<string> },
+  set_default_model: { args: { provider: string, model: string | null }, result: null },
   choose_model: { args: { provider: string, model: string | null }, result: null },
   set_base_url: { args: { provider: string, url: string }, result: null },
   check_key: { args: { provider: string }, result: KeyCheck },
@@ -60,6 +61,8 @@ export type Commands = {
   set_preferred_models: { args: { provider: string, models: Array<string> | null }, result: null },
   model_settings: { args: { provider: string, model: string }, result: ModelView },
   set_model_settings: { args: { provider: string, model: string, settings: ModelSettings }, result: null },
+  chat_provider: { args: { chat: string }, result: ProviderView },
+  choose_chat_model: { args: { chat: string, provider: string, model: string | null }, result: null },
   list_lessons: { args: { provider: string }, result: Array<ModelLessons> },
   forget_lessons: { args: { provider: string, model: string }, result: null },
   chat_settings: { args: Record<string, never>, result: ChatSettings },
@@ -138,7 +141,7 @@ export type AppStatus = { version: string,
  */
 first_run: boolean,
 /**
- * The provider for new messages. None only while `problem` is set.
+ * The provider for new chats. None only while `problem` is set.
  */
 provider: ProviderView | null,
 /**
@@ -224,6 +227,10 @@ export type Card = { "card": "calculation" } & Calculation | { "card": "time" } 
 
 export type Chat = { options: ChatOptions,
 /**
+ * None until a model has been asked in it.
+ */
+model: ChatModel | null,
+/**
  * The position in its branch of the first of `messages`.
  */
 start: number, messages: Array<Message>,
@@ -298,6 +305,15 @@ status: MessageStatus,
  * A folder's id.
  */
 folder: string | null, pinned: boolean, archived: boolean, trashed: boolean, };
+
+/**
+ * The provider and the model that answer in one chat.
+ */
+export type ChatModel = { provider: string,
+/**
+ * None lets Errand find one that works.
+ */
+model: string | null, };
 
 /**
  * What one chat does differently from the others.
@@ -738,7 +754,7 @@ next_offset: number | null,
  */
 guessed_encoding?: string, };
 
-export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary | { "type": "script" } & ScriptEvent;
+export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary | { "type": "script" } & ScriptEvent | { "type": "unknown", data: JsonValue, };
 
 export type Place = { id: string,
 /**
@@ -1264,11 +1280,15 @@ structured: JsonValue | null, is_error: boolean,
  */
 run?: RunRecord, };
 
-export type ToolService = { tool: string, in_use: Source, terms: string,
+export type ToolService = { tool: string, title: string, in_use: Source, terms: string,
 /**
  * The names of the keys that this tool can use, the preferred one first.
  */
-keys: Array<string>, };
+keys: Array<string>,
+/**
+ * All that it can use, the preferred one first.
+ */
+services: Array<Service>, };
 
 export type ToolSpec = {
 /**

@@ -1,13 +1,14 @@
 <script lang="ts">
   import { SvelteMap, SvelteSet } from 'svelte/reactivity';
   import type { ApprovalRequest, Decision } from '../api/bindings';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
+  import { descriptorOf } from '../api/descriptor';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
   import { ShieldCheck } from '../shared/icons';
-  import Switch from '../shared/Switch.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import Arguments from '../tools/Arguments.svelte';
   import CallArguments from '../tools/CallArguments.svelte';
   import { toolIcon } from '../tools/describe';
@@ -94,9 +95,8 @@
           </Disclosure>
         {:else}
           <CallArguments call={request} />
-          {#if request.server === null && request.name === 'run_code'}
-            <p class="hint">It runs in a sandbox. Each tool that it calls asks as usual.</p>
-          {/if}
+          {const hint = $derived(descriptorOf(request)?.approvalHint)}
+          {#if hint}<p class="hint">{hint}</p>{/if}
         {/if}
         {#if batch}
           <DecisionButtons

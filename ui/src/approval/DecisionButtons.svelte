@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Decision } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
 
   interface Props {
     label: string;

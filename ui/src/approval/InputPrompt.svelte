@@ -2,11 +2,11 @@
   import { untrack } from 'svelte';
   import type { InputAnswer, InputRequest } from '../api/bindings';
   import SchemaFields from '../forms/SchemaFields.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { ClipboardList, ExternalLink, LogIn } from '../shared/icons';
-  import Sentence from '../shared/Sentence.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Sentence from '../shared/text/Sentence.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import { splitAddress } from './address';
   import { answerForm } from './answers';
 

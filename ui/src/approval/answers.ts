@@ -1,7 +1,7 @@
 import type { InputRequest } from '../api/bindings';
 import { onEvent } from '../api/client';
 import { SchemaForm } from '../forms/form.svelte';
-import { trackUnsaved } from '../shared/unsaved.svelte';
+import { trackUnsaved } from '../shared/unsaved/unsaved.svelte';
 
 /** By their questions' ids. They outlast a look at another chat. */
 const answers = new Map<string, { server: string; form: SchemaForm }>();

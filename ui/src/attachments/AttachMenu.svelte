@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ActionMenu from '../shared/ActionMenu.svelte';
+  import ActionMenu from '../shared/popup/ActionMenu.svelte';
   import { AtSign, FileText, Paperclip } from '../shared/icons';
 
   const { onfiles, onbrowse }: { onfiles: (files: File[]) => void; onbrowse: () => void } = $props();

@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { Attachment } from '../api/bindings';
   import { encodingHint } from '../cards/encoding';
-  import Button from '../shared/Button.svelte';
-  import { base64Size, fileSize } from '../shared/format';
-  import IconButton from '../shared/IconButton.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { base64Size, fileSize } from '../shared/text/format';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { FileText, X } from '../shared/icons';
-  import Modal from '../shared/Modal.svelte';
-  import PlainText from '../shared/PlainText.svelte';
-  import Spinner from '../shared/Spinner.svelte';
+  import Modal from '../shared/dialogs/Modal.svelte';
+  import PlainText from '../shared/text/PlainText.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
   import { imageUrl } from './files';
 
   interface Props {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import AttachmentChip from './AttachmentChip.svelte';
   import type { Tray } from './tray.svelte';
 

@@ -1,6 +1,6 @@
 import type { Attachment } from '../api/bindings';
 import { request } from '../api/client';
-import { Invalid } from '../shared/invalid';
+import { Invalid } from '../shared/feedback/invalid';
 
 /** Rust has the same limit and words. Checking here too keeps a huge file out of the page's memory. */
 const MAX_FILE_MIB = 25;

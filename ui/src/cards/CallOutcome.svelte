@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { ToolCall } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { RotateCw } from '../shared/icons';
-  import { TOOL_STEPS } from '../shared/next-step';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { Task } from '../shared/task.svelte';
+  import { TOOL_STEPS } from '../shared/feedback/next-step';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { Task } from '../shared/loading/task.svelte';
   import CalculationCard from './CalculationCard.svelte';
   import FileCard from './files/FileCard.svelte';
   import FolderCard from './files/FolderCard.svelte';
@@ -56,6 +56,8 @@
       <SourcesCard {card} />
     {:else if card?.card === 'page'}
       <PageCard {card} />
+    {:else if card}
+      <p class="hint">Unknown card. Open the call to read its result.</p>
     {/if}
 
     {#if problem}

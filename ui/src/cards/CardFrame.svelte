@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Source } from '../api/bindings';
-  import ExternalLink from '../shared/ExternalLink.svelte';
+  import ExternalLink from '../shared/controls/ExternalLink.svelte';
   import type { Icon } from '../shared/icons';
   import CardNote from './CardNote.svelte';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import CopyButton from '../shared/CopyButton.svelte';
+  import CopyButton from '../shared/controls/CopyButton.svelte';
 
   interface Props {
     kind: string;

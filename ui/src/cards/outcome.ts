@@ -1,16 +1,6 @@
 import type { Card, Problem, ToolCall } from '../api/bindings';
 import { isProblem } from '../api/client';
-
-/** The built-in tools that only read, which Rust will run again in place. */
-const REPEATABLE = new Set([
-  'find_locations',
-  'get_weather',
-  'web_search',
-  'fetch_url',
-  'read_file',
-  'list_files',
-  'search_files',
-]);
+import { descriptorOf } from '../api/descriptor';
 
 /** A server's or a script's result is never drawn as a card, however much it looks like one. */
 export function cardOf({ server, result }: ToolCall): Card | undefined {
@@ -28,6 +18,8 @@ export function problemOf({ server, state, result }: ToolCall, direct: boolean):
   return direct || (problem.code !== 'invalid' && problem.code !== 'not_found') ? problem : undefined;
 }
 
+/** Rust runs a call again in its place only if it has a card and changes nothing. */
 export function isWorthRetrying(call: ToolCall, problem: Problem): boolean {
-  return REPEATABLE.has(call.name) && problem.code !== 'invalid';
+  const tool = descriptorOf(call);
+  return !!tool?.card && (tool.effect === 'reads' || tool.effect === 'online') && problem.code !== 'invalid';
 }

@@ -3,19 +3,20 @@
   import type { AppStatus } from '../api/bindings';
   import { request } from '../api/client';
   import ChatComposer from '../composer/ChatComposer.svelte';
+  import { ChatModel } from '../models/chat-model.svelte';
   import ModelPicker from '../models/ModelPicker.svelte';
-  import AfterFirstPaint from '../shared/AfterFirstPaint.svelte';
-  import type { DeferredCode } from '../shared/deferred-code';
-  import Deferred from '../shared/Deferred.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import AfterFirstPaint from '../shared/loading/AfterFirstPaint.svelte';
+  import type { DeferredCode } from '../shared/loading/deferred-code';
+  import Deferred from '../shared/loading/Deferred.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { Search } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import Notice from '../shared/Notice.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { Resource } from '../shared/resource.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
-  import { keepClear } from '../shared/toast.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
+  import { keepClear } from '../shared/feedback/toast.svelte';
   import type { Chats } from './chats.svelte';
   import NewChat from './NewChat.svelte';
   import { reveal } from './reveal.svelte';
@@ -39,7 +40,11 @@
   const conversation = $derived(chats.current);
   /** Drawn with `each`, so that a view keeps its own chat to the last. With `if`, its late work would find none or the next. */
   const opened = $derived(conversation ? [conversation] : []);
-  const hasModel = $derived(status.provider?.is_set_up ?? true);
+  const model = new ChatModel(
+    () => conversation?.id,
+    () => status.provider,
+  );
+  const hasModel = $derived(model.provider?.is_set_up ?? true);
 
   $effect(() => {
     const isNeeded = conversation !== null || chats.unsent.text !== '';
@@ -127,7 +132,8 @@
       <transcriptCode.value.default
         bind:this={transcript}
         {conversation}
-        provider={status.provider}
+        provider={model.provider}
+        onmodel={model.replace}
         onresume={() => act('resume')}
         ondirect={() => act('resume_direct')}
         onanswered={backToTyping}
@@ -170,7 +176,7 @@
       onsend={() => task.run(() => chats.send())}
       onstop={() => act('stop')}
     >
-      {#if status.provider}<ModelPicker provider={status.provider} compact />{/if}
+      {#if model.provider}<ModelPicker provider={model.provider} chat={conversation?.id} compact />{/if}
     </ChatComposer>
   </div>
 </main>

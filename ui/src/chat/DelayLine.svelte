@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Delay } from '../api/bindings';
-  import Spinner from '../shared/Spinner.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
   import { countdown } from './figures';
 
   const TICK_MS = 250;

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { request } from '../api/client';
-  import IconButton from '../shared/IconButton.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { ChevronDown, ChevronUp, Search, X } from '../shared/icons';
-  import { isComposing } from '../shared/keyboard';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { Resource } from '../shared/resource.svelte';
-  import { keepClear } from '../shared/toast.svelte';
+  import { isComposing } from '../shared/input/keyboard';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
+  import { keepClear } from '../shared/feedback/toast.svelte';
   import type { Conversation } from './conversation.svelte';
 
   const MOST_HITS = 1000;

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Message, ModelChoice, ProviderView } from '../api/bindings';
   import ModelPicker from '../models/ModelPicker.svelte';
-  import CopyButton from '../shared/CopyButton.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import CopyButton from '../shared/controls/CopyButton.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { ChevronLeft, ChevronRight, Cpu, GitBranch, Pencil, RotateCw } from '../shared/icons';
   import { messageText } from './message';
 

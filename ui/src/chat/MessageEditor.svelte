@@ -2,11 +2,11 @@
   import type { Draft } from '../api/bindings';
   import TrayView from '../attachments/TrayView.svelte';
   import MessageText from '../composer/MessageText.svelte';
-  import Button from '../shared/Button.svelte';
-  import { isComposing, isSendKey } from '../shared/keyboard';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
-  import { confirmDiscard } from '../shared/unsaved.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { isComposing, isSendKey } from '../shared/input/keyboard';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
+  import { confirmDiscard } from '../shared/unsaved/unsaved.svelte';
   import type { Edit } from './edit.svelte';
 
   interface Props {

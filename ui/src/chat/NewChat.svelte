@@ -2,12 +2,12 @@
   import type { Suggestion } from '../api/bindings';
   import { request } from '../api/client';
   import { getCommands } from '../commands/commands.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Compass, KeyRound } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import Logo from '../shared/Logo.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Logo from '../shared/icons/Logo.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
   import { toolIcon } from '../tools/describe';
 
   const { hasModel, onchoose }: { hasModel: boolean; onchoose: (text: string) => void } = $props();

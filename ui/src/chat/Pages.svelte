@@ -1,8 +1,8 @@
 <!-- Holds the rows of a chat that are drawn, between two gaps that stand for the others, and draws what is scrolled to. -->
 <script lang="ts">
   import { tick, untrack, type Snippet } from 'svelte';
-  import Button from '../shared/Button.svelte';
-  import type { Scroller } from '../shared/scroller';
+  import Button from '../shared/controls/Button.svelte';
+  import type { Scroller } from '../shared/scrolling/scroller';
   import type { Conversation } from './conversation.svelte';
   import { RowLayout, type Bookmark } from './row-layout';
   import { PAGE } from './span';

@@ -2,13 +2,13 @@
   import type { Problem, Queued } from '../api/bindings';
   import { request, toProblem } from '../api/client';
   import type { Unsent } from '../composer/unsent.svelte';
-  import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
-  import IconButton from '../shared/IconButton.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { count } from '../shared/text/format';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { Clock, Pencil, X } from '../shared/icons';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import type { Conversation } from './conversation.svelte';
 
   const { conversation, unsent, ondone }: { conversation: Conversation; unsent: Unsent; ondone: () => void } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Reasoning } from '../api/bindings';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import { duration } from '../shared/format';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import { duration } from '../shared/text/format';
   import { Brain } from '../shared/icons';
-  import Spinner from '../shared/Spinner.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
 
   const { reasoning, streaming }: { reasoning: Reasoning; streaming: boolean } = $props();
 </script>

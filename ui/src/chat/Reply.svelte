@@ -5,14 +5,15 @@
     type Delay,
     type Message,
     type MessageStatus,
+    type ModelChoice,
     type Progress,
     type ProviderView,
   } from '../api/bindings';
   import ScriptEventView from '../library/run/ScriptEventView.svelte';
   import Markdown from '../markdown/Markdown.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Info, Paperclip, Zap } from '../shared/icons';
-  import Notice from '../shared/Notice.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
   import CallBranch from '../tools/CallBranch.svelte';
   import { CallTree } from '../tools/call-tree';
   import DelayLine from './DelayLine.svelte';
@@ -20,6 +21,7 @@
   import ReasoningLine from './ReasoningLine.svelte';
   import ReplyProblem from './ReplyProblem.svelte';
   import SummaryDivider from './SummaryDivider.svelte';
+  import UnknownPart from './UnknownPart.svelte';
 
   interface Props {
     message: Message;
@@ -30,6 +32,8 @@
     onresume?: () => void;
     ondirect?: () => void;
     provider?: ProviderView | null;
+    /** Makes another model the chat's. */
+    onmodel?: (choice: ModelChoice) => Promise<void>;
     delay?: Delay | null;
     /** Runs one of its lookups again. Absent while the chat has a turn under way. */
     onrepeat?: (call: string) => Promise<void>;
@@ -42,7 +46,7 @@
     output_limit: { title: 'The model reached its output limit.' },
   };
 
-  const { message, actions, progress, onresume, ondirect, provider, delay, onrepeat }: Props = $props();
+  const { message, actions, progress, onresume, ondirect, provider, onmodel, delay, onrepeat }: Props = $props();
   const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
@@ -87,8 +91,10 @@
       <p class="notice hint"><Info size={15} />{part.text}</p>
     {:else if part.type === 'summary'}
       <SummaryDivider text={part.text} />
+    {:else if part.type === 'unknown'}
+      <div class="block"><UnknownPart data={part.data} /></div>
     {:else}
-      <div class="block"><ReplyProblem problem={part} {provider} {onresume} {ondirect} /></div>
+      <div class="block"><ReplyProblem problem={part} {provider} {onmodel} {onresume} {ondirect} /></div>
     {/if}
   {/each}
 

@@ -1,29 +1,30 @@
 <script lang="ts">
-  import type { Problem, ProblemCode, ProviderView } from '../api/bindings';
+  import type { ModelChoice, Problem, ProblemCode, ProviderView } from '../api/bindings';
   import ModelSettingsDialog from '../models/ModelSettingsDialog.svelte';
   import WorkingModelOffer from '../models/WorkingModelOffer.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Zap } from '../shared/icons';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
 
   interface Props {
     problem: Problem;
     /** The one that a retry would go to. None for a reply that can't go on. */
     provider?: ProviderView | null;
+    onmodel?: (choice: ModelChoice) => Promise<void>;
     onresume?: () => void;
     ondirect?: () => void;
   }
 
   const MODEL_OUT_OF_REACH: ProblemCode[] = ['network', 'offline', 'service', 'quota', 'model_unavailable'];
 
-  const { problem, provider, onresume, ondirect }: Props = $props();
+  const { problem, provider, onmodel, onresume, ondirect }: Props = $props();
   let adjusting = $state(false);
   const model = $derived(provider?.model ?? provider?.working_model);
   const isReplaceable = $derived(problem.code === 'model_unavailable' && provider?.model_variable === null);
 </script>
 
 {#snippet replace()}
-  {#if provider && onresume}<WorkingModelOffer provider={provider.id} onchosen={onresume} />{/if}
+  {#if provider && onmodel && onresume}<WorkingModelOffer {provider} {onmodel} onchosen={onresume} />{/if}
 {/snippet}
 
 {#snippet adjust()}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import Disclosure from '../shared/Disclosure.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
   import { FoldVertical } from '../shared/icons';
 
   const { text }: { text: string } = $props();

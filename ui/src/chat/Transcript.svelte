@@ -5,12 +5,12 @@
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
   import { withStreamlitPlaces } from '../cards/streamlit/places';
   import SwitchNotice from '../search/SwitchNotice.svelte';
-  import FollowingScroller from '../shared/FollowingScroller.svelte';
-  import Loading from '../shared/Loading.svelte';
-  import Notice from '../shared/Notice.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import type { Scroller } from '../shared/scroller';
-  import { attempt } from '../shared/toast.svelte';
+  import FollowingScroller from '../shared/scrolling/FollowingScroller.svelte';
+  import Loading from '../shared/feedback/Loading.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import type { Scroller } from '../shared/scrolling/scroller';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import type { Conversation } from './conversation.svelte';
   import { beginEdit, edits } from './edit.svelte';
   import { highlightMatches, matchRanges } from './highlight-matches';
@@ -23,6 +23,7 @@
   interface Props {
     conversation: Conversation;
     provider: ProviderView | null;
+    onmodel: (choice: ModelChoice) => Promise<void>;
     onresume: () => void;
     ondirect: () => void;
     /** The user has set a reply going, or come back to where they were writing. */
@@ -30,7 +31,7 @@
     onforked: (chat: string) => void;
   }
 
-  const { conversation, provider, onresume, ondirect, onanswered, onforked }: Props = $props();
+  const { conversation, provider, onmodel, onresume, ondirect, onanswered, onforked }: Props = $props();
   let scroller = $state<Scroller>();
   let pages = $state<{ fill: () => void; settled: () => Promise<void> }>();
   let list = $state<HTMLElement>();
@@ -181,7 +182,7 @@
               message={withStreamlitPlaces(message)}
               {actions}
               progress={conversation.progress}
-              {...message.id === last?.id ? { provider, delay: conversation.delay, onresume, ondirect } : {}}
+              {...message.id === last?.id ? { provider, onmodel, delay: conversation.delay, onresume, ondirect } : {}}
               onrepeat={conversation.isBusy ? undefined : repeat}
             />
           {/if}

@@ -1,10 +1,10 @@
 <!-- A chat that was forked at one of the user's messages ends with no reply. -->
 <script lang="ts">
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
-  import Notice from '../shared/Notice.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import type { Conversation } from './conversation.svelte';
 
   const { conversation, ondone }: { conversation: Conversation; ondone: () => void } = $props();

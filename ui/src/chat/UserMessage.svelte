@@ -3,6 +3,7 @@
   import type { Message } from '../api/bindings';
   import AttachmentChip from '../attachments/AttachmentChip.svelte';
   import { messageText } from './message';
+  import UnknownPart from './UnknownPart.svelte';
 
   const { message, actions }: { message: Message; actions: Snippet } = $props();
   const text = $derived(messageText(message));
@@ -20,6 +21,9 @@
     </ul>
   {/if}
   {#if text}<p dir="auto">{text}</p>{/if}
+  {#each message.parts as part, index (index)}
+    {#if part.type === 'unknown'}<UnknownPart data={part.data} />{/if}
+  {/each}
   <footer>{@render actions()}</footer>
 </article>
 

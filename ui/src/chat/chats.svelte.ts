@@ -2,9 +2,9 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { Chat, Event } from '../api/bindings';
 import { request } from '../api/client';
 import { Unsent } from '../composer/unsent.svelte';
-import { navigation } from '../shared/navigation.svelte';
-import { Resource } from '../shared/resource.svelte';
-import { attempt } from '../shared/toast.svelte';
+import { navigation } from '../shared/state/navigation.svelte';
+import { Resource } from '../shared/loading/resource.svelte';
+import { attempt } from '../shared/feedback/toast.svelte';
 import { Conversation } from './conversation.svelte';
 
 /** The open chat, and what has been typed into each. */

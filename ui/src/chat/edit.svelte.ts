@@ -1,7 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { Draft, Message } from '../api/bindings';
 import { Tray } from '../attachments/tray.svelte';
-import { confirmDiscard, trackUnsaved } from '../shared/unsaved.svelte';
+import { confirmDiscard, trackUnsaved } from '../shared/unsaved/unsaved.svelte';
 import { messageText } from './message';
 
 /** A message as it is being edited. It outlasts its editor, which goes when its page of the chat does. */

@@ -1,5 +1,5 @@
 import type { Retry, Usage } from '../api/bindings';
-import { count, duration } from '../shared/format';
+import { count, duration } from '../shared/text/format';
 
 /** A reply that came in one burst has no speed worth telling. */
 const LEAST_WRITING_MS = 100;

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import Button from '../shared/Button.svelte';
-  import Modal from '../shared/Modal.svelte';
-  import { MODIFIER } from '../shared/platform';
+  import Button from '../shared/controls/Button.svelte';
+  import Modal from '../shared/dialogs/Modal.svelte';
+  import { MODIFIER } from '../shared/input/platform';
   import { getCommands } from './commands.svelte';
 
   const { onclose }: { onclose: () => void } = $props();

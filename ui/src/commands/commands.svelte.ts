@@ -20,9 +20,9 @@ import {
   ZoomOut,
   type Icon,
 } from '../shared/icons';
-import { navigation } from '../shared/navigation.svelte';
-import { IS_MAC } from '../shared/platform';
-import { announce, attempt } from '../shared/toast.svelte';
+import { navigation } from '../shared/state/navigation.svelte';
+import { IS_MAC } from '../shared/input/platform';
+import { announce, attempt } from '../shared/feedback/toast.svelte';
 import { zoomedIn, zoomedOut } from './zoom';
 
 export interface Command {

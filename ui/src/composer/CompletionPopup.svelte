@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Problem } from '../api/bindings';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import type { Trigger } from './completion.svelte';
   import OfferList from './OfferList.svelte';
   import type { Offer } from './offers';

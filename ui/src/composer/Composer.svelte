@@ -3,11 +3,11 @@
   import type { Offered, ServerPrompt, ServerResource, SlashCommand, Usage } from '../api/bindings';
   import { clipboardImages, pastedFiles } from '../attachments/files';
   import { Tray } from '../attachments/tray.svelte';
-  import type { DeferredCode } from '../shared/deferred-code';
-  import Deferred from '../shared/Deferred.svelte';
+  import type { DeferredCode } from '../shared/loading/deferred-code';
+  import Deferred from '../shared/loading/Deferred.svelte';
   import { ArrowUp, Square } from '../shared/icons';
-  import { isComposing, isSendKey } from '../shared/keyboard';
-  import { attempt } from '../shared/toast.svelte';
+  import { isComposing, isSendKey } from '../shared/input/keyboard';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import { Cursor, findTrigger, type Trigger } from './completion.svelte';
   import ContextMeter from './ContextMeter.svelte';
   import MessageText from './MessageText.svelte';

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { Offered, ServerResource } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
   import { AtSign } from '../shared/icons';
-  import { isSendKey } from '../shared/keyboard';
-  import Loaded from '../shared/Loaded.svelte';
-  import Modal from '../shared/Modal.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import type { Resource } from '../shared/resource.svelte';
+  import { isSendKey } from '../shared/input/keyboard';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Modal from '../shared/dialogs/Modal.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import type { Resource } from '../shared/loading/resource.svelte';
   import { Cursor } from './completion.svelte';
   import OfferList from './OfferList.svelte';
   import { MOST_OFFERS, resourceOffers } from './offers';

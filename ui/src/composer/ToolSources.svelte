@@ -2,13 +2,13 @@
   import type { ServerView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import ServerState from '../servers/ServerState.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import { count } from '../shared/format';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import { count } from '../shared/text/format';
   import { LibraryBig, Plug, Radio, Wrench, type Icon } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import Switch from '../shared/Switch.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import { switched, type Options } from './options.svelte';
   import ToolSwitches from './ToolSwitches.svelte';
 

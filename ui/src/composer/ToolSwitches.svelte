@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ToolSpec } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
-  import Switch from '../shared/Switch.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
 
   const PAGE = 40;
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { DeferredCode } from '../shared/deferred-code';
+  import type { DeferredCode } from '../shared/loading/deferred-code';
   import { ChevronDown, Pencil, Wrench } from '../shared/icons';
   import type { Opened } from '../shared/popup/opened';
   import Popup from '../shared/popup/Popup.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { Pencil, Plus, Search, ShieldCheck, Undo } from '../shared/icons';
-  import { navigation } from '../shared/navigation.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
   import type { Opened } from '../shared/popup/opened';
   import PopoverPanel from '../shared/popup/PopoverPanel.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import type { Options } from './options.svelte';
   import ToolSources from './ToolSources.svelte';
 

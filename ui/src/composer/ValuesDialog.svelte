@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Field from '../shared/Field.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
   import type { ValuesQuestion } from './values';
 
   const { question, onclose }: { question: ValuesQuestion; onclose: () => void } = $props();

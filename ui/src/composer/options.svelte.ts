@@ -1,6 +1,6 @@
 import type { ChatOptions } from '../api/bindings';
 import { request } from '../api/client';
-import { oneAtATime } from '../shared/in-turn';
+import { oneAtATime } from '../shared/loading/in-turn';
 
 /** What one chat does differently. A new chat's are kept here until its first message takes them along. */
 export class Options {

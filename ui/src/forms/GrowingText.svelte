@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HTMLTextareaAttributes } from 'svelte/elements';
-  import { isSendKey } from '../shared/keyboard';
+  import { isSendKey } from '../shared/input/keyboard';
 
   interface Props extends HTMLTextareaAttributes {
     value: string;

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { ChevronDown } from '../shared/icons';
-  import Sentence from '../shared/Sentence.svelte';
+  import Sentence from '../shared/text/Sentence.svelte';
   import Checkbox from './Checkbox.svelte';
   import { isChosen, type Entry } from './entries';
   import GrowingText from './GrowingText.svelte';

@@ -3,14 +3,14 @@
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
-  import { fileSize } from '../shared/format';
+  import Button from '../shared/controls/Button.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
+  import { fileSize } from '../shared/text/format';
   import { DatabaseBackup } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import { backupTime, restore } from './backups';
 
   const REASONS: Partial<Record<string, string>> = {

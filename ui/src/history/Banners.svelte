@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Chats } from '../chat/chats.svelte';
-  import Button from '../shared/Button.svelte';
-  import Notice from '../shared/Notice.svelte';
-  import { attempt, keepClear } from '../shared/toast.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import { attempt, keepClear } from '../shared/feedback/toast.svelte';
   import { file } from '../sidebar/filing';
   import { importing } from './importing.svelte';
 

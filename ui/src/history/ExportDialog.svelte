@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ChatListing, ExportFormat } from '../api/bindings';
   import { request } from '../api/client';
-  import Choices from '../shared/Choices.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import { announce } from '../shared/toast.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
+  import { announce } from '../shared/feedback/toast.svelte';
 
   const FORMATS: { value: ExportFormat; title: string; detail: string }[] = [
     { value: 'json', title: 'JSON', detail: 'Everything, with all versions and attachments. It imports again.' },

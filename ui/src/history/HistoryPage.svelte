@@ -3,10 +3,10 @@
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
+  import Button from '../shared/controls/Button.svelte';
+  import { count } from '../shared/text/format';
   import { Download, Upload } from '../shared/icons';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import BackupList from './BackupList.svelte';
   import { importing } from './importing.svelte';
   import ImportOutcome from './ImportOutcome.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ImportReport } from '../api/bindings';
-  import { count } from '../shared/format';
-  import Notice from '../shared/Notice.svelte';
+  import { count } from '../shared/text/format';
+  import Notice from '../shared/feedback/Notice.svelte';
 
   const { report }: { report: ImportReport } = $props();
   const { source, chats, messages, known_chats, trashed_chats, skipped, skipped_count } = $derived(report);

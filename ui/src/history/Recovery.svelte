@@ -4,11 +4,11 @@
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import Notice from '../shared/Notice.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { Task } from '../shared/task.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { Task } from '../shared/loading/task.svelte';
   import { backupTime, restore } from './backups';
 
   const { problem, onretry }: { problem: Problem; onretry: () => void } = $props();

@@ -1,6 +1,6 @@
 import type { Backup } from '../api/bindings';
 import { request } from '../api/client';
-import { announce } from '../shared/toast.svelte';
+import { announce } from '../shared/feedback/toast.svelte';
 
 export function backupTime({ at }: Backup): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

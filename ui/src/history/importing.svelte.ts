@@ -1,7 +1,7 @@
 import type { ImportReport } from '../api/bindings';
 import { onEvent, request } from '../api/client';
-import { navigation } from '../shared/navigation.svelte';
-import { Task } from '../shared/task.svelte';
+import { navigation } from '../shared/state/navigation.svelte';
+import { Task } from '../shared/loading/task.svelte';
 
 type Source = 'file' | 'folder' | 'offered';
 

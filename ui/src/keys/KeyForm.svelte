@@ -1,10 +1,10 @@
 <script lang="ts">
-  import Button from '../shared/Button.svelte';
-  import ExternalLink from '../shared/ExternalLink.svelte';
-  import Field from '../shared/Field.svelte';
-  import { KeptText } from '../shared/kept-text.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import ExternalLink from '../shared/controls/ExternalLink.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import { KeptText } from '../shared/unsaved/kept-text.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import type { Keys } from './keys.svelte';
 
   interface Props {

@@ -3,11 +3,11 @@
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Upload } from '../shared/icons';
-  import { inView } from '../shared/in-view';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import { inView } from '../shared/scrolling/in-view';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
 
   const task = new Task();
   let report = $state.raw<ImportedKey[] | null>(null);

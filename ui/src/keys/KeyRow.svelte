@@ -4,13 +4,13 @@
   import { request } from '../api/client';
   import GoogleTerms, { GOOGLE_KEY } from '../services/GoogleTerms.svelte';
   import Row from '../settings/Row.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import ExternalLink from '../shared/ExternalLink.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import ExternalLink from '../shared/controls/ExternalLink.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { Trash } from '../shared/icons';
-  import { forgetText, isTextKept } from '../shared/kept-text.svelte';
+  import { forgetText, isTextKept } from '../shared/unsaved/kept-text.svelte';
   import KeyForm from './KeyForm.svelte';
   import { KEY_SOURCES, type Keys } from './keys.svelte';
 

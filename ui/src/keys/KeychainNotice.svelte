@@ -1,7 +1,7 @@
 <script lang="ts">
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { RotateCw } from '../shared/icons';
-  import Notice from '../shared/Notice.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
   import type { Keys } from './keys.svelte';
 
   const { keys }: { keys: Keys } = $props();

@@ -2,7 +2,7 @@
   import type { KeyList } from '../api/bindings';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
-  import Loaded from '../shared/Loaded.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
   import KeychainNotice from './KeychainNotice.svelte';
   import KeyImport from './KeyImport.svelte';
   import KeyRow from './KeyRow.svelte';

@@ -1,6 +1,6 @@
 import type { Keep, KeySource, KeyStatus, Problem } from '../api/bindings';
 import { request, toProblem } from '../api/client';
-import { keepFresh, Resource } from '../shared/resource.svelte';
+import { keepFresh, Resource } from '../shared/loading/resource.svelte';
 
 export const KEY_SOURCES: Record<KeySource, string> = {
   keychain: 'In the keychain',

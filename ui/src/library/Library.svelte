@@ -2,10 +2,10 @@
   import { untrack } from 'svelte';
   import { request } from '../api/client';
   import { ArrowLeft, BookOpen, Inbox, LibraryBig, Pencil, SlidersHorizontal } from '../shared/icons';
-  import { navigation, type LibraryPlace } from '../shared/navigation.svelte';
-  import NavItem from '../shared/NavItem.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import SidePanel from '../shared/SidePanel.svelte';
+  import { navigation, type LibraryPlace } from '../shared/state/navigation.svelte';
+  import NavItem from '../shared/controls/NavItem.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import SidePanel from '../shared/dialogs/SidePanel.svelte';
   import DraftPage from './editor/DraftPage.svelte';
   import { drafts } from './editor/drafts.svelte';
   import ResultsPage from './ResultsPage.svelte';

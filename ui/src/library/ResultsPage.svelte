@@ -4,13 +4,13 @@
   import CardFrame from '../cards/CardFrame.svelte';
   import Clamp from '../cards/Clamp.svelte';
   import Page from '../settings/Page.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
   import { Bell, CircleAlert, Inbox } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
   import { dateAndTime } from './words';
 
   const results = keepFresh(new Resource(() => request('latest_results')), 'scripts_changed');

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { ScriptView } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { FileX } from '../shared/icons';
-  import { navigation } from '../shared/navigation.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
   import ScriptBadges from './script/ScriptBadges.svelte';
   import ScriptControls from './script/ScriptControls.svelte';
   import { dateAndTime, KINDS } from './words';

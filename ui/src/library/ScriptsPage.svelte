@@ -4,15 +4,15 @@
   import { base64 } from '../attachments/files';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
-  import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { ArrowDown, ArrowUp, LibraryBig, Plus, Upload } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import type { Resource } from '../shared/resource.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import type { Resource } from '../shared/loading/resource.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import { drafts } from './editor/drafts.svelte';
   import ScriptRow from './ScriptRow.svelte';
 

@@ -4,10 +4,10 @@
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
   import Row from '../settings/Row.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
   import { drafts } from './editor/drafts.svelte';
   import { capitalised, KINDS } from './words';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import { openLink } from '../shared/links';
+  import { openLink } from '../shared/text/links';
   import { Islands } from './islands';
   import { patch } from './patch';
   import { sanitize } from './sanitize';

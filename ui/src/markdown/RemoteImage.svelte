@@ -1,9 +1,9 @@
 <script lang="ts">
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Image } from '../shared/icons';
-  import { openLink, siteName } from '../shared/links';
-  import { Task } from '../shared/task.svelte';
+  import { openLink, siteName } from '../shared/text/links';
+  import { Task } from '../shared/loading/task.svelte';
 
   const { url, description }: { url: string; description: string } = $props();
   const task = new Task();

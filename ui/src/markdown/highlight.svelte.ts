@@ -1,5 +1,5 @@
 import type { HLJSApi } from 'highlight.js';
-import { attempt } from '../shared/toast.svelte';
+import { attempt } from '../shared/feedback/toast.svelte';
 
 /** Beyond this, colouring a block at every streamed piece would make typing stutter. */
 const MAX_CHARACTERS = 30_000;

@@ -1,5 +1,5 @@
 import type Katex from 'katex';
-import { attempt } from '../shared/toast.svelte';
+import { attempt } from '../shared/feedback/toast.svelte';
 
 let loaded = $state.raw<typeof Katex>();
 let requested = false;

@@ -2,9 +2,9 @@
   import { untrack } from 'svelte';
   import type { ProviderView } from '../api/bindings';
   import { request } from '../api/client';
-  import Choices from '../shared/Choices.svelte';
-  import Field from '../shared/Field.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
 
   interface Props {
     /** Those that are not set up yet. */

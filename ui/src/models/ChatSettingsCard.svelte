@@ -3,15 +3,15 @@
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import { oneAtATime } from '../shared/in-turn';
-  import InstructionsDialog from '../shared/InstructionsDialog.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import NumberInput from '../shared/NumberInput.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import Switch from '../shared/Switch.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { oneAtATime } from '../shared/loading/in-turn';
+  import InstructionsDialog from '../shared/dialogs/InstructionsDialog.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import NumberInput from '../shared/controls/NumberInput.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
 
   const FIRST_MESSAGE_LIMIT = 10;
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { KeyCheck } from '../api/bindings';
-  import Notice from '../shared/Notice.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
 
   const { check, isKeyless }: { check: KeyCheck; isKeyless?: boolean } = $props();
 </script>

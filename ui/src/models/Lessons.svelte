@@ -1,9 +1,9 @@
 <script lang="ts">
   import { request } from '../api/client';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
 
   const { provider }: { provider: string } = $props();
   const learnt = keepFresh(new Resource(() => request('list_lessons', { provider })), 'settings_changed');

@@ -4,13 +4,13 @@
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
+  import Button from '../shared/controls/Button.svelte';
+  import { count } from '../shared/text/format';
   import { Monitor } from '../shared/icons';
-  import { inView } from '../shared/in-view';
-  import Notice from '../shared/Notice.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import { inView } from '../shared/scrolling/in-view';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
 
   interface Props {
     small?: boolean;
@@ -32,7 +32,7 @@
   function use(server: LocalServer) {
     void choosing.run(async () => {
       const provider = await request('add_provider', { name: server.provider, url: server.base_url });
-      await request('choose_model', { provider, model: null });
+      await request('set_default_model', { provider, model: null });
       found = undefined;
       onchosen(provider);
     });

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ProviderView } from '../api/bindings';
   import Card from '../settings/Card.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import ModelPicker from './ModelPicker.svelte';
   import ModelSettingsDialog from './ModelSettingsDialog.svelte';
 
@@ -10,9 +10,9 @@
   const model = $derived(provider.model ?? provider.working_model);
 </script>
 
-<Card label="Model in use">
+<Card label="Model for new chats">
   <div class="model">
-    <h2>Model in use</h2>
+    <h2>Model for new chats</h2>
     <div class="controls">
       <ModelPicker {provider} />
       <Button disabled={!model} onclick={() => (adjusted = model)}>Model settings</Button>

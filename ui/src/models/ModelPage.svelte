@@ -3,10 +3,10 @@
   import type { ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import Page from '../settings/Page.svelte';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Plus } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
   import AddProviderDialog from './AddProviderDialog.svelte';
   import LocalServerFinder from './LocalServerFinder.svelte';
   import ModelInUse from './ModelInUse.svelte';

@@ -4,24 +4,26 @@
   import type { ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import { ChevronDown, Cpu, RotateCw, SlidersHorizontal } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import Picker from '../shared/Picker.svelte';
-  import { Resource } from '../shared/resource.svelte';
-  import Spinner from '../shared/Spinner.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import Picker from '../shared/popup/Picker.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import { modelChoices, readChoice, typedChoice } from './choices';
 
   interface Props {
     /** The one that new messages go to. */
     provider: ProviderView;
+    /** The chat that the choice is for. With none, it is for new chats. */
+    chat?: string;
     /** For the composer, where the model's maker is left out. */
     compact?: boolean;
     /** Picks a model for one use, and leaves the setting alone. */
     once?: { choose: (model: ModelChoice) => void; trigger: Snippet<[Record<string, unknown>]> };
   }
 
-  const { provider, compact = false, once }: Props = $props();
+  const { provider, chat, compact = false, once }: Props = $props();
   const providers = new Resource(() => request('list_providers'));
   /** Each provider's list comes by itself, so that one that is down holds up no other. */
   const lists = new SvelteMap<string, Resource<string[]>>();
@@ -48,8 +50,10 @@
 
   function choose(value: string) {
     const { provider, model } = readChoice(value);
-    if (!once) attempt(() => request('choose_model', { provider, model }));
-    else if (model !== null) once.choose({ provider, model });
+    if (once) {
+      if (model !== null) once.choose({ provider, model });
+    } else if (chat) attempt(() => request('choose_chat_model', { chat, provider, model }));
+    else attempt(() => request('set_default_model', { provider, model }));
   }
 </script>
 

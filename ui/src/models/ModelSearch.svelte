@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { request } from '../api/client';
-  import Loaded from '../shared/Loaded.svelte';
-  import Picker from '../shared/Picker.svelte';
-  import { Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Picker from '../shared/popup/Picker.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
 
   interface Props {
     provider: string;

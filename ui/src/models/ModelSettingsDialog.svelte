@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { ModelView } from '../api/bindings';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
-  import Choices from '../shared/Choices.svelte';
-  import Field from '../shared/Field.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import Modal from '../shared/Modal.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { Task } from '../shared/task.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Modal from '../shared/dialogs/Modal.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { Task } from '../shared/loading/task.svelte';
   import { toForm, toSettings, type ModelForm } from './model-form';
 
   const THINKING = [

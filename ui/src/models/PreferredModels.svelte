@@ -1,11 +1,11 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { ArrowDown, ArrowUp, Plus, X } from '../shared/icons';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import ModelSearch from './ModelSearch.svelte';
 
   const { provider, models }: { provider: string; models: string[] } = $props();

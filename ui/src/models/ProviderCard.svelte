@@ -2,12 +2,12 @@
   import type { ProviderView } from '../api/bindings';
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { ChevronRight, Trash } from '../shared/icons';
-  import { attempt } from '../shared/toast.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import Lessons from './Lessons.svelte';
   import ProviderForm from './ProviderForm.svelte';
   import ProviderModels from './ProviderModels.svelte';
@@ -47,7 +47,7 @@
       <Button
         small
         aria-label="Use {name}"
-        onclick={() => attempt(() => request('choose_model', { provider: id, model }))}
+        onclick={() => attempt(() => request('set_default_model', { provider: id, model }))}
       >
         Use
       </Button>

@@ -4,12 +4,12 @@
   import KeychainNotice from '../keys/KeychainNotice.svelte';
   import KeyForm from '../keys/KeyForm.svelte';
   import { KEY_SOURCES, Keys } from '../keys/keys.svelte';
-  import Button from '../shared/Button.svelte';
-  import Field from '../shared/Field.svelte';
-  import { inView } from '../shared/in-view';
-  import { KeptText } from '../shared/kept-text.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import { inView } from '../shared/scrolling/in-view';
+  import { KeptText } from '../shared/unsaved/kept-text.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import KeyVerdict from './KeyVerdict.svelte';
 
   const { provider }: { provider: ProviderView } = $props();

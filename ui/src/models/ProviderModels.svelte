@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ProviderView } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import { count } from '../shared/format';
+  import Button from '../shared/controls/Button.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import { count } from '../shared/text/format';
   import { SlidersHorizontal } from '../shared/icons';
   import ModelSearch from './ModelSearch.svelte';
   import ModelSettingsDialog from './ModelSettingsDialog.svelte';

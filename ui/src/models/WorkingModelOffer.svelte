@@ -1,24 +1,31 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { ModelChoice, ProviderView } from '../api/bindings';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import { Resource } from '../shared/resource.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
+  import ModelPicker from './ModelPicker.svelte';
 
-  const { provider, onchosen }: { provider: string; onchosen: () => void } = $props();
+  interface Props {
+    provider: ProviderView;
+    onmodel: (choice: ModelChoice) => Promise<void>;
+    onchosen: () => void;
+  }
+
+  const { provider, onmodel, onchosen }: Props = $props();
 
   // Each search costs a request, so it is repeated only when the id itself changes.
-  const id = $derived(provider);
+  const id = $derived(provider.id);
   const working = new Resource(() => request('find_working_model', { provider: id }));
 
   $effect(() => {
     if (id) untrack(() => void working.load());
   });
 
-  function use(model: string) {
+  function use(choice: ModelChoice) {
     attempt(async () => {
-      await request('choose_model', { provider: id, model });
+      await onmodel(choice);
       onchosen();
     });
   }
@@ -30,9 +37,10 @@
   <p class="hint">No other model answered. {working.problem.message}</p>
 {:else if working.value}
   {const model = $derived(working.value)}
-  <Button small variant="primary" onclick={() => use(model)}>Use {model}</Button>
+  <Button small variant="primary" onclick={() => use({ provider: id, model })}>Use {model}</Button>
 {/if}
-<Button small onclick={() => navigation.openSettings('model')}>Choose a model</Button>
+{#snippet trigger(props: Record<string, unknown>)}<Button small {...props}>Choose a model</Button>{/snippet}
+<ModelPicker {provider} once={{ choose: use, trigger }} />
 
 <style>
   p {

@@ -1,5 +1,5 @@
 import type { ProviderView } from '../api/bindings';
-import type { Choice } from '../shared/choice';
+import type { Choice } from '../shared/popup/choice';
 
 const valueOf = (provider: string, model: string | null) => JSON.stringify({ provider, model });
 

@@ -1,5 +1,5 @@
 import type { ModelSettings } from '../api/bindings';
-import { Invalid } from '../shared/invalid';
+import { Invalid } from '../shared/feedback/invalid';
 
 /** A model's settings as they are typed. An empty field leaves the matter to the server. */
 export interface ModelForm {

@@ -3,13 +3,13 @@
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
-  import Button from '../shared/Button.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
   import { Ban, Check, ShieldCheck, type Icon } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import Picker from '../shared/Picker.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import Picker from '../shared/popup/Picker.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import RuleRow from './RuleRow.svelte';
 
   const rules = keepFresh(new Resource(() => request('list_rules')), 'settings_changed');

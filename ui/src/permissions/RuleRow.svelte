@@ -2,11 +2,11 @@
   import type { RuleView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import Row from '../settings/Row.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import { Trash } from '../shared/icons';
-  import { attempt } from '../shared/toast.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
 
   const { rule, tools }: { rule: RuleView; tools: ToolSpec[] } = $props();
   const { subject, chat } = $derived(rule);

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { SearchHit } from '../api/bindings';
-  import { moment } from '../shared/format';
+  import { moment } from '../shared/text/format';
   import { MessageSquare } from '../shared/icons';
 
   const { hit }: { hit: SearchHit } = $props();

@@ -2,14 +2,14 @@
   import { tick } from 'svelte';
   import { revealMessage } from '../chat/reveal.svelte';
   import { getCommands } from '../commands/commands.svelte';
-  import EmptyState from '../shared/EmptyState.svelte';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
   import { ChevronDown, Search as SearchIcon } from '../shared/icons';
-  import { isComposing } from '../shared/keyboard';
-  import Loading from '../shared/Loading.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import Overlay from '../shared/Overlay.svelte';
-  import { MODIFIER } from '../shared/platform';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import { isComposing } from '../shared/input/keyboard';
+  import Loading from '../shared/feedback/Loading.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import Overlay from '../shared/dialogs/Overlay.svelte';
+  import { MODIFIER } from '../shared/input/platform';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import Hit from './Hit.svelte';
   import { Search } from './search.svelte';
 

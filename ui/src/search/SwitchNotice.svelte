@@ -1,8 +1,8 @@
 <script lang="ts">
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Undo } from '../shared/icons';
-  import Notice from '../shared/Notice.svelte';
-  import { keepClear } from '../shared/toast.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import { keepClear } from '../shared/feedback/toast.svelte';
 
   const { onback, ondismiss }: { onback: () => void; ondismiss: () => void } = $props();
 </script>

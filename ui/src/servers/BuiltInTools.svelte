@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
-  import Loaded from '../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
   import ToolList from '../tools/ToolList.svelte';
 
   const { ontry }: { ontry: (tool: ToolSpec) => void } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Row from '../settings/Row.svelte';
-  import Switch from '../shared/Switch.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
   import type { Keeping } from './keeping.svelte';
 
   const TITLE = 'Hold its secrets until quit';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ServerValue } from '../api/bindings';
   import Checkbox from '../forms/Checkbox.svelte';
-  import Notice from '../shared/Notice.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
 
   interface Props {
     values: ServerValue[];

@@ -2,12 +2,12 @@
   import type { ServerView, ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
   import Card from '../settings/Card.svelte';
-  import ActionMenu from '../shared/ActionMenu.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import { count } from '../shared/format';
+  import ActionMenu from '../shared/popup/ActionMenu.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import { count } from '../shared/text/format';
   import { FileText, Info, LogOut, Pencil, RotateCw, Trash, Wrench } from '../shared/icons';
-  import { attempt } from '../shared/toast.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import ToolList from '../tools/ToolList.svelte';
   import ServerFacts from './ServerFacts.svelte';
   import ServerLog from './ServerLog.svelte';

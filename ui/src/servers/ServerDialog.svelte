@@ -2,9 +2,9 @@
   import { untrack } from 'svelte';
   import type { ServerView } from '../api/bindings';
   import { request } from '../api/client';
-  import Field from '../shared/Field.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import { Resource } from '../shared/resource.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
   import { isRemote, toFields, toTransport } from './form';
   import HoldSecrets from './HoldSecrets.svelte';
   import { Keeping } from './keeping.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ServerDetails, ServerView } from '../api/bindings';
   import { request } from '../api/client';
-  import Loaded from '../shared/Loaded.svelte';
-  import PlainText from '../shared/PlainText.svelte';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import PlainText from '../shared/text/PlainText.svelte';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
 
   const KINDS = { http: 'Streamable HTTP', sse: 'HTTP with SSE' };
 

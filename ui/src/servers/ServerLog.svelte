@@ -2,11 +2,11 @@
   import { onMount } from 'svelte';
   import type { LogLine, LogSource } from '../api/bindings';
   import { request } from '../api/client';
-  import Choices from '../shared/Choices.svelte';
-  import CopyButton from '../shared/CopyButton.svelte';
-  import FollowingScroller from '../shared/FollowingScroller.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import { Resource } from '../shared/resource.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import CopyButton from '../shared/controls/CopyButton.svelte';
+  import FollowingScroller from '../shared/scrolling/FollowingScroller.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { Resource } from '../shared/loading/resource.svelte';
 
   /** No event announces a new line. */
   const REFRESH_MS = 1000;

@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { ServerView } from '../api/bindings';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { LogIn, Pencil, RotateCw } from '../shared/icons';
-  import Notice from '../shared/Notice.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import { needsSignIn, signIn, signIns } from './sign-in.svelte';
 
   interface Props {

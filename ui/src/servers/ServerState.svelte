@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ServerView } from '../api/bindings';
-  import Badge from '../shared/Badge.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
   import { needsSignIn } from './sign-in.svelte';
 
   const STATES: Record<ServerView['state'], { label: string; tone?: 'success' | 'warning' | 'danger' }> = {

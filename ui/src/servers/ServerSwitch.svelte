@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ServerView } from '../api/bindings';
   import { request } from '../api/client';
-  import Switch from '../shared/Switch.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
 
   const { server }: { server: ServerView } = $props();
 </script>

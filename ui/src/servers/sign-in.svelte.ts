@@ -1,7 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { Problem, ServerView } from '../api/bindings';
 import { request } from '../api/client';
-import { Task } from '../shared/task.svelte';
+import { Task } from '../shared/loading/task.svelte';
 
 class SignIn {
   readonly task = new Task();

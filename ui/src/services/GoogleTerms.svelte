@@ -5,11 +5,11 @@
 <script lang="ts">
   import type { GooglePlaces, Preferences } from '../api/bindings';
   import { request } from '../api/client';
-  import Choices from '../shared/Choices.svelte';
-  import ExternalLink from '../shared/ExternalLink.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import { preferences } from '../shared/preferences';
-  import { attempt } from '../shared/toast.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import ExternalLink from '../shared/controls/ExternalLink.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { preferences } from '../shared/state/preferences';
+  import { attempt } from '../shared/feedback/toast.svelte';
 
   const OPTIONS: { value: GooglePlaces; title: string; detail: string }[] = [
     {

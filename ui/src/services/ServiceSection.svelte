@@ -6,11 +6,11 @@
   import type { Keys } from '../keys/keys.svelte';
   import Card from '../settings/Card.svelte';
   import Row from '../settings/Row.svelte';
-  import Button from '../shared/Button.svelte';
-  import { TOOL_STEPS } from '../shared/next-step';
-  import Notice from '../shared/Notice.svelte';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
-  import { Task } from '../shared/task.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { TOOL_STEPS } from '../shared/feedback/next-step';
+  import Notice from '../shared/feedback/Notice.svelte';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
+  import { Task } from '../shared/loading/task.svelte';
 
   interface Props {
     title: string;

@@ -5,19 +5,14 @@
   import { Keys } from '../keys/keys.svelte';
   import Card from '../settings/Card.svelte';
   import Page from '../settings/Page.svelte';
-  import Choices from '../shared/Choices.svelte';
-  import Loaded from '../shared/Loaded.svelte';
-  import { preferences } from '../shared/preferences';
-  import { keepFresh, Resource } from '../shared/resource.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { preferences } from '../shared/state/preferences';
+  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import ServiceSection from './ServiceSection.svelte';
   import TextSetting from './TextSetting.svelte';
 
-  const TITLES: Partial<Record<string, string>> = {
-    find_locations: 'Places',
-    get_weather: 'Weather',
-    web_search: 'Web search',
-  };
   const UNITS: { value: Units | null; title: string }[] = [
     { value: null, title: 'As the system' },
     { value: 'metric', title: 'Metric (°C, km)' },
@@ -56,8 +51,8 @@
     <Loaded resource={services} what="services">
       {#snippet children(list: ToolService[])}
         {#each list as service (service.tool)}
-          <ServiceSection title={TITLES[service.tool] ?? service.tool} {service} {keys}>
-            {#if service.tool === 'web_search'}
+          <ServiceSection title={service.title} {service} {keys}>
+            {#if service.services.includes('searxng')}
               <TextSetting
                 label="SearXNG address"
                 hint="Your own instance, with its JSON format on. It is used when there is no search key."

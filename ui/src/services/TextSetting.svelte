@@ -1,9 +1,9 @@
 <script lang="ts">
-  import Button from '../shared/Button.svelte';
-  import Field from '../shared/Field.svelte';
-  import { forgetText, KeptText } from '../shared/kept-text.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import { forgetText, KeptText } from '../shared/unsaved/kept-text.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
 
   interface Props {
     label: string;

@@ -2,12 +2,12 @@
   import type { AppStatus, Theme } from '../api/bindings';
   import { request } from '../api/client';
   import ChatSettingsCard from '../models/ChatSettingsCard.svelte';
-  import Choices from '../shared/Choices.svelte';
-  import CopyButton from '../shared/CopyButton.svelte';
-  import NumberInput from '../shared/NumberInput.svelte';
-  import Switch from '../shared/Switch.svelte';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import CopyButton from '../shared/controls/CopyButton.svelte';
+  import NumberInput from '../shared/controls/NumberInput.svelte';
+  import Switch from '../shared/controls/Switch.svelte';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import Card from './Card.svelte';
   import GrantedFolders from './GrantedFolders.svelte';
   import Page from './Page.svelte';

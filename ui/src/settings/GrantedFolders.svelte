@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Preferences } from '../api/bindings';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
+  import Button from '../shared/controls/Button.svelte';
   import { Plus } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { preferences } from '../shared/preferences';
-  import { Task } from '../shared/task.svelte';
-  import TaskProblem from '../shared/TaskProblem.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { preferences } from '../shared/state/preferences';
+  import { Task } from '../shared/loading/task.svelte';
+  import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import Card from './Card.svelte';
   import Row from './Row.svelte';
 

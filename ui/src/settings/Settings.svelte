@@ -8,9 +8,9 @@
   import ServersPage from '../servers/ServersPage.svelte';
   import ServicesPage from '../services/ServicesPage.svelte';
   import { ArrowLeft } from '../shared/icons';
-  import { navigation, type SettingsPage } from '../shared/navigation.svelte';
-  import NavItem from '../shared/NavItem.svelte';
-  import SidePanel from '../shared/SidePanel.svelte';
+  import { navigation, type SettingsPage } from '../shared/state/navigation.svelte';
+  import NavItem from '../shared/controls/NavItem.svelte';
+  import SidePanel from '../shared/dialogs/SidePanel.svelte';
   import GeneralPage from './GeneralPage.svelte';
   import { PAGES } from './pages';
 

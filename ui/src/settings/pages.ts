@@ -9,7 +9,7 @@ import {
   SlidersHorizontal,
   type Icon,
 } from '../shared/icons';
-import type { SettingsPage } from '../shared/navigation.svelte';
+import type { SettingsPage } from '../shared/state/navigation.svelte';
 
 export const PAGES: { id: SettingsPage; label: string; icon: Icon }[] = [
   { id: 'model', label: 'Model', icon: Cpu },

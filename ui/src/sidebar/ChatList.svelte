@@ -3,10 +3,10 @@
   import { Virtualizer } from 'virtua/svelte';
   import type { ChatFolder } from '../api/bindings';
   import type { Chats } from '../chat/chats.svelte';
-  import type { Action } from '../shared/action';
-  import EmptyState from '../shared/EmptyState.svelte';
+  import type { Action } from '../shared/popup/action';
+  import EmptyState from '../shared/feedback/EmptyState.svelte';
   import { Archive, MessageSquare, Pencil, SquarePen, Trash } from '../shared/icons';
-  import Loading from '../shared/Loading.svelte';
+  import Loading from '../shared/feedback/Loading.svelte';
   import { chatActions, type Asking } from './actions';
   import ChatRow from './ChatRow.svelte';
   import FolderRow from './FolderRow.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { ChatListing } from '../api/bindings';
-  import type { Action } from '../shared/action';
-  import { count, moment } from '../shared/format';
+  import type { Action } from '../shared/popup/action';
+  import { count, moment } from '../shared/text/format';
   import { CircleAlert, Hand } from '../shared/icons';
-  import Spinner from '../shared/Spinner.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
   import MenuRow from './MenuRow.svelte';
 
   interface Props {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Action } from '../shared/action';
+  import type { Action } from '../shared/popup/action';
   import { Folder, FolderOpen } from '../shared/icons';
   import MenuRow from './MenuRow.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Action } from '../shared/action';
-  import ActionMenu from '../shared/ActionMenu.svelte';
+  import type { Action } from '../shared/popup/action';
+  import ActionMenu from '../shared/popup/ActionMenu.svelte';
 
   interface Props {
     name: string;

@@ -2,11 +2,11 @@
   import { tick } from 'svelte';
   import type { Chats } from '../chat/chats.svelte';
   import { getCommands } from '../commands/commands.svelte';
-  import AfterFirstPaint from '../shared/AfterFirstPaint.svelte';
-  import Button from '../shared/Button.svelte';
-  import type { DeferredCode } from '../shared/deferred-code';
-  import Deferred from '../shared/Deferred.svelte';
-  import IconButton from '../shared/IconButton.svelte';
+  import AfterFirstPaint from '../shared/loading/AfterFirstPaint.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import type { DeferredCode } from '../shared/loading/deferred-code';
+  import Deferred from '../shared/loading/Deferred.svelte';
+  import IconButton from '../shared/controls/IconButton.svelte';
   import {
     Archive,
     ArrowLeft,
@@ -18,10 +18,10 @@
     Trash,
     WifiOff,
   } from '../shared/icons';
-  import Loaded from '../shared/Loaded.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import NavItem from '../shared/NavItem.svelte';
-  import SidePanel from '../shared/SidePanel.svelte';
+  import Loaded from '../shared/loading/Loaded.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import NavItem from '../shared/controls/NavItem.svelte';
+  import SidePanel from '../shared/dialogs/SidePanel.svelte';
   import type { Asking } from './actions';
   import ChatList from './ChatList.svelte';
   import type { Lists, View } from './lists.svelte';

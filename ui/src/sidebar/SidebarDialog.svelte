@@ -3,10 +3,10 @@
   import type { ChatListing } from '../api/bindings';
   import { request } from '../api/client';
   import ExportDialog from '../history/ExportDialog.svelte';
-  import Choices from '../shared/Choices.svelte';
-  import Field from '../shared/Field.svelte';
-  import FormDialog from '../shared/FormDialog.svelte';
-  import { withdrawUndo } from '../shared/toast.svelte';
+  import Choices from '../shared/controls/Choices.svelte';
+  import Field from '../shared/controls/Field.svelte';
+  import FormDialog from '../shared/dialogs/FormDialog.svelte';
+  import { withdrawUndo } from '../shared/feedback/toast.svelte';
   import type { Asking } from './actions';
   import { file } from './filing';
   import type { Lists } from './lists.svelte';

@@ -1,8 +1,8 @@
 import type { ChatFolder, ChatListing, Filing } from '../api/bindings';
 import type { Chats } from '../chat/chats.svelte';
-import type { Action } from '../shared/action';
+import type { Action } from '../shared/popup/action';
 import { Archive, ArchiveRestore, Download, FolderInput, Pencil, Pin, PinOff, Trash, Undo } from '../shared/icons';
-import { announce, attempt } from '../shared/toast.svelte';
+import { announce, attempt } from '../shared/feedback/toast.svelte';
 import { file } from './filing';
 
 /** What the sidebar is asking in a dialog. */

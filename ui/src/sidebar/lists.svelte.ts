@@ -1,7 +1,7 @@
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { ChatFolder, ChatPlace } from '../api/bindings';
 import { request } from '../api/client';
-import { Resource } from '../shared/resource.svelte';
+import { Resource } from '../shared/loading/resource.svelte';
 import { placeKey, type Section } from './rows';
 
 const PAGE_SIZE = 50;

@@ -1,5 +1,5 @@
 import type { ChatFolder, ChatList, ChatListing, ChatPlace } from '../api/bindings';
-import { period } from '../shared/format';
+import { period } from '../shared/text/format';
 
 export interface Section extends ChatList {
   place: ChatPlace;

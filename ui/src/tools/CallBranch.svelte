@@ -3,9 +3,9 @@
   import CallOutcome from '../cards/CallOutcome.svelte';
   import RunView from '../library/run/RunView.svelte';
   import ScriptEventView from '../library/run/ScriptEventView.svelte';
-  import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
-  import { navigation } from '../shared/navigation.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import { count } from '../shared/text/format';
+  import { navigation } from '../shared/state/navigation.svelte';
   import type { CallTree } from './call-tree';
   import CallBranch from './CallBranch.svelte';
   import ToolCallLine from './ToolCallLine.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Preview } from '../api/bindings';
-  import Button from '../shared/Button.svelte';
-  import { count } from '../shared/format';
+  import Button from '../shared/controls/Button.svelte';
+  import { count } from '../shared/text/format';
   import { diffLines, type DiffLine } from './diff';
 
   const FIRST_LINES = 500;

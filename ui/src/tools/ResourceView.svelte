@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Content } from '../api/bindings';
-  import CopyButton from '../shared/CopyButton.svelte';
-  import ExternalLink from '../shared/ExternalLink.svelte';
-  import { base64Size } from '../shared/format';
+  import CopyButton from '../shared/controls/CopyButton.svelte';
+  import ExternalLink from '../shared/controls/ExternalLink.svelte';
+  import { base64Size } from '../shared/text/format';
   import { FileText, Link } from '../shared/icons';
-  import PlainText from '../shared/PlainText.svelte';
+  import PlainText from '../shared/text/PlainText.svelte';
   import Media from './Media.svelte';
 
   const { resource }: { resource: Extract<Content, { type: 'resource' }> } = $props();

@@ -2,11 +2,11 @@
   import type { CallState, Progress, ToolCall } from '../api/bindings';
   import { failedStep } from '../library/run/record';
   import RunView from '../library/run/RunView.svelte';
-  import Badge from '../shared/Badge.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import { count, duration } from '../shared/format';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import { count, duration } from '../shared/text/format';
   import { Ban, Check, CircleAlert, CircleQuestionMark, CircleSlash, Clock, Hand, type Icon } from '../shared/icons';
-  import Spinner from '../shared/Spinner.svelte';
+  import Spinner from '../shared/feedback/Spinner.svelte';
   import CallArguments from './CallArguments.svelte';
   import CallProgress from './CallProgress.svelte';
   import { callTitle, lineSubject, toolIcon } from './describe';

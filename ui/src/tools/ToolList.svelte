@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ToolSpec } from '../api/bindings';
-  import Badge from '../shared/Badge.svelte';
-  import Button from '../shared/Button.svelte';
+  import Badge from '../shared/feedback/Badge.svelte';
+  import Button from '../shared/controls/Button.svelte';
 
   const { tools, ontry }: { tools: ToolSpec[]; ontry?: (tool: ToolSpec) => void } = $props();
 </script>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ToolResult } from '../api/bindings';
-  import Disclosure from '../shared/Disclosure.svelte';
-  import PlainText from '../shared/PlainText.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
+  import PlainText from '../shared/text/PlainText.svelte';
   import Media from './Media.svelte';
   import ResourceView from './ResourceView.svelte';
 

@@ -2,9 +2,9 @@
   import type { Answer } from '../api/bindings';
   import QuestionPrompt from '../approval/QuestionPrompt.svelte';
   import { cardOf, problemOf } from '../cards/outcome';
-  import Loading from '../shared/Loading.svelte';
-  import { TOOL_STEPS } from '../shared/next-step';
-  import ProblemNotice from '../shared/ProblemNotice.svelte';
+  import Loading from '../shared/feedback/Loading.svelte';
+  import { TOOL_STEPS } from '../shared/feedback/next-step';
+  import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import { CallTree } from './call-tree';
   import CallBranch from './CallBranch.svelte';
   import ToolResultView from './ToolResultView.svelte';

@@ -5,11 +5,11 @@
   import GrowingText from '../forms/GrowingText.svelte';
   import type { JsonObject } from '../forms/schema';
   import SchemaFields from '../forms/SchemaFields.svelte';
-  import Button from '../shared/Button.svelte';
-  import Disclosure from '../shared/Disclosure.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
   import { Play, Square } from '../shared/icons';
-  import PlainText from '../shared/PlainText.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import PlainText from '../shared/text/PlainText.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
   import { TrialInput } from './trial-input.svelte';
   import { Trial, type Launch } from './trial.svelte';
   import TrialView from './TrialView.svelte';

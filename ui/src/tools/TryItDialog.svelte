@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ToolSpec } from '../api/bindings';
   import { request } from '../api/client';
-  import Button from '../shared/Button.svelte';
-  import Modal from '../shared/Modal.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Modal from '../shared/dialogs/Modal.svelte';
   import TryIt from './TryIt.svelte';
 
   const { tool, onclose }: { tool: ToolSpec; onclose: () => void } = $props();

@@ -1,62 +1,8 @@
 import type { ToolCall } from '../api/bindings';
+import { descriptorOf } from '../api/descriptor';
 import { isObject } from '../forms/schema';
-import { count, valueText } from '../shared/format';
-import {
-  BookOpen,
-  Calculator,
-  Clock,
-  CloudSun,
-  Code,
-  FilePen,
-  FilePlus,
-  FileSearch,
-  FileText,
-  FileX,
-  FolderOpen,
-  Globe,
-  LibraryBig,
-  MapPin,
-  Plug,
-  Radio,
-  Search,
-  Workflow,
-  Wrench,
-  type Icon,
-} from '../shared/icons';
-
-const BUILT_IN_ICONS = new Map<string, Icon>([
-  ['calculator', Calculator],
-  ['current_time', Clock],
-  ['append_to_file', FilePen],
-  ['create_file', FilePlus],
-  ['edit_file', FilePen],
-  ['delete_file', FileX],
-  ['read_file', FileText],
-  ['list_files', FolderOpen],
-  ['replace_in_file', FilePen],
-  ['search_files', FileSearch],
-  ['find_locations', MapPin],
-  ['get_weather', CloudSun],
-  ['web_search', Search],
-  ['fetch_url', Globe],
-  ['run_code', Code],
-  ['create_handler', Radio],
-  ['create_flow', Workflow],
-  ['list_scripts', LibraryBig],
-  ['get_template', BookOpen],
-  ['search_tools', Search],
-  ['read_more', BookOpen],
-]);
-
-/** For the tools whose names speak to the model. */
-const PLAIN_TITLES = new Map([
-  ['list_scripts', 'Look in the Library'],
-  ['get_template', 'Read a template'],
-  ['search_tools', 'Look for a tool'],
-  ['read_more', 'Read more of a long result'],
-]);
-
-const CODE_TOOLS = ['run_code', 'create_tool', 'create_handler'];
+import { count, valueText } from '../shared/text/format';
+import { Plug, Wrench, type Icon } from '../shared/icons';
 
 type Call = Pick<ToolCall, 'name' | 'server' | 'arguments'>;
 
@@ -64,28 +10,29 @@ type Call = Pick<ToolCall, 'name' | 'server' | 'arguments'>;
 const SUBJECT_NAMES = ['filename', 'query', 'city', 'expression', 'url', 'path'];
 
 export function toolIcon(tool: { name: string; server: string | null }): Icon {
-  return tool.server === null ? (BUILT_IN_ICONS.get(tool.name) ?? Wrench) : Plug;
+  return tool.server === null ? (descriptorOf(tool)?.icon ?? Wrench) : Plug;
 }
 
-export function callTitle({ name, server, title }: Pick<ToolCall, 'name' | 'server' | 'title'>): string {
-  return (server === null ? PLAIN_TITLES.get(name) : undefined) ?? title;
+export function callTitle(call: Pick<ToolCall, 'name' | 'server' | 'title'>): string {
+  return descriptorOf(call)?.label ?? call.title;
 }
 
 /** The JavaScript that a call asks to run or to keep, and its other arguments. */
-export function codeOf({ name, server, arguments: args }: Call): { code: string; rest: object } | undefined {
-  if (server !== null || !CODE_TOOLS.includes(name) || !isObject(args)) return undefined;
-  const { code, ...rest } = args;
+export function codeOf(call: Call): { code: string; rest: object } | undefined {
+  const argument = descriptorOf(call)?.code;
+  if (!argument || !isObject(call.arguments)) return undefined;
+  const { [argument]: code, ...rest } = call.arguments;
   return typeof code === 'string' ? { code, rest } : undefined;
 }
 
 /** What follows the title on a call's line. */
 export function lineSubject(call: Call): string {
-  const { name, server, arguments: args } = call;
-  if (server === null && name === 'read_more') return '';
-  const kept = server === null && name.startsWith('create_') && isObject(args) ? args.name : undefined;
+  const names = descriptorOf(call)?.subject;
+  if (!names) return callSubject(call.arguments);
+  const values = new Map(argumentEntries(call.arguments));
   const code = codeOf(call)?.code.trim();
-  const facts = [typeof kept === 'string' && kept, code && count(code.split('\n').length, 'line')];
-  return facts.filter(Boolean).join(' · ') || callSubject(args);
+  const facts = [...names.map((name) => values.get(name)), code && count(code.split('\n').length, 'line')];
+  return facts.filter(Boolean).join(' · ');
 }
 
 /** Each argument with its value as text. Arguments that are not an object come as one nameless entry. */

@@ -1,7 +1,7 @@
 import type { JsonValue } from '../api/bindings';
 import { SchemaForm } from '../forms/form.svelte';
 import { isComposite, type JsonObject } from '../forms/schema';
-import { trackUnsaved } from '../shared/unsaved.svelte';
+import { trackUnsaved } from '../shared/unsaved/unsaved.svelte';
 
 /* eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it */
 const inputs = new Map<string, TrialInput>();

@@ -1,7 +1,7 @@
 import type { Event, Part, Problem } from '../api/bindings';
 import { request } from '../api/client';
 import { Conversation } from '../chat/conversation.svelte';
-import { Task } from '../shared/task.svelte';
+import { Task } from '../shared/loading/task.svelte';
 
 /** Asks Rust to begin a run under this id, with these arguments. */
 export type Launch = (run: string, json: string) => Promise<unknown>;

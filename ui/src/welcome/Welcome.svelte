@@ -6,10 +6,10 @@
   import { Keys } from '../keys/keys.svelte';
   import KeyVerdict from '../models/KeyVerdict.svelte';
   import LocalServerFinder from '../models/LocalServerFinder.svelte';
-  import Button from '../shared/Button.svelte';
-  import Logo from '../shared/Logo.svelte';
-  import { navigation } from '../shared/navigation.svelte';
-  import { attempt } from '../shared/toast.svelte';
+  import Button from '../shared/controls/Button.svelte';
+  import Logo from '../shared/icons/Logo.svelte';
+  import { navigation } from '../shared/state/navigation.svelte';
+  import { attempt } from '../shared/feedback/toast.svelte';
 
   const { provider, ondone }: { provider: ProviderView; ondone: () => void } = $props();
   const keys = new Keys();

@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'vitest';
 import { Machine } from '../harness/machine';
 import { ScriptedModel } from '../harness/model';
+import { newerHistory } from '../harness/newer';
 import { localPresetsAt, writeSettings } from '../harness/settings';
 import { Key } from '../harness/webdriver';
 import { studio } from './studio';
@@ -51,7 +54,7 @@ test.each(['light', 'dark'] as const)('models and their bad days, %s', async (th
   await app.button(/^Preference list/).click();
   await shoot('models-preferred', app.button(/^Preference list/));
   await app.button('Look for a local server').click();
-  await shoot('models-local', app.role('region', 'Model in use'));
+  await shoot('models-local', app.role('region', 'Model for new chats'));
   await app.button('Model settings').click();
   await app.field('Temperature').appears();
   await shoot('models-settings');
@@ -63,4 +66,12 @@ test.each(['light', 'dark'] as const)('models and their bad days, %s', async (th
   await app.openSettings('General');
   await app.role('switch', /^Limit context/).click();
   await shoot('models-chats', app.role('region', 'Chats'));
+
+  await app.closeSettings();
+  writeSettings(machine, 'tray = true');
+  writeFileSync(join(machine.home, 'newer.json'), JSON.stringify(newerHistory));
+  await machine.errand(['history', 'import', join(machine.home, 'newer.json')]);
+  await app.chat('From a newer Errand').click();
+  await app.conversation.text(/^Unknown part/).click();
+  await shoot('reply-unknown');
 });

@@ -10,7 +10,7 @@ import { findTrigger } from '../../src/composer/completion.svelte';
 import { Options } from '../../src/composer/options.svelte';
 import { fillTemplate, templateParts } from '../../src/composer/template';
 import { Unsent } from '../../src/composer/unsent.svelte';
-import { deferredCode } from '../../src/shared/deferred-code';
+import { deferredCode } from '../../src/shared/loading/deferred-code';
 
 beforeAll(deferredCode.load, 60_000);
 

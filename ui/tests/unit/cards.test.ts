@@ -6,7 +6,7 @@ import { landRings } from '../../src/cards/places/land';
 import { fitView } from '../../src/cards/places/static-view';
 import { clockTime, utcOffset } from '../../src/cards/wall-clock';
 import { heightScale } from '../../src/cards/weather/plot';
-import { fileSize } from '../../src/shared/format';
+import { fileSize } from '../../src/shared/text/format';
 
 function call(structured: JsonValue, state: 'done' | 'failed', server: string | null = null): ToolCall {
   const result = { content: [], structured, is_error: state === 'failed' };

@@ -2,7 +2,7 @@ import { fireEvent, render, screen } from '@testing-library/svelte';
 import { beforeAll, expect, test, vi } from 'vitest';
 import type { SlashCommand } from '../../src/api/bindings';
 import Composer from '../../src/composer/Composer.svelte';
-import { deferredCode } from '../../src/shared/deferred-code';
+import { deferredCode } from '../../src/shared/loading/deferred-code';
 
 beforeAll(deferredCode.load, 60_000);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { duration, moment } from '../../src/shared/format';
+import { duration, moment } from '../../src/shared/text/format';
 import { argumentEntries, callSubject } from '../../src/tools/describe';
 import { diffLines } from '../../src/tools/diff';
 

@@ -37,7 +37,7 @@ test('the first screen says when no local server answers, and sets up one that d
   await vi.waitFor(() => expect(ondone).toHaveBeenCalledOnce());
   expect(changes).toEqual([
     ['add_provider', { name: 'ollama', url: ollama.base_url }],
-    ['choose_model', { provider: 'ollama', model: null }],
+    ['set_default_model', { provider: 'ollama', model: null }],
     ['finish_setup', {}],
   ]);
 });

@@ -4,7 +4,7 @@ import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import type { Question } from '../../src/api/bindings';
 import QuestionPrompt from '../../src/approval/QuestionPrompt.svelte';
 import { Conversation } from '../../src/chat/conversation.svelte';
-import { ignoreDoublePresses } from '../../src/shared/double-press';
+import { ignoreDoublePresses } from '../../src/shared/input/double-press';
 
 afterEach(() => {
   vi.useRealTimers();

@@ -3,7 +3,7 @@ import type { ChatListing, SearchHit } from '../../src/api/bindings';
 import { request } from '../../src/api/client';
 import { zoomedIn, zoomedOut } from '../../src/commands/zoom';
 import { Search } from '../../src/search/search.svelte';
-import { period } from '../../src/shared/format';
+import { period } from '../../src/shared/text/format';
 import { toRows } from '../../src/sidebar/rows';
 
 vi.mock('../../src/api/client');

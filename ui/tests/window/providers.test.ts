@@ -5,7 +5,7 @@ import { ScriptedModel } from '../harness/model';
 import { readyWindow } from '../harness/scene';
 import { localPresetsAt, writeSettings } from '../harness/settings';
 
-test('a second provider is added, takes over in mid-chat with its own settings, and is removed', async () => {
+test('a second provider is added, takes over one chat with its own settings, and is removed', async () => {
   const { machine, model, app } = await readyWindow();
   app.expectError('The extra fields are not valid JSON');
   const office = await ScriptedModel.start(machine, null);
@@ -61,8 +61,14 @@ test('a second provider is added, takes over in mid-chat with its own settings, 
   expect(JSON.stringify(request?.chat_template_kwargs)).toMatch(/thinking":false/);
   expect(await app.role('meter').evaluate('return elements[0].ariaValueText')).toMatch(/of 20,?000 tokens/);
 
+  await app.button('New chat').click();
+  await app.button('Model: nvidia/nemotron-3-ultra-550b-a55b').appears();
+  await app.chat('One').click();
+  await app.button('Model: office/large').appears();
+
   await app.openSettings('Model');
-  await app.button('Model settings').click();
+  await card.button('Settings for a model…').click();
+  await app.role('option', 'office/large').click();
   await app.field('Temperature').shows('0.25');
   await app.button('Cancel').click();
   await app.button('Remove Office').click();
@@ -71,6 +77,7 @@ test('a second provider is added, takes over in mid-chat with its own settings, 
   await app.closeSettings();
   await app.send('Three');
   await app.answered('Home again.');
+  await app.conversation.shows('is not set up, so NVIDIA NIM answers');
   expect(await model.lastRequest()).not.toHaveProperty('top_p', 0.5);
 });
 

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use errand_problem::{Code, Problem, Result};
 
-use crate::budget::{Budget, Fitted, ReadMore, tokens, tool_tokens};
+use crate::budget::{Budget, Fitted, ReadMore};
 use crate::calls::Round;
+use crate::context_source::{ContextSource, system_prompt};
+use crate::descriptor::ToolDescriptor;
 use crate::message::{CallState, Message, Part, Status, ToolCall, Usage};
 use crate::model::{Chunk, Completion, Limits, Model, Request};
-use crate::offer::Offer;
+use crate::offer::{Offer, Search};
 use crate::registry::{ToolRegistry, named};
 use crate::seen::Sent;
+use crate::tokens::{tokens, tool_tokens};
 use crate::tool::Tool;
 use crate::turn::Turn;
 
@@ -25,7 +28,10 @@ const MOST_REPEATS: usize = 3;
 pub struct Agent {
     pub model: Arc<dyn Model>,
     pub tools: ToolRegistry,
+    /// The start of the system prompt.
     pub instructions: String,
+    /// The rest of it.
+    pub context: Vec<Arc<dyn ContextSource>>,
     pub max_rounds: u32,
     /// If set, the model is sent only this many of the latest messages.
     pub recent_messages: Option<usize>,
@@ -35,6 +41,7 @@ pub struct Agent {
 struct Run<'a> {
     agent: &'a Agent,
     turn: &'a Turn,
+    system_prompt: String,
     history: Arc<[Message]>,
     budget: Budget,
     /// The tool whose failing call the model kept repeating.
@@ -55,9 +62,15 @@ impl Agent {
             model,
             tools,
             instructions: String::new(),
+            context: Vec::new(),
             max_rounds: DEFAULT_MAX_ROUNDS,
             recent_messages: None,
         }
+    }
+
+    /// The tools that the loop adds by itself, when a request needs them.
+    pub fn own_tools() -> [ToolDescriptor; 2] {
+        [Search::descriptor(String::new()), ReadMore::descriptor()]
     }
 
     /// Runs a turn to its end and returns the reply, in which every call has a result.
@@ -68,9 +81,14 @@ impl Agent {
             Some(false) => return turn.finish(Ok(Status::Done)).await,
             None => return turn.finish(Ok(Status::Stopped)).await,
         }
+        let system_prompt = match system_prompt(&self.instructions, &self.context, turn).await {
+            Ok(prompt) => prompt,
+            Err(problem) => return turn.finish(Err(problem)).await,
+        };
         let run = Run {
             agent: self,
             turn,
+            system_prompt,
             history: turn.handled_history().into(),
             budget: Budget::new(self.recent_messages),
             stuck_on: None,
@@ -134,7 +152,7 @@ impl Run<'_> {
             let own_limits = model.limits().await;
             let limits = own_limits.map(|limits| self.budget.within(limits));
             let offer = self.offer(tools.clone(), limits);
-            let instructions = format!("{}{}", self.agent.instructions, offer.guidance);
+            let instructions = format!("{}{}", self.system_prompt, offer.guidance);
             let has_tools =
                 !offer.specs.is_empty() && limits.is_none_or(|limits| limits.takes_tools);
             let fixed = tokens(&instructions)

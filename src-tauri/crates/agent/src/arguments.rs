@@ -4,7 +4,7 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{ValidationError, Validator};
 use serde_json::{Map, Value, json};
 
-use crate::tool::{Arguments, ToolSpec};
+use crate::spec::{Arguments, ToolSpec};
 
 const MOST_FAULTS_LISTED: usize = 5;
 /// A list in quotes may hold numbers in quotes.

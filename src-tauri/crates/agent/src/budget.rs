@@ -5,12 +5,10 @@ mod summary;
 mod view;
 
 use errand_problem::{Code, Problem, Result};
-use serde_json::json;
 
 use crate::message::{Message, Part, Summary};
 use crate::model::{Limits, Model};
 use crate::reply::Reply;
-use crate::tool::ToolSpec;
 pub(crate) use read_more::ReadMore;
 pub use view::MAX_TOOL_IMAGES;
 use view::{Caps, View};
@@ -21,29 +19,6 @@ const LEAST_OUTPUT: u64 = 128;
 const MOST_SQUEEZES: u32 = 16;
 const NO_SUMMARY: &str = "The model could not summarise the older messages, so this time it was sent only their starts. \
     Errand tries again with your next message.";
-
-/// A guess on the high side, since no tokenizer fits every model.
-pub(crate) fn tokens(text: &str) -> u64 {
-    text.chars().map(tenths).sum::<u64>().div_ceil(10)
-}
-
-fn tenths(character: char) -> u64 {
-    if character.is_ascii() { 3 } else { 10 }
-}
-
-/// The longest start of `text` that has at most this many tokens.
-fn head(text: &str, most_tokens: u64) -> &str {
-    let mut spent = 0;
-    let end = text.char_indices().find(|(_, character)| {
-        spent += tenths(*character);
-        spent > most_tokens.saturating_mul(10)
-    });
-    end.map_or(text, |(index, _)| &text[..index])
-}
-
-pub(crate) fn tool_tokens(spec: &ToolSpec) -> u64 {
-    tokens(&json!([spec.name, spec.description, spec.input_schema]).to_string()) + 20
-}
 
 /// What one turn has learnt of how much fits.
 pub(crate) struct Budget {

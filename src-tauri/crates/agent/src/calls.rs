@@ -1,6 +1,7 @@
 //! The way of a call, whoever makes it: validate, handlers, validate again, preview, gate, journal, run, result handlers.
 
 mod execute;
+mod requested;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -19,8 +20,10 @@ use crate::message::{CallState, Part, ToolCall, new_id};
 use crate::model::{Completion, ProposedCall};
 use crate::nested::{Nested, Permit, Timed};
 use crate::registry::{ToolRegistry, named};
+use crate::result::ToolResult;
 use crate::seen::Sent;
-use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
+use crate::spec::{Arguments, ToolSpec};
+use crate::tool::Tool;
 use crate::turn::Turn;
 use crate::unknown_arguments::UnknownArguments;
 

@@ -3,19 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
-use ts_rs::TS;
 
 use crate::gate::User;
 use crate::message::{Part, ToolCall};
 use crate::model::ProposedCall;
 use crate::nested::{Nested, Permit, Waits};
+use crate::progress::Progress;
 use crate::reply::{Reply, Update};
+use crate::result::Preview;
 use crate::script::ScriptEvent;
 use crate::seen::{SeenCall, Sent};
-use crate::tool::Preview;
 
 #[derive(Clone)]
 #[non_exhaustive]
@@ -81,19 +80,5 @@ impl CallContext {
     /// Shows how far the call has come, on its line. It is not stored.
     pub fn report(&self, progress: Progress) {
         self.reply.tell(Update::Progress { index: self.index, progress });
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[non_exhaustive]
-pub struct Progress {
-    pub done: f64,
-    pub total: Option<f64>,
-    pub message: Option<String>,
-}
-
-impl Progress {
-    pub fn new(done: f64, total: Option<f64>, message: Option<String>) -> Self {
-        Self { done, total, message }
     }
 }

@@ -9,7 +9,8 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::input::{InputAnswer, InputRequest};
-use crate::tool::{Arguments, Preview, ToolSpec};
+use crate::result::Preview;
+use crate::spec::{Arguments, ToolSpec};
 
 /// Whoever answers a turn's questions.
 #[async_trait]

@@ -6,7 +6,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::arguments;
-use crate::tool::Arguments;
+use crate::spec::Arguments;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[non_exhaustive]

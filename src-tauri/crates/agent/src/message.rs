@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use errand_problem::Problem;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::result::{Content, Preview, ToolResult};
 use crate::script::ScriptEvent;
 use crate::structured::says_all;
-use crate::tool::{Content, Preview, ToolResult};
 
 /// Microseconds since 1970, nudged to be unique, so that ids sort by time.
 pub type MessageId = i64;
@@ -27,6 +27,8 @@ pub struct Message {
     pub parent: Option<MessageId>,
     pub role: Role,
     pub status: Status,
+    #[serde(deserialize_with = "read_parts")]
+    #[ts(as = "Vec<Part>")]
     pub parts: Vec<Part>,
     /// The model that answered.
     pub model: Option<String>,
@@ -78,6 +80,10 @@ pub enum Part {
     },
     Summary(Summary),
     Script(ScriptEvent),
+    /// One that a newer Errand wrote. It is stored and exported as `data` alone, and the model is not sent it.
+    Unknown {
+        data: Value,
+    },
 }
 
 /// From here on, the model gets this text in place of the chat before a certain part. The chat itself stays whole.
@@ -277,7 +283,16 @@ impl Message {
     }
 }
 
+fn read_parts<'de, D: Deserializer<'de>>(parts: D) -> Result<Vec<Part>, D::Error> {
+    Ok(Vec::deserialize(parts)?.into_iter().map(Part::from_json).collect())
+}
+
 impl Part {
+    /// What this version can't read becomes [`Part::Unknown`].
+    pub fn from_json(data: Value) -> Self {
+        Self::deserialize(&data).unwrap_or(Self::Unknown { data })
+    }
+
     /// The part as it may be written to disk: with its result's stand-in, if it has one.
     pub fn for_storage(&self) -> Cow<'_, Self> {
         if let Self::ToolCall(call) = self

@@ -8,7 +8,7 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::message::{Message, Role, Usage};
-use crate::tool::ToolSpec;
+use crate::spec::ToolSpec;
 
 #[async_trait]
 pub trait Model: Send + Sync {

@@ -6,10 +6,11 @@ mod search;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::budget::{tokens, tool_tokens};
 use crate::message::Message;
-use crate::tool::{Tool, ToolGroup, ToolSpec};
-use search::Search;
+use crate::spec::{ToolGroup, ToolSpec};
+use crate::tokens::{tokens, tool_tokens};
+use crate::tool::Tool;
+pub(crate) use search::Search;
 
 /// Servers' definitions may take one part in this many of the context.
 const CONTEXT_SHARE: u64 = 10;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use errand_problem::Problem;
 
-use crate::tool::{Tool, ToolSpec};
+use crate::spec::ToolSpec;
+use crate::tool::Tool;
 
 /// Tools that come and go, such as an MCP server's.
 #[async_trait]

@@ -11,10 +11,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::arguments::is_too_deep;
-use crate::budget::tokens;
-use crate::context::Progress;
 use crate::message::{Message, MessageId, Part, Reasoning, Role, Status, ToolCall, Usage};
 use crate::model::{Chunk, Retry};
+use crate::progress::Progress;
+use crate::tokens::tokens;
 
 /// Where a turn is kept and shown.
 #[async_trait]
@@ -318,7 +318,7 @@ impl Reply {
     }
 
     /// Adds a notice, unless the reply has it already.
-    pub(crate) fn notify(&self, text: String) {
+    pub fn notify(&self, text: String) {
         let notice = Part::Notice { text };
         if !self.with_message(|reply| reply.parts.contains(&notice)) {
             self.push(notice);

@@ -88,6 +88,6 @@ pub struct StepRecord {
     /// How often it began, in a loop or on a retry, and how often it ended well.
     pub begun: u32,
     pub done: u32,
-    /// The latest failure, unless a retry mended it.
+    /// The latest failure, unless a retry repaired it.
     pub error: Option<String>,
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::budget::ReadMore;
+use crate::clipped::page_of;
 use crate::message::{Message, Part, ToolCall};
-use crate::tool::ToolResult;
+use crate::result::ToolResult;
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -46,7 +46,7 @@ impl Sent {
             .map(|call| (call.id.as_str(), call))
             .collect();
         let pages: Vec<_> =
-            self.calls.iter().filter_map(|call| Some((ReadMore::page_of(call)?, call))).collect();
+            self.calls.iter().filter_map(|call| Some((page_of(call)?, call))).collect();
         let seen = self.calls.iter().filter_map(|sent| {
             let call = *stored.get(sent.id.as_str())?;
             let whole = result_text(call);

@@ -28,8 +28,10 @@ fn has_words_of(known: &HashSet<&str>, value: &Value) -> bool {
     }
 }
 
+/// A number keeps its sign and its decimals.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    let pieces = text.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'));
+    pieces.map(|word| word.trim_end_matches(['-', '.'])).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]
@@ -42,6 +44,8 @@ mod tests {
     fn a_summary_says_less_and_another_spelling_says_all() {
         for (text, value, expected) in [
             ("Found 2 trains.", json!({ "trains": ["08:14", "09:02"] }), false),
+            ("Balance 20 checked", json!({ "Balance": -20 }), false),
+            ("rate 5 of 2", json!({ "rate": 2.5 }), false),
             ("20 degrees", json!({ "temperature": 20, "humidity": 20 }), false),
             ("{\n  \"town\": \"Troms\\u00f8\"\n}", json!({ "town": "Tromsø" }), true),
             ("Oslo\nBergen", json!({ "result": ["Oslo", "Bergen"] }), true),

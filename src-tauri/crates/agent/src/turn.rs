@@ -3,18 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use errand_problem::{Code, Problem, Result};
+use errand_problem::{Code, Result};
 use tokio_util::sync::CancellationToken;
 
-use crate::calls::Round;
 use crate::gate::{Gate, User};
 use crate::handlers::Handlers;
-use crate::message::{Message, Part, Status, ToolCall, new_id};
-use crate::model::{Completion, ProposedCall};
+use crate::message::{Message, Part, Status, new_id};
 use crate::nested::Waits;
 use crate::registry::ToolRegistry;
 use crate::reply::{Delay, Reply};
-use crate::tool::Tool;
 
 /// Half of the second within which streamed text must be on disk.
 const SAVE_EVERY: Duration = Duration::from_millis(500);
@@ -49,20 +46,6 @@ impl Turn {
             tools: None,
             waits: Arc::default(),
         }
-    }
-
-    /// Makes one call that the user asked for by name, by the same way as any other. Only a rule can still deny it.
-    pub async fn call_requested(&self, tool: Arc<dyn Tool>, arguments: String) -> Result<ToolCall> {
-        let call = ProposedCall::new(&tool.spec().name, arguments);
-        let (tools, registry) = ([tool], self.tools.clone().unwrap_or_default());
-        let round = Round { is_requested: true, ..Round::new(self, &tools, &registry, 0) };
-        round.run(Completion { calls: vec![call], ..Completion::default() }).await?;
-        let reply = self.finish(Ok(Status::Done)).await;
-        reply
-            .calls()
-            .rfind(|call| call.parent.is_none())
-            .cloned()
-            .ok_or_else(|| Problem::internal("a call was not recorded"))
     }
 
     /// Ends the turn with a status or a failure, and stores and returns its reply.

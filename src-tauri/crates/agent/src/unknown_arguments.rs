@@ -3,7 +3,7 @@
 use errand_problem::Problem;
 use serde_json::Value;
 
-use crate::tool::{Arguments, ToolSpec};
+use crate::spec::{Arguments, ToolSpec};
 
 /// With one of these a schema may take more arguments than its `properties`.
 const OPEN_ENDED: [&str; 8] = [

@@ -16,9 +16,9 @@ use crate::providers::ModelLessons;
 use crate::*;
 
 macro_rules! commands {
-    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
+    ($($owner:ident.$name:ident($($argument:ident: $kind:ty),*) -> $result:ty;)*) => {
         impl App {
-            /// Runs the method named `command`, with an object of its arguments.
+            /// Runs the owner's method named `command`, with an object of its arguments.
             pub async fn request(&self, command: &str, arguments: Value) -> Result<Value> {
                 match command {
                     $(stringify!($name) => {
@@ -27,7 +27,7 @@ macro_rules! commands {
                         // The cause is left out, since it would quote an argument, which may be a key.
                         let wrong = |_| Problem::internal(concat!("wrong arguments for ", stringify!($name)));
                         let Arguments { $($argument),* } = serde_json::from_value(arguments).map_err(wrong)?;
-                        let result: $result = Box::pin(self.$name($($argument),*)).await?;
+                        let result: $result = Box::pin(self.$owner().$name($($argument),*)).await?;
                         serde_json::to_value(result).map_err(Problem::internal)
                     })*
                     _ => Err(Problem::internal(format!("there is no command {command}"))),
@@ -46,136 +46,139 @@ macro_rules! commands {
 }
 
 commands! {
-    status() -> AppStatus;
-    finish_setup() -> ();
-    set_offline(offline: bool) -> ();
-    set_max_rounds(rounds: u32) -> ();
-    open_link(url: String) -> ();
-    load_image(url: String) -> String;
-    set_zoom(zoom: f64) -> ();
-    set_theme(theme: Theme) -> ();
+    health.status() -> AppStatus;
+    config.finish_setup() -> ();
+    config.set_offline(offline: bool) -> ();
+    config.set_max_rounds(rounds: u32) -> ();
+    config.open_link(url: String) -> ();
+    web.load_image(url: String) -> String;
+    config.set_zoom(zoom: f64) -> ();
+    config.set_theme(theme: Theme) -> ();
 
-    list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
-    open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
-    search(text: String, chat: Option<String>, before: Option<MessageId>, count: u32) -> Vec<Hit>;
-    search_titles(text: String, count: u32) -> Vec<Hit>;
-    show_message(chat: String, message: MessageId) -> u32;
-    edit_message(chat: String, message: MessageId, draft: Draft) -> ();
-    regenerate(chat: String, message: MessageId, model: Option<ModelChoice>) -> ();
-    fork_chat(chat: String, message: MessageId) -> String;
-    file_chat(chat: String, filing: Filing) -> ();
-    empty_trash() -> ();
-    list_folders() -> Vec<Folder>;
-    save_folder(folder: Folder) -> String;
-    remove_folder(folder: String) -> ();
-    save_draft(chat: Option<String>, draft: Draft) -> ();
-    load_draft(chat: Option<String>) -> Draft;
-    queue_message(chat: String, draft: Draft) -> ();
-    unqueue_message(chat: String, id: i64) -> ();
-    rename_chat(chat: String, title: String) -> ();
-    delete_chat(chat: String) -> ();
-    send_draft(chat: Option<String>, draft: Draft) -> String;
-    read_attachment(name: String, data: String) -> Attachment;
-    set_chat_options(chat: String, options: ChatOptions) -> ();
-    resume(chat: String) -> ();
-    resume_direct(chat: String) -> ();
-    stop(chat: String) -> ();
-    answer(chat: String, question: String, answer: Answer) -> ();
+    turns.list_chats_in(place: Place, offset: u32, count: u32) -> ChatList;
+    turns.open_chat_page(chat: String, end: Option<u32>, count: u32) -> Chat;
+    history.search(text: String, chat: Option<String>, before: Option<MessageId>, count: u32) -> Vec<Hit>;
+    history.search_titles(text: String, count: u32) -> Vec<Hit>;
+    history.show_message(chat: String, message: MessageId) -> u32;
+    turns.edit_message(chat: String, message: MessageId, draft: Draft) -> ();
+    turns.regenerate(chat: String, message: MessageId, model: Option<ModelChoice>) -> ();
+    history.fork_chat(chat: String, message: MessageId) -> String;
+    turns.file_chat(chat: String, filing: Filing) -> ();
+    turns.empty_trash() -> ();
+    history.list_folders() -> Vec<Folder>;
+    history.save_folder(folder: Folder) -> String;
+    history.remove_folder(folder: String) -> ();
+    history.save_draft(chat: Option<String>, draft: Draft) -> ();
+    history.load_draft(chat: Option<String>) -> Draft;
+    turns.queue_message(chat: String, draft: Draft) -> ();
+    turns.unqueue_message(chat: String, id: i64) -> ();
+    history.rename_chat(chat: String, title: String) -> ();
+    turns.delete_chat(chat: String) -> ();
+    turns.send_draft(chat: Option<String>, draft: Draft) -> String;
+    files.read_attachment(name: String, data: String) -> Attachment;
+    history.set_chat_options(chat: String, options: ChatOptions) -> ();
+    turns.resume(chat: String) -> ();
+    turns.resume_direct(chat: String) -> ();
+    turns.stop(chat: String) -> ();
+    turns.answer(chat: String, question: String, answer: Answer) -> ();
 
-    export_chats(chat: Option<String>, format: ExportFormat) -> Option<PathBuf>;
-    import_chats(offered: bool) -> Option<ImportReport>;
-    import_folder() -> Option<ImportReport>;
-    start_tour() -> String;
-    list_backups() -> Backups;
-    newest_good_backup() -> Option<Backup>;
-    back_up() -> PathBuf;
-    choose_backup_folder() -> ();
-    restore_backup(backup: Option<PathBuf>) -> Option<PathBuf>;
-    restore_history(backup: Option<PathBuf>) -> RestoreReport;
+    history.export_chats(chat: Option<String>, format: ExportFormat) -> Option<PathBuf>;
+    history.import_chats(offered: bool) -> Option<ImportReport>;
+    history.import_folder() -> Option<ImportReport>;
+    history.start_tour() -> String;
+    history.list_backups() -> Backups;
+    history.newest_good_backup() -> Option<Backup>;
+    history.back_up() -> PathBuf;
+    history.choose_backup_folder() -> ();
+    turns.restore_backup(backup: Option<PathBuf>) -> Option<PathBuf>;
+    turns.restore_history(backup: Option<PathBuf>) -> RestoreReport;
 
-    list_providers() -> Vec<ProviderView>;
-    list_models(provider: String) -> Vec<String>;
-    choose_model(provider: String, model: Option<String>) -> ();
-    set_base_url(provider: String, url: String) -> ();
-    check_key(provider: String) -> KeyCheck;
-    add_provider(name: String, url: String) -> String;
-    remove_provider(provider: String) -> ();
-    find_local_servers() -> Vec<LocalServer>;
-    find_working_model(provider: String) -> String;
-    set_preferred_models(provider: String, models: Option<Vec<String>>) -> ();
-    model_settings(provider: String, model: String) -> ModelView;
-    set_model_settings(provider: String, model: String, settings: ModelSettings) -> ();
-    list_lessons(provider: String) -> Vec<ModelLessons>;
-    forget_lessons(provider: String, model: String) -> ();
-    chat_settings() -> ChatSettings;
-    set_chat_settings(settings: ChatSettings) -> ();
+    providers.list_providers() -> Vec<ProviderView>;
+    providers.list_models(provider: String) -> Vec<String>;
+    providers.set_default_model(provider: String, model: Option<String>) -> ();
+    turns.choose_model(provider: String, model: Option<String>) -> ();
+    providers.set_base_url(provider: String, url: String) -> ();
+    providers.check_key(provider: String) -> KeyCheck;
+    providers.add_provider(name: String, url: String) -> String;
+    providers.remove_provider(provider: String) -> ();
+    providers.find_local_servers() -> Vec<LocalServer>;
+    providers.find_working_model(provider: String) -> String;
+    providers.set_preferred_models(provider: String, models: Option<Vec<String>>) -> ();
+    providers.model_settings(provider: String, model: String) -> ModelView;
+    providers.set_model_settings(provider: String, model: String, settings: ModelSettings) -> ();
+    turns.chat_provider(chat: String) -> ProviderView;
+    turns.choose_chat_model(chat: String, provider: String, model: Option<String>) -> ();
+    providers.list_lessons(provider: String) -> Vec<ModelLessons>;
+    providers.forget_lessons(provider: String, model: String) -> ();
+    config.chat_settings() -> ChatSettings;
+    config.set_chat_settings(settings: ChatSettings) -> ();
 
-    file_state(call: String, path: String) -> FileState;
-    open_file(path: String) -> ();
-    reveal_file(path: String) -> ();
-    save_file_as(path: String) -> Option<String>;
-    undo_call(call: String) -> ();
-    grant_folder() -> ();
-    revoke_folder(folder: String) -> ();
+    files.file_state(call: String, path: String) -> FileState;
+    files.open_file(path: String) -> ();
+    files.reveal_file(path: String) -> ();
+    files.save_file_as(path: String) -> Option<String>;
+    files.undo_call(call: String) -> ();
+    files.grant_folder() -> ();
+    files.revoke_folder(folder: String) -> ();
 
-    preferences() -> Preferences;
-    set_home_location(place: String) -> ();
-    set_units(units: Option<Units>) -> ();
-    set_searxng_url(url: String) -> ();
-    set_google_places(choice: GooglePlaces) -> ();
-    list_services() -> Vec<ToolService>;
-    test_service(tool: String) -> ();
+    config.preferences() -> Preferences;
+    config.set_home_location(place: String) -> ();
+    config.set_units(units: Option<Units>) -> ();
+    config.set_searxng_url(url: String) -> ();
+    config.set_google_places(choice: GooglePlaces) -> ();
+    web.list_services() -> Vec<ToolService>;
+    web.test_service(tool: String) -> ();
 
-    list_keys() -> KeyList;
-    set_key(name: String, value: String, keep: Keep) -> ();
-    remove_key(name: String) -> ();
-    import_keys() -> Option<Vec<ImportedKey>>;
+    keys.list_keys() -> KeyList;
+    keys.set_key(name: String, value: String, keep: Keep) -> ();
+    keys.remove_key(name: String) -> ();
+    keys.import_keys() -> Option<Vec<ImportedKey>>;
 
-    list_servers() -> Vec<ServerView>;
-    save_server(previous: Option<String>, name: String, transport: Transport, keep: Keep) -> ();
-    save_server_with(previous: Option<String>, name: String, transport: Transport, secrets: SecretChoices, keep: Keep) -> ();
-    server_values(previous: Option<String>, transport: Transport, secrets: SecretChoices) -> Vec<ServerValue>;
-    remove_server(name: String) -> ();
-    set_server_enabled(name: String, enabled: bool) -> ();
-    restart_server(name: String) -> ();
-    server_log(name: String) -> Vec<LogLine>;
-    server_details(name: String) -> ServerDetails;
-    sign_in(name: String) -> Option<Problem>;
-    cancel_sign_in() -> ();
-    sign_out(name: String) -> ();
-    list_server_sources() -> Vec<AppList>;
-    pick_server_file() -> Option<PathBuf>;
-    preview_servers(source: ServerSource) -> Vec<ImportedServer>;
-    add_servers(source: ServerSource, choices: Vec<ServerChoice>, keep: Keep) -> Vec<ImportedServer>;
-    list_resources() -> Offered<Resource>;
-    attach_resource(server: String, uri: String) -> Vec<Attachment>;
-    list_prompts() -> Offered<Prompt>;
-    get_prompt(server: String, name: String, arguments: BTreeMap<String, String>) -> Draft;
+    servers.list_servers() -> Vec<ServerView>;
+    servers.save_server(previous: Option<String>, name: String, transport: Transport, keep: Keep) -> ();
+    servers.save_server_with(previous: Option<String>, name: String, transport: Transport, secrets: SecretChoices, keep: Keep) -> ();
+    servers.server_values(previous: Option<String>, transport: Transport, secrets: SecretChoices) -> Vec<ServerValue>;
+    servers.remove_server(name: String) -> ();
+    servers.set_server_enabled(name: String, enabled: bool) -> ();
+    servers.restart_server(name: String) -> ();
+    servers.server_log(name: String) -> Vec<LogLine>;
+    servers.server_details(name: String) -> ServerDetails;
+    servers.sign_in(name: String) -> Option<Problem>;
+    servers.cancel_sign_in() -> ();
+    servers.sign_out(name: String) -> ();
+    servers.list_server_sources() -> Vec<AppList>;
+    servers.pick_server_file() -> Option<PathBuf>;
+    servers.preview_servers(source: ServerSource) -> Vec<ImportedServer>;
+    servers.add_servers(source: ServerSource, choices: Vec<ServerChoice>, keep: Keep) -> Vec<ImportedServer>;
+    servers.list_resources() -> Offered<Resource>;
+    servers.attach_resource(server: String, uri: String) -> Vec<Attachment>;
+    servers.list_prompts() -> Offered<Prompt>;
+    servers.get_prompt(server: String, name: String, arguments: BTreeMap<String, String>) -> Draft;
 
-    list_tools() -> Vec<ToolSpec>;
-    try_tool(run: String, name: String, arguments: String) -> ();
-    repeat_call(chat: String, call: String) -> ToolCall;
-    list_commands() -> Vec<SlashCommand>;
-    list_suggestions() -> Vec<Suggestion>;
+    tools.list_tools() -> Vec<ToolSpec>;
+    turns.try_tool(run: String, name: String, arguments: String) -> ();
+    tools.repeat_call(chat: String, call: String) -> ToolCall;
+    tools.list_commands() -> Vec<SlashCommand>;
+    tools.list_suggestions() -> Vec<Suggestion>;
 
-    list_scripts() -> Vec<ScriptView>;
-    list_templates() -> Vec<Template>;
-    review_script(script: Value) -> Review;
-    keep_script(script: Value, hash: String, unasked: bool) -> ();
-    try_script(run: String, script: Value, arguments: String) -> ();
-    remove_script(name: String) -> ();
-    set_script_enabled(name: String, enabled: bool) -> ();
-    set_script_paused(name: String, paused: bool) -> ();
-    order_handlers(names: Vec<String>) -> ();
-    script_versions(name: String) -> Vec<ScriptVersion>;
-    script_runs(name: String) -> Vec<ScriptRun>;
-    latest_results() -> Vec<FlowResult>;
-    read_script(name: String, data: String) -> Script;
-    export_script(name: String) -> Option<PathBuf>;
-    script_settings() -> ScriptSettings;
-    set_script_settings(settings: ScriptSettings) -> ();
+    library.list_scripts() -> Vec<ScriptView>;
+    library.list_templates() -> Vec<Template>;
+    tools.review_script(script: Value) -> Review;
+    tools.keep_script(script: Value, hash: String, unasked: bool) -> ();
+    turns.try_script(run: String, script: Value, arguments: String) -> ();
+    library.remove_script(name: String) -> ();
+    library.set_script_enabled(name: String, enabled: bool) -> ();
+    library.set_script_paused(name: String, paused: bool) -> ();
+    library.order_handlers(names: Vec<String>) -> ();
+    library.script_versions(name: String) -> Vec<ScriptVersion>;
+    library.script_runs(name: String) -> Vec<ScriptRun>;
+    library.latest_results() -> Vec<FlowResult>;
+    library.read_script(name: String, data: String) -> Script;
+    library.export_script(name: String) -> Option<PathBuf>;
+    config.script_settings() -> ScriptSettings;
+    config.set_script_settings(settings: ScriptSettings) -> ();
 
-    list_rules() -> Vec<RuleView>;
-    set_rule(subject: Subject, effect: Effect) -> ();
-    remove_rule(subject: Subject, chat: Option<String>) -> ();
+    history.list_rules() -> Vec<RuleView>;
+    tools.set_rule(subject: Subject, effect: Effect) -> ();
+    history.remove_rule(subject: Subject, chat: Option<String>) -> ();
 }

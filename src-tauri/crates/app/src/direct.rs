@@ -5,6 +5,7 @@ mod files;
 mod folders;
 mod patterns;
 mod places;
+mod readers;
 mod request;
 mod search;
 mod sums;
@@ -14,6 +15,8 @@ mod time;
 mod weather;
 mod words;
 
+use std::path::Path;
+
 use async_trait::async_trait;
 use errand_agent::{Chunk, Completion, Message, Model, Part, ProposedCall, Request, ToolSpec};
 use errand_problem::Result;
@@ -21,8 +24,7 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::App;
-use crate::words::{argument_names, tool_arguments, usage};
+use crate::typed_arguments::{argument_names, tool_arguments, usage};
 
 /// The `model` of a reply made with none.
 pub const DIRECT_MODE: &str = "direct mode";
@@ -85,35 +87,26 @@ const SUGGESTIONS: &[Suggestion] = &[
     Suggestion { text: "List my files", tool: "list_files", needs_network: false },
 ];
 
-impl App {
-    /// The slash commands, saved tools and flows included, which work with or without a model.
-    pub(crate) async fn list_commands(&self) -> Result<Vec<SlashCommand>> {
-        let own = COMMANDS.iter().map(|(name, usage, description)| {
-            [name, usage, description].map(|text| (*text).to_owned())
-        });
-        let saved = self
-            .saved_specs()
-            .await
-            .into_iter()
-            .filter(|tool| !is_built_in(&format!("/{}", tool.name)));
-        let saved =
-            saved.map(|tool| [tool.name.clone(), usage(&argument_names(&tool)), tool.description]);
-        Ok(own
-            .chain(saved)
-            .map(|[name, usage, description]| SlashCommand { name, usage, description })
-            .collect())
-    }
+/// The built-in ones, and one for each saved tool and flow.
+pub(crate) fn commands(saved: Vec<ToolSpec>) -> Vec<SlashCommand> {
+    let own = COMMANDS.iter().map(|(name, usage, description)| {
+        [name, usage, description].map(|text| (*text).to_owned())
+    });
+    let saved = saved.into_iter().filter(|tool| !is_built_in(&format!("/{}", tool.name)));
+    let saved =
+        saved.map(|tool| [tool.name.clone(), usage(&argument_names(&tool)), tool.description]);
+    own.chain(saved)
+        .map(|[name, usage, description]| SlashCommand { name, usage, description })
+        .collect()
+}
 
-    /// Requests that work now with no key. In offline mode those that need the network are left out.
-    pub async fn list_suggestions(&self) -> Result<Vec<Suggestion>> {
-        let is_offline = self.status().await?.offline;
-        let has_notes = self.workspace().join("notes.md").exists();
-        let works = |suggestion: &&Suggestion| {
-            !(suggestion.needs_network && is_offline
-                || suggestion.tool == "create_file" && has_notes)
-        };
-        Ok(SUGGESTIONS.iter().filter(works).cloned().collect())
-    }
+/// Those that would work now.
+pub(crate) fn suggestions(is_offline: bool, workspace: &Path) -> Vec<Suggestion> {
+    let has_notes = workspace.join("notes.md").exists();
+    let works = |suggestion: &&Suggestion| {
+        !(suggestion.needs_network && is_offline || suggestion.tool == "create_file" && has_notes)
+    };
+    SUGGESTIONS.iter().filter(works).cloned().collect()
 }
 
 pub(crate) struct Direct {
@@ -198,7 +191,7 @@ impl Direct {
                 );
             }
             None if files::names_a_file(asked)
-                && patterns::has(asked, "edit|update|change|set|modify") =>
+                && patterns::has(asked, "edit|update|change|set|modify|rewrite|reset|replace") =>
             {
                 return UNCLEAR_EDIT.to_owned();
             }
@@ -228,8 +221,8 @@ fn is_built_in(text: &str) -> bool {
 /// The tool and its arguments.
 fn understand(text: &str) -> Option<(&'static str, Value)> {
     match split_command(text) {
-        Some(((name, ..), rest)) => request::command(name, rest),
-        None => request::understand(text),
+        Some(((name, ..), rest)) => readers::command(name, rest),
+        None => readers::understand(text),
     }
 }
 

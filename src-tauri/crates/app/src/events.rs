@@ -9,7 +9,7 @@ use serde::Serialize;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use ts_rs::TS;
 
-use crate::{App, Question};
+use crate::question::Question;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -70,8 +70,9 @@ pub struct ReplyUpdate {
     pub revision: u64,
 }
 
+/// Any number of listeners, each of which gets every event.
 #[derive(Clone, Default)]
-pub(crate) struct Events(Arc<Mutex<Vec<UnboundedSender<Event>>>>);
+pub struct Events(Arc<Mutex<Vec<UnboundedSender<Event>>>>);
 
 impl Events {
     pub(crate) fn emit(&self, event: Event) {
@@ -82,17 +83,15 @@ impl Events {
         let events = self.clone();
         Arc::new(move || events.emit(event.clone()))
     }
-}
 
-impl App {
     pub fn announce_menu(&self, item: &str) {
-        self.0.events.emit(Event::Menu { item: item.to_owned() });
+        self.emit(Event::Menu { item: item.to_owned() });
     }
 
     /// Every event from now on, in order.
     pub fn subscribe(&self) -> UnboundedReceiver<Event> {
         let (listener, events) = unbounded_channel();
-        self.0.events.0.lock().push(listener);
+        self.0.lock().push(listener);
         events
     }
 }

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use errand_problem::{Code, Problem, Result};
-use url::Url;
-
-use crate::{App, Theme};
+use errand_problem::{Problem, Result};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 #[async_trait]
 pub trait Host: Send + Sync {
@@ -69,46 +68,12 @@ pub struct Confirmation {
     pub is_requested: bool,
 }
 
-impl App {
-    /// Opens an http, https or mailto link in the system's program for it.
-    pub async fn open_link(&self, url: String) -> Result<()> {
-        open_link(&*self.0.host, &url)
-    }
-
-    pub(crate) async fn confirm(
-        &self,
-        title: &str,
-        text: String,
-        action: &'static str,
-    ) -> Result<()> {
-        if self
-            .0
-            .host
-            .confirm(Confirmation {
-                title: format!("Errand: {title}"),
-                text,
-                action,
-                is_requested: true,
-            })
-            .await
-        {
-            Ok(())
-        } else {
-            Err(Problem::new(Code::Declined, "You cancelled the change.", "Nothing was changed."))
-        }
-    }
-}
-
-/// The one allowlist, for links in the page, a server's links and sign-in pages.
-pub(crate) fn open_link(host: &dyn Host, url: &str) -> Result<()> {
-    let allowed = Url::parse(url.trim())
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
-    let url = allowed.ok_or_else(|| {
-        Problem::invalid(
-            "Errand opens only web and mail links.",
-            "Copy the address if you trust it.",
-        )
-    })?;
-    host.open_url(url.as_str())
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
 }

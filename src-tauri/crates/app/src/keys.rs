@@ -1,80 +1,19 @@
-//! API keys. They go in and are used, and no command gives one back.
+//! Owns the keychain. Keys go in and are used, and no command gives one back.
 
-use std::borrow::Cow;
-use std::path::Path;
+mod import;
 
-use errand_platform::{Env, Secret, pattern};
+use std::sync::Arc;
+
+use errand_platform::{Keychain, Secret};
 use errand_problem::{Code, Problem, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{App, Event};
+use crate::config::{Config, HOSTED_KEYS, Key, ProviderConfig};
+use crate::events::Event;
+pub use import::ImportedKey;
 
 const MAX_KEY_BYTES: usize = 16 << 10;
-
-#[derive(Clone)]
-pub(crate) struct Key {
-    /// Also its environment variable.
-    pub(crate) name: Cow<'static, str>,
-    alias: Cow<'static, str>,
-    service: Cow<'static, str>,
-    /// Where to get one. It is empty for a server of the user's own.
-    pub(crate) url: &'static str,
-}
-
-impl Key {
-    pub(crate) const fn new(
-        name: &'static str,
-        alias: &'static str,
-        service: &'static str,
-        url: &'static str,
-    ) -> Self {
-        Self {
-            name: Cow::Borrowed(name),
-            alias: Cow::Borrowed(alias),
-            service: Cow::Borrowed(service),
-            url,
-        }
-    }
-
-    pub(crate) fn of_own_provider(id: &str, name: &str) -> Self {
-        Self {
-            name: format!("ERRAND_KEY_{}", id.to_uppercase().replace(['-', ' '], "_")).into(),
-            alias: id.to_owned().into(),
-            service: name.to_owned().into(),
-            url: "",
-        }
-    }
-}
-
-pub(crate) const NVIDIA: Key = Key::new(
-    "NVIDIA_API_KEY",
-    "nvidia",
-    "NVIDIA NIM",
-    "https://build.nvidia.com/settings/api-keys",
-);
-pub(crate) const OPENAI: Key =
-    Key::new("OPENAI_API_KEY", "openai", "OpenAI", "https://platform.openai.com/api-keys");
-pub(crate) const OPENROUTER: Key =
-    Key::new("OPENROUTER_API_KEY", "openrouter", "OpenRouter", "https://openrouter.ai/keys");
-pub(crate) const SERPER: Key =
-    Key::new("GOOGLE_SERPER_API_KEY", "serper", "Serper", "https://serper.dev");
-pub(crate) const TAVILY: Key =
-    Key::new("TAVILY_API_KEY", "tavily", "Tavily", "https://app.tavily.com");
-pub(crate) const WEATHER_API: Key = Key::new(
-    "WEATHER_API_KEY",
-    "weather",
-    "WeatherAPI.com",
-    "https://www.weatherapi.com/signup.aspx",
-);
-pub(crate) const GOOGLE_MAPS: Key = Key::new(
-    "GOOGLE_MAPS_API_KEY",
-    "google-maps",
-    "Google Maps",
-    "https://console.cloud.google.com/google/maps-apis/credentials",
-);
-
-const HOSTED: [Key; 7] = [NVIDIA, OPENAI, OPENROUTER, SERPER, TAVILY, WEATHER_API, GOOGLE_MAPS];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -106,14 +45,6 @@ pub enum KeySource {
     UntilQuit,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[non_exhaustive]
-pub struct ImportedKey {
-    pub name: String,
-    /// None if it is now in the keychain.
-    pub why_not: Option<String>,
-}
-
 /// Where a new secret goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -124,16 +55,37 @@ pub enum Keep {
     UntilQuit,
 }
 
-impl App {
+#[derive(Clone)]
+pub struct Keys {
+    config: Config,
+    keychain: Arc<Keychain>,
+}
+
+impl Keys {
+    pub(crate) fn new(config: &Config) -> Self {
+        let keys = Self {
+            keychain: Arc::new(Keychain::new(&config.paths().config)),
+            config: config.clone(),
+        };
+        // Redaction has to know the keys in the environment before any text can carry one.
+        keys.known(false).iter().for_each(|key| drop(keys.config.variables().secret(&key.name)));
+        keys
+    }
+
+    /// For the servers, whose secrets and sign-ins it holds too.
+    pub(crate) fn keychain(&self) -> &Arc<Keychain> {
+        &self.keychain
+    }
+
     /// Which keys are set, and where. This opens the keychain.
     pub async fn list_keys(&self) -> Result<KeyList> {
-        self.env()?;
-        self.0.keychain.try_again().await;
+        self.config.env()?;
+        self.keychain.try_again().await;
         let mut keychain_problem = None;
-        let all = self.keys(true);
-        for key in all.iter().filter(|key| !self.0.keychain.is_held(&key.name)) {
-            match self.0.keychain.get(&key.name).await {
-                Ok(secret) => self.note_stored(key, secret.is_some())?,
+        let all = self.known(true);
+        for key in all.iter().filter(|key| !self.keychain.is_held(&key.name)) {
+            match self.keychain.get(&key.name).await {
+                Ok(secret) => self.note_stored(key, secret.is_some()).await?,
                 Err(problem) => keychain_problem = Some(problem),
             }
         }
@@ -162,101 +114,106 @@ impl App {
         }
         self.keeping_provider(async {
             self.keep_secret(&key.name, Secret::new(value), keep).await?;
-            if keep == Keep::Keychain { self.note_stored(key, true) } else { Ok(()) }
+            if keep == Keep::Keychain { self.note_stored(key, true).await } else { Ok(()) }
         })
         .await?;
-        self.0.events.emit(Event::SettingsChanged);
+        self.config.events().emit(Event::SettingsChanged);
         Ok(())
-    }
-
-    /// Takes the keys in a `.env` file into the keychain, and reports on each variable. A key that is stored already stays.
-    pub async fn import_keys_from(&self, path: &Path) -> Result<Vec<ImportedKey>> {
-        let missing = || Problem::no_file(path);
-        let variables = Env::read(path)?.ok_or_else(missing)?;
-        self.list_keys().await?.keychain_problem.map_or(Ok(()), Err)?;
-        let mut report = Vec::new();
-        for (name, value) in variables {
-            let is_placeholder =
-                pattern!(r"(?i)^$|^<|^your[_ -]|[_-]here$|xxxxx|\.\.\.$").is_match(value.trim());
-            let why_not = match self
-                .keys(false)
-                .into_iter()
-                .find(|key| key.name.eq_ignore_ascii_case(&name))
-            {
-                None => Some("It is not one of Errand's keys.".to_owned()),
-                Some(_) if is_placeholder => Some("It is empty, or only a placeholder.".to_owned()),
-                Some(key) if self.state().stored_keys.contains(&*key.name) => {
-                    Some("The keychain has one already.".to_owned())
-                }
-                Some(_) => self
-                    .set_key(name.clone(), value, Keep::Keychain)
-                    .await
-                    .err()
-                    .map(|problem| problem.message),
-            };
-            report.push(ImportedKey { name, why_not });
-        }
-        Ok(report)
-    }
-
-    /// The same, for a file that the user picks. None if they cancel.
-    pub(crate) async fn import_keys(&self) -> Result<Option<Vec<ImportedKey>>> {
-        match self.0.host.pick_file().await {
-            Some(path) => self.import_keys_from(&path).await.map(Some),
-            None => Ok(None),
-        }
     }
 
     pub async fn remove_key(&self, name: String) -> Result<()> {
         let key = &self.find_key(&name)?;
         self.keeping_provider(async {
-            self.0.keychain.remove(&key.name).await?;
-            self.note_stored(key, false)
+            self.keychain.remove(&key.name).await?;
+            self.note_stored(key, false).await
         })
         .await?;
-        self.0.events.emit(Event::SettingsChanged);
+        self.config.events().emit(Event::SettingsChanged);
         Ok(())
     }
 
     pub(crate) async fn keep_secret(&self, entry: &str, secret: Secret, keep: Keep) -> Result<()> {
         match keep {
-            Keep::Keychain => self.0.keychain.set(entry, &secret).await?,
-            Keep::UntilQuit => self.0.keychain.hold(entry, secret),
+            Keep::Keychain => self.keychain.set(entry, &secret).await?,
+            Keep::UntilQuit => self.keychain.hold(entry, secret),
         }
         Ok(())
     }
 
     /// Tells without opening the keychain.
     pub(crate) fn key_source(&self, key: &Key) -> Option<KeySource> {
-        if self.0.env.get(&key.name).is_some() {
+        if self.config.variables().get(&key.name).is_some() {
             Some(KeySource::Environment)
-        } else if self.0.keychain.is_held(&key.name) {
+        } else if self.keychain.is_held(&key.name) {
             Some(KeySource::UntilQuit)
         } else {
-            self.state().stored_keys.contains(&*key.name).then_some(KeySource::Keychain)
+            self.config.state().stored_keys.contains(&*key.name).then_some(KeySource::Keychain)
         }
     }
 
     pub(crate) async fn key(&self, key: &Key) -> Result<Option<Secret>> {
         match self.key_source(key) {
-            Some(KeySource::Environment) => Ok(self.0.env.secret(&key.name)),
-            Some(_) => self.0.keychain.get(&key.name).await,
+            Some(KeySource::Environment) => Ok(self.config.variables().secret(&key.name)),
+            Some(_) => self.keychain.get(&key.name).await,
             None => Ok(None),
         }
     }
 
-    /// Makes the keys in the environment known to redaction before any text can carry one.
-    pub(crate) fn guard_keys(&self) {
-        self.keys(false).iter().for_each(|key| drop(self.0.env.secret(&key.name)));
+    /// Whether it has its key, or needs none and is wanted.
+    pub(crate) fn is_set_up(&self, provider: &ProviderConfig) -> bool {
+        if provider.needs_key {
+            self.key_source(&provider.key).is_some()
+        } else {
+            provider.is_added
+        }
     }
 
-    fn keys(&self, in_use_only: bool) -> Vec<Key> {
-        HOSTED.into_iter().chain(self.optional_keys(in_use_only)).collect()
+    /// Makes a change that may set a provider up or take its key away. The default provider stays the same.
+    pub(crate) async fn keeping_provider<T>(
+        &self,
+        change: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let unchosen = || {
+            let settings =
+                self.config.settings().ok().filter(|settings| settings.provider.is_none())?;
+            self.config
+                .providers(&settings)
+                .into_iter()
+                .find(|own| self.is_set_up(own))
+                .map(|own| own.id)
+        };
+        let before = unchosen();
+        let outcome = change.await;
+        if let (Some(before), Some(after)) = (before, unchosen())
+            && before != after
+        {
+            self.config.set_setting(&["provider"], Some(before)).await?;
+        }
+        outcome
+    }
+
+    /// Those of the hosted services, and those that a server of the user's own may have.
+    fn known(&self, in_use_only: bool) -> Vec<Key> {
+        let providers = self.config.providers(&self.config.settings().unwrap_or_default());
+        let optional = providers
+            .into_iter()
+            .filter(|provider| provider.key.url.is_empty() && (provider.is_added || !in_use_only));
+        HOSTED_KEYS.into_iter().chain(optional.map(|provider| provider.key)).collect()
+    }
+
+    async fn note_stored(&self, key: &Key, is_stored: bool) -> Result<()> {
+        let name = key.name.to_string();
+        self.config
+            .edit_state(move |state| {
+                state.stored_keys.remove(&name);
+                state.stored_keys.extend(is_stored.then(|| name.clone()));
+            })
+            .await
     }
 
     /// What was typed stays out of the message, in case it was the key itself.
-    fn find_key(&self, name: &str) -> Result<Key> {
-        let all = self.keys(false);
+    pub(crate) fn find_key(&self, name: &str) -> Result<Key> {
+        let all = self.known(false);
         all.iter()
             .find(|key| key.name.eq_ignore_ascii_case(name) || key.alias.eq_ignore_ascii_case(name))
             .cloned()
@@ -269,11 +226,21 @@ impl App {
                 )
             })
     }
+}
 
-    fn note_stored(&self, key: &Key, is_stored: bool) -> Result<()> {
-        self.edit_state(|state| {
-            state.stored_keys.remove(&*key.name);
-            state.stored_keys.extend(is_stored.then(|| key.name.to_string()));
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::scratch_with;
+
+    #[tokio::test]
+    async fn a_key_for_an_earlier_provider_leaves_the_default_as_it_was() {
+        let (_home, config) = scratch_with(&[("OPENAI_API_KEY", "sk-first-0123456789abcdef")]);
+        let keys = Keys::new(&config);
+        keys.set_key("nvidia".into(), "nvapi-second-0123456789".into(), Keep::UntilQuit)
+            .await
+            .unwrap();
+        assert_eq!(keys.key_source(&keys.find_key("nvidia").unwrap()), Some(KeySource::UntilQuit));
+        assert_eq!(config.settings().unwrap().provider.as_deref(), Some("openai"));
     }
 }

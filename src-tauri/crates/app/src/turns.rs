@@ -1,77 +1,85 @@
-//! Starting, resuming and stopping turns.
+//! Owns the running turns, their questions and the queue.
 
-use std::panic::AssertUnwindSafe;
-use std::path::PathBuf;
+mod answering;
+mod branches;
+mod chats;
+mod context_sources;
+mod journal;
+mod launch;
+mod model_history;
+mod questions;
+mod queue;
+mod running;
+mod titles;
+mod tools;
+mod trials;
+
 use std::sync::Arc;
 
-use async_trait::async_trait;
-use errand_agent::{
-    Agent, CancellationToken, Change, Journal, Message, MessageId, Part, Reply, Role, Status, Turn,
-    Update, new_id,
-};
-use errand_problem::{Problem, Result};
-use errand_store::{ChatLock, Filing, Store};
-use futures::FutureExt;
-use parking_lot::Mutex;
+use errand_agent::{Change, InputAnswer, InputKind, Message, Role, Status, new_id};
+use errand_problem::{Code, Problem, Result};
+use errand_store::{Sending, Store};
+use futures::future::join_all;
+use serde_json::json;
 
-use crate::chats::{checked_options, first_title};
-use crate::direct::Direct;
-use crate::questions::Questions;
-use crate::{App, ChatSettings, Draft, Event, ModelChoice, ProviderView, ReplyUpdate};
+use crate::config::Config;
+use crate::files::Files;
+use crate::history::{Draft, History, checked_options, lock_chat};
+use crate::library::Library;
+use crate::providers::Providers;
+use crate::question::{Answer, QuestionKind};
+use crate::servers::Servers;
+use crate::user_text::first_title;
+use crate::web::WebServices;
+use answering::Answerer;
+pub use answering::ModelChoice;
+pub use chats::{Chat, ChatList, ChatListing};
+use journal::Stored;
+use queue::Queue;
+pub use queue::Queued;
+use running::RunningTurns;
+pub use tools::Tools;
 
-/// A turn that this program is running.
-pub(crate) struct Live {
-    pub(crate) reply: Arc<Reply>,
-    pub(crate) questions: Arc<Questions>,
-    /// Folders that the user would not grant, and is not asked about again in this turn.
-    pub(crate) refused_folders: Mutex<Vec<PathBuf>>,
-    /// It belongs to a chat in the history, and is no lone call.
-    pub(crate) is_stored: bool,
-    cancel: CancellationToken,
-    ended: CancellationToken,
+#[derive(Clone)]
+pub struct Turns {
+    config: Config,
+    history: History,
+    providers: Providers,
+    servers: Servers,
+    library: Library,
+    tools: Tools,
+    running: RunningTurns,
+    queue: Arc<Queue>,
 }
 
-impl Live {
-    pub(crate) async fn stop(&self) {
-        self.cancel.cancel();
-        self.ended.cancelled().await;
+impl Turns {
+    pub(crate) fn new(
+        config: &Config,
+        history: &History,
+        providers: &Providers,
+        servers: &Servers,
+        library: &Library,
+        web: &WebServices,
+        files: &Files,
+    ) -> Self {
+        let tools = Tools::new(config, history, providers, servers, library, web, files);
+        Self {
+            config: config.clone(),
+            history: history.clone(),
+            providers: providers.clone(),
+            servers: servers.clone(),
+            library: library.clone(),
+            running: tools.running().clone(),
+            tools,
+            queue: Arc::default(),
+        }
     }
-}
 
-/// A turn that is on disk and has not begun.
-pub(crate) struct Stored {
-    lock: ChatLock,
-    /// None if it answers one that was there before.
-    question: Option<Message>,
-    reply: Message,
-}
-
-impl Stored {
-    /// Adds the question, if there is a new one, and a reply that starts with these parts.
-    pub(crate) fn append(
-        store: &Store,
-        lock: ChatLock,
-        parent: Option<MessageId>,
-        title: &str,
-        question: Option<Message>,
-        parts: Vec<Part>,
-    ) -> Result<Self> {
-        let mut new: Vec<Message> =
-            question.into_iter().chain([Message::new(Role::Assistant, parts)]).collect();
-        store.append(&lock, title, parent, &mut new)?;
-        let reply = new.remove(new.len() - 1);
-        Ok(Self { lock, question: new.pop(), reply })
+    /// What a turn can call.
+    pub(crate) fn tools(&self) -> &Tools {
+        &self.tools
     }
-}
 
-pub(crate) enum Answerer {
-    /// The model in the settings, or direct mode if there is none.
-    Usual,
-    Direct,
-    Chosen(ModelChoice),
-}
-
-impl App {
     /// Stores the message, in a new chat if none is named, starts the reply, and returns the chat's id.
     /// An error means that nothing was stored. What goes wrong afterwards is part of the reply.
     pub async fn send(&self, chat: Option<String>, text: String) -> Result<String> {
@@ -80,26 +88,31 @@ impl App {
 
     /// The same, with attachments and the chat's options.
     pub async fn send_draft(&self, chat: Option<String>, draft: Draft) -> Result<String> {
-        let mut draft = self.expand_prompt(draft).await?;
-        let folder = draft.folder.take().filter(|_| chat.is_none());
-        let options = draft.options.take().map(checked_options).transpose()?;
-        let question = draft.into_message()?;
+        self.send_from(chat, draft, None).await
+    }
+
+    /// `queued` is the draft's id, if it comes from the queue.
+    async fn send_from(
+        &self,
+        chat: Option<String>,
+        mut draft: Draft,
+        queued: Option<i64>,
+    ) -> Result<String> {
+        let mut sending = Sending::default();
+        sending.folder = draft.folder.take().filter(|_| chat.is_none());
+        sending.options = draft.options.take().map(checked_options).transpose()?;
+        (sending.model, sending.queued) = (self.default_model(), queued);
+        if queued.is_none() {
+            sending.draft = Some(json!(draft.clone().without_keys()?));
+        }
+        let question = self.servers.expand_prompt(draft).await?.into_message()?;
         let title = first_title(&question);
         self.start(self.usual_answerer(), move |store| {
             let (lock, parent) = match chat {
-                Some(chat) => (take(store, &chat)?, Some(store.last_message(&chat)?)),
+                Some(chat) => (lock_chat(store, &chat)?, Some(store.last_message(&chat)?)),
                 None => (store.lock(&new_id())?, None),
             };
-            let stored = Stored::append(store, lock, parent, &title, Some(question), Vec::new())?;
-            options
-                .iter()
-                .try_for_each(|options| store.set_chat_options(stored.lock.chat(), options))?;
-            if folder.is_some() {
-                let mut filing = Filing::default();
-                filing.folder = folder;
-                store.file_chat(stored.lock.chat(), &filing)?;
-            }
-            Ok(stored)
+            Stored::append(store, lock, parent, &title, Some(question), Vec::new(), &sending)
         })
         .await
     }
@@ -115,16 +128,20 @@ impl App {
         self.resume_with(chat, Answerer::Direct).await
     }
 
-    pub(crate) fn usual_answerer(&self) -> Answerer {
-        if self.0.options.direct { Answerer::Direct } else { Answerer::Usual }
-    }
-
     async fn resume_with(&self, chat: String, answerer: Answerer) -> Result<()> {
         let prepare = move |store: &Store| {
-            let lock = take(store, &chat)?;
+            let lock = lock_chat(store, &chat)?;
             let last = store.page(&chat, None, 1)?.1.pop();
             if let Some(asked) = last.as_ref().filter(|last| last.role == Role::User) {
-                return Stored::append(store, lock, Some(asked.id), "", None, Vec::new());
+                return Stored::append(
+                    store,
+                    lock,
+                    Some(asked.id),
+                    "",
+                    None,
+                    Vec::new(),
+                    &Sending::default(),
+                );
             }
             let unfinished = last.filter(|last| last.status != Status::Done);
             let mut reply = unfinished.ok_or_else(|| {
@@ -147,205 +164,58 @@ impl App {
 
     /// Stops the chat's turn, if this program is running one, and waits until it is stored.
     pub async fn stop(&self, chat: String) -> Result<()> {
-        if let Some(live) = self.live(&chat) {
-            live.stop().await;
+        if let Some(running) = self.running.get(&chat) {
+            running.stop().await;
         }
         Ok(())
     }
 
-    pub(crate) fn live(&self, chat: &str) -> Option<Arc<Live>> {
-        self.0.turns.lock().get(chat).cloned()
+    pub(crate) async fn stop_all(&self) {
+        join_all(self.running.all().iter().map(|turn| turn.stop())).await;
     }
 
-    pub(crate) async fn start(
-        &self,
-        answerer: Answerer,
-        prepare: impl FnOnce(&Store) -> Result<Stored> + Send + 'static,
-    ) -> Result<String> {
-        let Stored { lock, question, mut reply } = self.with_store(prepare).await?;
-        self.0.unstored.restore([&mut reply]);
-        let chat = lock.chat().to_owned();
-        let app = self.clone();
-        self.launch(chat.clone(), Some(lock), question, reply, |turn| async move {
-            app.run(turn, answerer).await
-        });
-        Ok(chat)
+    pub(crate) fn is_idle(&self) -> bool {
+        self.running.all().is_empty()
     }
 
-    /// Runs `work` as a turn that can be watched, answered and stopped. With no lock, nothing of it is stored.
-    pub(crate) fn launch<F: Future<Output = Message> + Send + 'static>(
-        &self,
-        chat: String,
-        lock: Option<ChatLock>,
-        question: Option<Message>,
-        reply: Message,
-        work: impl FnOnce(Turn) -> F,
-    ) {
-        let messages = question.iter().chain([&reply]).cloned().collect();
-        let is_stored = lock.is_some();
-        let journal = Arc::new(ChatJournal {
-            app: self.clone(),
-            chat: chat.clone(),
-            message: reply.id,
-            is_stored,
-            lock: Mutex::new(lock.map(Arc::new)),
-        });
-        let live = Arc::new(Live {
-            reply: Arc::new(Reply::new(reply, journal.clone())),
-            questions: Arc::new(Questions::new(chat.clone(), self.0.events.clone())),
-            refused_folders: Mutex::default(),
-            is_stored,
-            cancel: CancellationToken::new(),
-            ended: CancellationToken::new(),
-        });
-        let mut turn = Turn::new(question.into_iter().collect(), live.questions.clone());
-        (turn.chat, turn.reply, turn.cancel) =
-            (chat.clone(), live.reply.clone(), live.cancel.clone());
-
-        self.0.turns.lock().insert(chat.clone(), live.clone());
-        self.0.events.emit(Event::Started { chat: chat.clone(), messages });
-        self.0.events.emit(Event::ChatsChanged);
-        let (app, work) = (self.clone(), work(turn));
-        tokio::spawn(async move {
-            let _ended = live.ended.clone().drop_guard();
-            let message = match AssertUnwindSafe(work).catch_unwind().await {
-                Ok(message) => message,
-                // A fault of ours must not leave the chat locked and its reply running.
-                Err(_) => {
-                    let mut wreck = Turn::new(Vec::new(), live.questions.clone());
-                    wreck.reply = live.reply.clone();
-                    wreck.finish(Err(Problem::internal("a turn panicked"))).await
-                }
-            };
-            // The chat is free before anyone hears of the end, and no later turn's events can come first.
-            let mut turns = app.0.turns.lock();
-            turns.remove(&chat);
-            journal.lock.lock().take();
-            let goes_on = is_stored && message.status == Status::Done;
-            if !goes_on {
-                app.0.queue.hold(&chat);
-            }
-            app.0.events.emit(Event::Finished { chat: chat.clone(), message });
-            app.0.events.emit(Event::ChatsChanged);
-            if goes_on {
-                app.send_queued(chat);
-            }
-        });
-    }
-
-    async fn run(&self, mut turn: Turn, answerer: Answerer) -> Message {
-        let prepared =
-            turn.cancel.clone().run_until_cancelled_owned(self.agent(&mut turn, answerer)).await;
-        let turn = &turn;
-        match prepared {
-            Some(Ok((agent, provider))) => {
-                let reply = agent.run(turn).await;
-                if let Some((provider, model)) = provider.zip(reply.model.as_ref()) {
-                    self.note_working_model(&provider, model);
-                    if let [asked] = turn.history.as_slice()
-                        && self.0.options.model_titles
-                        && reply.status == Status::Done
-                    {
-                        self.improve_title(&turn.chat, asked, &reply);
-                    }
-                }
-                reply
-            }
-            Some(Err(problem)) => turn.finish(Err(problem)).await,
-            None => turn.finish(Ok(Status::Stopped)).await,
-        }
-    }
-
-    /// With the provider that it uses, which in direct mode is none.
-    async fn agent(
-        &self,
-        turn: &mut Turn,
-        answerer: Answerer,
-    ) -> Result<(Agent, Option<ProviderView>)> {
-        let settings = self.settings()?;
-        let provider = match &answerer {
-            Answerer::Chosen(ModelChoice { provider, model }) => ProviderView {
-                model: Some(model.clone()),
-                is_set_up: true,
-                ..self.provider(provider)?
-            },
-            _ => self.active_provider(&settings)?,
+    /// A form that is not valid, or a link that can't be opened, is an error and leaves the question open.
+    pub async fn answer(&self, chat: String, question: String, answer: Answer) -> Result<()> {
+        let closed = || {
+            Problem::new(Code::NotFound, "That question is no longer open.", "Go on with the chat.")
         };
-        let chat = turn.chat.clone();
-        let (options, folder) = self
-            .with_store(move |store| {
-                let own = store.chat(&chat)?.filing.folder;
-                Ok((
-                    store.chat_options(&chat)?,
-                    store.folders()?.into_iter().find(|folder| Some(&folder.id) == own.as_ref()),
-                ))
-            })
-            .await?;
-        self.equip(turn, &options);
-        // Direct mode needs no more than this.
-        if turn.history.is_empty() {
-            turn.history = self.history_for(&turn.reply, Some(1)).await?;
+        let questions = self.running.get(&chat).ok_or_else(closed)?.questions.clone();
+        let asked =
+            questions.open().into_iter().find(|open| open.id == question).ok_or_else(closed)?;
+        if let (
+            QuestionKind::Input { request },
+            Answer::Input { answer: InputAnswer::Accept { values } },
+        ) = (asked.kind, &answer)
+        {
+            request.complete(values.clone())?;
+            if let InputKind::Link { url } = request.kind {
+                self.config.open_link(url).await?;
+            }
         }
-        let asked = turn.history.last().map(Message::text).unwrap_or_default();
-        let saved =
-            if asked.trim_start().starts_with('/') { self.saved_specs().await } else { Vec::new() };
-        let model = Direct { has_model: provider.is_set_up, saved };
-        if matches!(answerer, Answerer::Direct) || !provider.is_set_up || model.is_command(&asked) {
-            self.sync_servers_or_go_on().await;
-            return Ok((Agent::new(Arc::new(model), self.own_tools(&turn.chat)), None));
-        }
-        let mut agent = Agent::new(
-            Arc::new(self.model(&provider).await?),
-            turn.tools.clone().unwrap_or_default(),
-        );
-        agent.max_rounds = self.max_rounds(&settings)?;
-        agent.instructions = self.instructions(&settings, &folder.unwrap_or_default(), &options);
-        agent.recent_messages =
-            ChatSettings::from(&settings).recent_messages.map(|count| count as usize);
-        turn.history = self.history_for(&turn.reply, agent.recent_messages).await?;
-        if let Err(problem) = self.start_servers().await {
-            tracing::warn!(%problem, "a chat goes on without the server list");
-        }
-        Ok((agent, Some(provider)))
+        questions.take(&question).and_then(|sender| sender.send(answer).ok()).ok_or_else(closed)
     }
 }
 
-/// Locks a chat that exists.
-pub(crate) fn take(store: &Store, chat: &str) -> Result<ChatLock> {
-    store.chat(chat)?;
-    store.lock(chat)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Event;
+    use crate::testing::{scratch, turns};
 
-struct ChatJournal {
-    app: App,
-    chat: String,
-    message: MessageId,
-    is_stored: bool,
-    /// Given up when the turn ends, whoever still holds the reply.
-    lock: Mutex<Option<Arc<ChatLock>>>,
-}
-
-#[async_trait]
-impl Journal for ChatJournal {
-    async fn save(&self, change: Change) -> Result<()> {
-        if !self.is_stored {
-            return Ok(());
+    #[tokio::test]
+    async fn every_listener_hears_a_turn_to_its_end() {
+        let (_home, config) = scratch();
+        let turns = turns(&config);
+        let listeners = [config.events().subscribe(), config.events().subscribe()];
+        let chat = turns.send(None, "/help".into()).await.unwrap();
+        for mut events in listeners {
+            while !matches!(events.recv().await.unwrap(), Event::Finished { .. }) {}
         }
-        let lock = self
-            .lock
-            .lock()
-            .clone()
-            .ok_or_else(|| Problem::internal("a turn wrote after its end"))?;
-        self.app.0.unstored.keep(&change);
-        self.app.with_store(move |store| store.save_or_set_aside(&lock, &change)).await
-    }
-
-    fn observe(&self, revision: u64, update: Update) {
-        self.app.0.events.emit(Event::Update(ReplyUpdate {
-            update,
-            chat: self.chat.clone(),
-            message: self.message,
-            revision,
-        }));
+        assert!(turns.is_idle());
+        assert_eq!(turns.open_chat(chat).await.unwrap().summary.status, Status::Done);
     }
 }

@@ -1,31 +1,28 @@
-//! A [`Model`](errand_agent::Model) for NVIDIA NIM and every other OpenAI-compatible endpoint.
+//! A [`Model`](errand_agent::Model) for each provider: one retry and repair loop, over a wire for each protocol.
 
-mod assembler;
-mod body;
-mod content;
 mod endpoint;
 mod failure;
-mod history;
-mod key_check;
+mod fallback;
 mod leaks;
-mod mend;
 mod model;
-mod notebook;
-mod ollama;
 mod overlap;
-mod probe;
-mod schema;
-mod stream;
+mod plan;
+mod quirks;
+mod released;
+mod repair;
+mod retry;
 #[cfg(test)]
 mod tests;
 mod think;
 mod too_large;
+mod transport;
 mod trials;
-mod walk;
+mod wire;
 
-pub use body::Dialect;
 pub use endpoint::Endpoint;
-pub use key_check::KeyCheck;
-pub use model::{OpenAiModel, Patience};
-pub use notebook::{Lessons, ModelSettings, Notebook};
-pub use walk::Choice;
+pub use fallback::Choice;
+pub use model::{KeyCheck, ProviderModel};
+pub use quirks::{KnownQuirks, Lessons, ModelSettings};
+pub use released::*;
+pub use retry::RetryPolicy;
+pub use wire::Dialect;

@@ -1,83 +1,70 @@
-//! Chat completions that see a request through: with another model, another shape, or another try.
+//! The one loop that sees a request through: with a repair, a retry or another model.
+
+mod key_check;
+mod probe;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use errand_agent::{Chunk, Completion, Limits, Model, Request, Retry};
-use errand_platform::retry::Backoff;
 use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
 
-use crate::assembler::{Answer, Assembler};
-use crate::body::{self, Dialect, Images, Plan};
 use crate::failure::{Failure, Refusal};
-use crate::mend::{Remedy, remedy};
-use crate::notebook::{Lesson, Lessons, Notebook, Quirk, Scratch};
+use crate::fallback::ModelFallback;
 use crate::overlap::Overlap;
+use crate::plan::{self, Images, Plan};
+use crate::quirks::{InMemory, KnownQuirks, Lesson, Lessons, Quirk};
+use crate::repair::{self, Repair};
+use crate::transport::unless_silent;
 use crate::trials::Trials;
-use crate::walk::Walk;
-use crate::{Choice, Endpoint, ollama, stream, too_large};
+use crate::wire::{Answer, Dialect, Reading};
+use crate::{Choice, Endpoint, RetryPolicy, too_large};
+pub use key_check::KeyCheck;
 
 /// Assumed until a setting or an overflow says otherwise.
 const DEFAULT_CONTEXT: u64 = 128_000;
-/// What Ollama gives a model on most computers, for a version that doesn't tell.
-const OLLAMA_CONTEXT: u64 = 4_096;
 /// A server that was never reached is likelier to be off than to be having a bad moment.
 const RETRIES_IF_NEVER_REACHED: u32 = 2;
 /// A model that gets a call wrong this often is not having bad luck.
 const RETRIES_OF_A_BAD_CALL: u32 = 3;
 const TRIES_BEFORE_A_STAND_IN: u32 = 2;
-const MOST_MENDS: usize = 30;
+const MOST_REPAIRS: usize = 30;
 
-/// How long a request is waited for, and how often it is tried again.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Patience {
-    pub retries: u32,
-    pub backoff: Backoff,
-    /// Replies that succeed can sit in a queue for minutes first.
-    pub silence: Duration,
-}
-
-impl Default for Patience {
-    fn default() -> Self {
-        let backoff = Backoff {
-            first: Duration::from_millis(500),
-            factor: 2.0,
-            longest: Duration::from_secs(30),
-        };
-        Self { retries: 10, backoff, silence: Duration::from_secs(300) }
-    }
-}
-
-pub struct OpenAiModel {
+/// A provider's model, or the first of several that answers. Clones share what they find out.
+#[derive(Clone)]
+pub struct ProviderModel {
     pub(crate) endpoint: Endpoint,
     choice: Choice,
     pub dialect: Dialect,
-    pub patience: Patience,
-    pub notebook: Arc<dyn Notebook>,
+    pub retry_policy: RetryPolicy,
+    pub quirks: Arc<dyn KnownQuirks>,
     /// The model that the server last knew, which is tried first from then on.
-    working: Mutex<Option<String>>,
+    working: Arc<Mutex<Option<String>>>,
     /// The images that the server took last, so that those it refused are not sent again in each round.
-    images: Mutex<Images>,
-    trials: Trials,
+    images: Arc<Mutex<Images>>,
+    trials: Arc<Trials>,
 }
 
 type Emit<'a> = &'a (dyn Fn(Chunk) + Sync);
 
-impl OpenAiModel {
+impl ProviderModel {
     pub fn new(endpoint: Endpoint, choice: Choice) -> Self {
         Self {
             endpoint,
             choice,
             dialect: Dialect::default(),
-            patience: Patience::default(),
-            notebook: Arc::new(Scratch::default()),
-            working: Mutex::default(),
-            images: Mutex::new(Images::All),
-            trials: Trials::default(),
+            retry_policy: RetryPolicy::default(),
+            quirks: Arc::new(InMemory::default()),
+            working: Arc::default(),
+            images: Arc::new(Mutex::new(Images::All)),
+            trials: Arc::default(),
         }
+    }
+
+    /// The ids of the provider's chat models. Being listed doesn't mean that an account may call one.
+    pub async fn models(&self) -> Result<Vec<String>> {
+        self.dialect.wire().models(&self.endpoint).await
     }
 
     fn candidates(&self) -> Vec<String> {
@@ -89,8 +76,8 @@ impl OpenAiModel {
         }
     }
 
-    pub(crate) fn walk(&self) -> Walk<'_> {
-        Walk::new(&self.endpoint, self.candidates())
+    fn fallback(&self) -> ModelFallback<'_> {
+        ModelFallback::new(&self.endpoint, self.dialect, self.candidates())
     }
 
     /// Asks one model, and again in another shape for as long as its refusals say which.
@@ -104,8 +91,7 @@ impl OpenAiModel {
         let mut plan = Plan {
             request,
             model,
-            dialect: self.dialect,
-            settings: self.notebook.settings(model),
+            settings: self.quirks.settings(model),
             images: match request.reply.calls().next() {
                 _ if known.has(Quirk::NoImages) => Images::None,
                 Some(_) => *self.images.lock(),
@@ -119,12 +105,13 @@ impl OpenAiModel {
         {
             plan.images = Images::Latest;
         }
-        let mut mends = 0..MOST_MENDS;
+        let mut repairs = 0..MOST_REPAIRS;
         let outcome = loop {
-            let body = plan.body();
+            let body = self.dialect.wire().body(&plan);
             match self.send(&plan, &body, emit).await {
                 Err(Failure::Refused(refusal))
-                    if mends.next().is_some() && self.mend(&mut plan, &body, &refusal).await => {}
+                    if repairs.next().is_some()
+                        && self.repair(&mut plan, &body, &refusal).await => {}
                 outcome => break outcome,
             }
         };
@@ -133,7 +120,7 @@ impl OpenAiModel {
                 if !plan.lessons.has(Quirk::NoImages) && !request.is_aside {
                     *self.images.lock() = plan.images;
                 }
-                self.trials.note_success(&*self.notebook, model);
+                self.trials.note_success(&self.quirks, model).await?;
             }
             Err(Failure::Refused(refusal)) if refusal.is_overflow() => {
                 *self.working.lock() = Some(model.to_owned());
@@ -148,14 +135,21 @@ impl OpenAiModel {
     }
 
     /// Changes the plan as the refusal asks, and tells whether it is worth sending again.
-    async fn mend(&self, plan: &mut Plan<'_>, sent: &serde_json::Value, refusal: &Refusal) -> bool {
+    async fn repair(
+        &self,
+        plan: &mut Plan<'_>,
+        sent: &serde_json::Value,
+        refusal: &Refusal,
+    ) -> bool {
+        tracing::debug!(model = plan.model, status = refusal.status, "a request was refused");
         self.trials.note_refusal(plan.model, refusal);
-        let lesson = match remedy(plan, sent, refusal) {
-            Some(Remedy::Try(lesson)) => Some(lesson),
-            Some(Remedy::FindTool(suspect)) => {
+        let diagnose = || self.dialect.wire().diagnose(plan, sent, refusal);
+        let lesson = match repair::find(plan, refusal, diagnose) {
+            Some(Repair::Try(lesson)) => Some(lesson),
+            Some(Repair::FindTool(suspect)) => {
                 self.find_refused_tool(plan, suspect, refusal.status).await
             }
-            Some(Remedy::FewerImages) => {
+            Some(Repair::FewerImages) => {
                 let bytes = plan.image_bytes();
                 while plan.image_bytes() == bytes {
                     plan.images = plan.images.fewer();
@@ -177,7 +171,7 @@ impl OpenAiModel {
     }
 
     fn lessons(&self, model: &str) -> Lessons {
-        self.trials.lessons(&*self.notebook, model)
+        self.trials.lessons(&*self.quirks, model)
     }
 
     async fn send(
@@ -186,12 +180,12 @@ impl OpenAiModel {
         body: &serde_json::Value,
         emit: Emit<'_>,
     ) -> Result<Answer, Failure> {
-        let (name, silence) = (&self.endpoint.name, self.patience.silence);
+        let wire = self.dialect.wire();
+        let (service, silence) = (&self.endpoint.name, self.retry_policy.silence);
         let response =
-            stream::patiently(name, silence, self.endpoint.send("chat/completions", Some(body)))
-                .await??;
+            unless_silent(service, silence, wire.send(&self.endpoint, plan.model, body)).await??;
         // What an earlier try wrote stays until this one has something to put in its place.
-        let notices = plan.notices().into_iter().map(Chunk::Notice);
+        let notices = plan.notices(wire.thinking_field(plan)).into_iter().map(Chunk::Notice);
         let mut opening =
             Some([Chunk::Restart, Chunk::Model(plan.model.to_owned())].into_iter().chain(notices));
         let mut has_text = false;
@@ -204,11 +198,11 @@ impl OpenAiModel {
             }
             emit(chunk);
         };
-        let assembler =
-            Assembler::new(plan.tools()).continuing(plan.request.reply.cut_off_text().is_some());
+        let continues = plan.request.reply.cut_off_text().is_some();
+        let reading = Reading { service, silence, tools: plan.tools(), continues };
         let mut overlap = Overlap::new(plan.request.reply);
         let mut receive = |chunk| overlap.push(chunk, &mut pass_on);
-        let mut answer = stream::read(name, response, assembler, silence, &mut receive).await?;
+        let mut answer = wire.read(response, reading, &mut receive).await?;
         overlap.release(&mut pass_on);
         // The text may have been whole after all.
         answer.completion.needs_no_text = overlap.was_repeated;
@@ -239,7 +233,7 @@ impl OpenAiModel {
     }
 
     fn known_context(&self, model: &str) -> Option<u64> {
-        self.notebook
+        self.quirks
             .settings(model)
             .context_size
             .into_iter()
@@ -254,7 +248,6 @@ impl OpenAiModel {
         match reported.filter(|reported| is_first_answer && !reported.starts_with(&asked)) {
             Some(reported)
                 if self
-                    .endpoint
                     .models()
                     .await
                     .is_ok_and(|listed| listed.contains(&reported) && !listed.contains(&asked)) =>
@@ -274,16 +267,9 @@ impl OpenAiModel {
         limit: u32,
         emit: Emit<'_>,
     ) -> bool {
-        // Jitter keeps chats that failed together from coming back together.
-        let backoff = self.patience.backoff;
-        let jittered = |pause: Duration| pause.mul_f64(0.75 + fastrand::f64() / 2.0);
-        let backoff = Backoff {
-            first: jittered(backoff.first),
-            longest: jittered(backoff.longest),
-            ..backoff
-        };
-        let Some(pause) = backoff
-            .pause(number - 1, failure.retry_after())
+        let Some(pause) = self
+            .retry_policy
+            .pause(number, failure.retry_after())
             .filter(|_| failure.is_temporary() && number <= limit)
         else {
             return false;
@@ -302,14 +288,14 @@ impl OpenAiModel {
 }
 
 #[async_trait]
-impl Model for OpenAiModel {
+impl Model for ProviderModel {
     async fn complete(
         &self,
         request: Request<'_>,
         emit: &(dyn Fn(Chunk) + Sync),
     ) -> Result<Completion> {
-        let mut walk = self.walk();
-        let mut model = walk.next().await?;
+        let mut fallback = self.fallback();
+        let mut model = fallback.next().await?;
         let (mut retries, mut was_reached) = (0, self.working.lock().is_some());
         loop {
             let failure = match self.ask(request, &model, emit).await {
@@ -321,9 +307,10 @@ impl Model for OpenAiModel {
                 }
                 Err(failure) => failure,
             };
+            tracing::debug!(model, code = ?failure.explain(&self.endpoint, None).code, retries, "a request failed");
             was_reached |= !matches!(failure, Failure::Unreachable(_));
             if failure.is_model_gone() && matches!(self.choice, Choice::FirstOf(_)) {
-                let next = walk.next().await?;
+                let next = fallback.next().await?;
                 model = self.moved(&model, next)?;
                 continue;
             }
@@ -333,13 +320,13 @@ impl Model for OpenAiModel {
             if is_unproven
                 && failure.is_model_down()
                 && retries % TRIES_BEFORE_A_STAND_IN == 0
-                && retries <= self.patience.retries
-                && let Some(next) = walk.stand_in().await
+                && retries <= self.retry_policy.retries
+                && let Some(next) = fallback.stand_in().await
             {
                 model = self.moved(&model, next)?;
                 continue;
             }
-            let limit = self.patience.retries.min(match was_reached {
+            let limit = self.retry_policy.retries.min(match was_reached {
                 false => RETRIES_IF_NEVER_REACHED,
                 true if failure.is_bad_call() => RETRIES_OF_A_BAD_CALL,
                 true => u32::MAX,
@@ -352,20 +339,21 @@ impl Model for OpenAiModel {
 
     async fn limits(&self) -> Option<Limits> {
         let model = match self.candidates().into_iter().next() {
-            None if self.dialect == Dialect::Ollama => self.walk().next().await.unwrap_or_default(),
+            // Ollama drops what doesn't fit without a word, so its model has to be known first.
+            None if self.dialect == Dialect::Ollama => {
+                self.fallback().next().await.unwrap_or_default()
+            }
             first => first.unwrap_or_default(),
         };
-        let (settings, lessons) = (self.notebook.settings(&model), self.lessons(&model));
+        let (settings, lessons) = (self.quirks.settings(&model), self.lessons(&model));
         let context = match self.known_context(&model) {
             Some(context) => context,
-            None if self.dialect == Dialect::Ollama => {
-                ollama::context(&self.endpoint, &model, self.patience.silence)
-                    .await
-                    .unwrap_or(OLLAMA_CONTEXT)
+            None => {
+                let (wire, timeout) = (self.dialect.wire(), self.retry_policy.silence);
+                wire.context_size(&self.endpoint, &model, timeout).await.unwrap_or(DEFAULT_CONTEXT)
             }
-            None => DEFAULT_CONTEXT,
         };
-        let mut limits = Limits::new(context, body::output_limit(&settings, &lessons));
+        let mut limits = Limits::new(context, plan::output_limit(&settings, &lessons));
         limits.takes_tools = !lessons.has(Quirk::NoTools);
         limits.needs_all_reasoning = lessons.has(Quirk::NeedsReasoning);
         Some(limits)

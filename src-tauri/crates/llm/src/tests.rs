@@ -20,7 +20,7 @@ use errand_problem::Problem;
 use errand_testkit::{Reply, ScriptedModel};
 use serde_json::{Value, json};
 
-use crate::{Choice, Endpoint, OpenAiModel};
+use crate::{Choice, Endpoint, ProviderModel};
 
 const MODEL: &str = "acme/swift-1";
 
@@ -42,19 +42,19 @@ fn echo() -> ToolSpec {
     ToolSpec::new("echo", "", json!({ "type": "object", "properties": { "city": { "type": "string" }, "days": { "type": "integer" } } })).read_only()
 }
 
-fn client(server: &ScriptedModel, choice: Choice) -> OpenAiModel {
+fn client(server: &ScriptedModel, choice: Choice) -> ProviderModel {
     let key = Some(Secret::new(ScriptedModel::KEY));
     let endpoint = Endpoint::new("Acme", server.url().parse().unwrap(), key, Http::new(true));
-    let mut model = OpenAiModel::new(endpoint, choice);
-    model.patience.backoff.first = Duration::ZERO;
+    let mut model = ProviderModel::new(endpoint, choice);
+    model.retry_policy.backoff.first = Duration::ZERO;
     model
 }
 
-fn chosen(server: &ScriptedModel) -> OpenAiModel {
+fn chosen(server: &ScriptedModel) -> ProviderModel {
     client(server, Choice::Only(MODEL.into()))
 }
 
-async fn answer(model: impl Into<Arc<OpenAiModel>>, history: Vec<Message>) -> Message {
+async fn answer(model: impl Into<Arc<ProviderModel>>, history: Vec<Message>) -> Message {
     let mut tools = ToolRegistry::default();
     tools.register(Echo(echo()));
     Agent::new(model.into(), tools)

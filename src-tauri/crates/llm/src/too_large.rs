@@ -5,6 +5,8 @@ use regex::Regex;
 
 /// A smaller number in an error is something else.
 pub(crate) const LIKELY_LIMITS: std::ops::RangeInclusive<u64> = 256..=100_000_000;
+/// Credit for less than a short paragraph counts as spent.
+const LEAST_USEFUL_OUTPUT: u64 = 100;
 
 /// Whether the request as a whole is too large, so that waiting won't help and a smaller one will.
 pub(crate) fn is_overflow(status: u16, text: &str) -> bool {
@@ -47,12 +49,18 @@ pub(crate) fn output_ceiling(text: &str) -> Option<u64> {
     let ceiling = pattern!(
         r"max_(?:completion_)?tokens.{0,120}?(?:less than or equal to|at most|<=|not exceed|maximum(?: value)? (?:of|is)|between 1 and|\[1,)\s*([\d,]*\d)"
     );
-    number(ceiling, text).filter(|_| !text.contains("tokens + "))
+    let named = pattern!(r"(?:output|completion)(?: token)? limit(?: of| is|:) ([\d,]*\d)");
+    let after = pattern!(r"limit of ([\d,]*\d) (?:tokens )?(?:for )?(?:output|completion)");
+    [ceiling, named, after]
+        .into_iter()
+        .find_map(|pattern| number(pattern, text))
+        .filter(|_| !text.contains("tokens + "))
 }
 
 /// The most tokens that the account's credit pays for.
 pub(crate) fn affordable(text: &str) -> Option<u64> {
-    number(pattern!(r"can only afford ([\d,]*\d)"), text)
+    let digits = pattern!(r"can only afford ([\d,]*\d)").captures(text)?[1].replace(',', "");
+    digits.parse().ok().filter(|tokens| *tokens >= LEAST_USEFUL_OUTPUT)
 }
 
 fn number(pattern: &Regex, text: &str) -> Option<u64> {
@@ -110,6 +118,20 @@ mod tests {
             let text = words.to_lowercase();
             assert_eq!((is_overflow(status, &text), context_in(&text)), (true, size), "{words}");
         }
+    }
+
+    #[test]
+    fn a_limit_on_the_output_is_not_taken_for_the_context() {
+        for words in [
+            "max_tokens (16384) exceeds the token limit of 4096 for output",
+            "over the output token limit of 4,096",
+        ] {
+            assert_eq!(output_ceiling(words), Some(4_096), "{words}");
+        }
+        assert_eq!(
+            ["can only afford 200", "can only afford 12"].map(affordable),
+            [Some(200), None]
+        );
     }
 
     #[test]

@@ -1,11 +1,14 @@
 //! Lessons on trial. Each shapes the requests of one turn, and is kept for longer only once a retry has proven it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use errand_platform::blocking;
+use errand_problem::Result;
 use parking_lot::Mutex;
 
 use crate::failure::Refusal;
-use crate::notebook::{Lesson, Lessons, Notebook};
+use crate::quirks::{KnownQuirks, Lesson, Lessons};
 
 /// By model.
 #[derive(Default)]
@@ -20,9 +23,9 @@ struct Trial {
 }
 
 impl Trials {
-    /// Those in the notebook, and those on trial.
-    pub(crate) fn lessons(&self, notebook: &dyn Notebook, model: &str) -> Lessons {
-        let mut lessons = notebook.lessons(model);
+    /// Those that are known, and those on trial.
+    pub(crate) fn lessons(&self, quirks: &dyn KnownQuirks, model: &str) -> Lessons {
+        let mut lessons = quirks.lessons(model);
         for trial in self.0.lock().get(model).into_iter().flatten() {
             lessons.add(trial.lesson.clone());
         }
@@ -44,16 +47,26 @@ impl Trials {
         }
     }
 
-    pub(crate) fn note_success(&self, notebook: &dyn Notebook, model: &str) {
+    pub(crate) async fn note_success(
+        &self,
+        quirks: &Arc<dyn KnownQuirks>,
+        model: &str,
+    ) -> Result<()> {
         let proven: Vec<Trial> = match self.0.lock().get_mut(model) {
             Some(trials) => trials.extract_if(.., |trial| !trial.is_passing).collect(),
             None => Vec::new(),
         };
         if !proven.is_empty() {
-            let mut lessons = notebook.lessons(model);
+            let mut lessons = quirks.lessons(model);
             proven.into_iter().for_each(|trial| lessons.add(trial.lesson));
-            notebook.learn(model, lessons);
+            let (quirks, model) = (quirks.clone(), model.to_owned());
+            blocking(move || {
+                quirks.learn(&model, lessons);
+                Ok(())
+            })
+            .await?;
         }
+        Ok(())
     }
 
     pub(crate) fn abandon(&self, model: &str) {

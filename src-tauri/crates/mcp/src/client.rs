@@ -4,26 +4,24 @@ mod calls;
 mod offerings;
 mod setup;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use errand_agent::{CallContext, InputAnswer, InputKind, InputRequest, ToolSpec, User};
 use errand_problem::{Code, Problem, Result};
-use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{timeout, timeout_at};
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::sync::DropGuard;
 use ts_rs::TS;
 
 use crate::budget::Budget;
 use crate::fault::{Fault, Remedy};
-use crate::log::{Log, LogLine, LogSource};
-use crate::memory::Memory;
-use crate::oauth::Authorizer;
+use crate::log::{LogLine, LogSource};
+use crate::server::Server;
 use crate::session::{Caller, Session};
-use crate::supervisor::supervise;
-use crate::{ServerConfig, Services, Transport};
+use crate::supervisor::{Link, supervise};
+use crate::{ServerConfig, Services};
 
 pub use offerings::{Prompt, PromptArgument, Resource};
 pub use setup::ResolvedCommand;
@@ -39,7 +37,8 @@ const MAX_SIGN_INS: u32 = 2;
 /// It ends on [`close`](Self::close), or when the last clone is dropped.
 #[derive(Clone)]
 pub struct McpClient {
-    pub(crate) shared: Arc<Shared>,
+    server: Arc<Server>,
+    link: watch::Sender<Link>,
     caller: Caller,
     _close_on_drop: Arc<DropGuard>,
 }
@@ -74,42 +73,6 @@ impl ServerState {
     }
 }
 
-pub(crate) struct Shared {
-    pub(crate) name: String,
-    pub(crate) config: ServerConfig,
-    pub(crate) services: Services,
-    pub(crate) log: Log,
-    pub(crate) memory: Mutex<Memory>,
-    pub(crate) closing: CancellationToken,
-    /// None for a command.
-    pub(crate) authorizer: Option<Arc<Authorizer>>,
-    link: watch::Sender<Link>,
-    first_wait_ends: OnceLock<Instant>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Link {
-    Idle,
-    /// With the crash that it follows, if any.
-    Starting(Option<Problem>),
-    Ready(Session),
-    Failed(Fault, Instant),
-    Closed,
-}
-
-impl Shared {
-    pub(crate) fn set_link(&self, link: Link) {
-        self.link.send_replace(link);
-        self.services.changed();
-    }
-
-    pub(crate) async fn remember(&self) {
-        let mut memory = self.memory.lock().clone();
-        memory.log = self.log.lines();
-        memory.save(&self.name, &self.services).await;
-    }
-}
-
 impl McpClient {
     /// Starts a server and waits until it is ready.
     pub async fn connect(name: &str, config: ServerConfig) -> Result<Self> {
@@ -120,29 +83,12 @@ impl McpClient {
 
     /// A client that has started nothing yet.
     pub fn new(name: &str, config: ServerConfig, services: Services) -> Self {
-        let mut memory = Memory::load(name, &config.transport, &services);
-        let closing = CancellationToken::new();
-        let authorizer = match &config.transport {
-            Transport::Remote { url, .. } => {
-                Some(Arc::new(Authorizer::new(name, url, services.clone())))
-            }
-            Transport::Stdio { .. } => None,
-        };
-        let shared = Shared {
-            authorizer,
-            name: name.to_owned(),
-            config,
-            services,
-            log: Log::from_lines(std::mem::take(&mut memory.log)),
-            memory: Mutex::new(memory),
-            closing: closing.clone(),
-            link: watch::Sender::new(Link::Idle),
-            first_wait_ends: OnceLock::new(),
-        };
+        let server = Arc::new(Server::new(name, config, services));
         Self {
-            shared: Arc::new(shared),
+            link: watch::Sender::new(Link::Idle),
             caller: Caller::default(),
-            _close_on_drop: Arc::new(closing.drop_guard()),
+            _close_on_drop: Arc::new(server.closing.clone().drop_guard()),
+            server,
         }
     }
 
@@ -162,17 +108,17 @@ impl McpClient {
 
     /// What the server says about using its tools, as of the last time that it started.
     pub fn instructions(&self) -> Option<String> {
-        self.shared.memory.lock().instructions.clone()
+        self.server.memory.lock().instructions.clone()
     }
 
     /// Tells a running server that its roots have changed. Those of the newest revision ask each time.
     pub(crate) async fn announce_roots(&self) {
-        let Link::Ready(Session { peer, .. }) = self.shared.link.borrow().clone() else { return };
+        let Link::Ready(Session { peer, .. }) = self.link.borrow().clone() else { return };
         if peer.peer_info().is_some_and(|info| info.protocol_version.has_initialize()) {
             #[allow(deprecated, reason = "the revisions that get this have not deprecated it")]
-            let sent = timeout(self.shared.config.timeout, peer.notify_roots_list_changed()).await;
+            let sent = timeout(self.server.config.timeout, peer.notify_roots_list_changed()).await;
             if !matches!(sent, Ok(Ok(()))) {
-                self.shared
+                self.server
                     .log
                     .push(LogSource::Protocol, "Could not tell it that its roots changed");
             }
@@ -180,11 +126,11 @@ impl McpClient {
     }
 
     pub fn name(&self) -> &str {
-        &self.shared.name
+        &self.server.name
     }
 
     pub fn state(&self) -> ServerState {
-        match &*self.shared.link.borrow() {
+        match &*self.link.borrow() {
             Link::Idle | Link::Closed => ServerState::Idle,
             Link::Starting(None) => ServerState::Starting,
             Link::Starting(Some(problem)) => ServerState::Restarting { problem: problem.clone() },
@@ -198,7 +144,7 @@ impl McpClient {
     }
 
     pub fn log(&self) -> Vec<LogLine> {
-        self.shared.log.lines()
+        self.server.log.lines()
     }
 
     /// Starts the server in the background, unless it is running or has only just failed.
@@ -219,10 +165,10 @@ impl McpClient {
 
     /// The tools to offer a model: those seen last, so that only a server never seen before is waited for.
     pub async fn offered_tools(&self) -> Vec<ToolSpec> {
-        if self.shared.memory.lock().tools.is_none() {
-            let deadline = *self.shared.first_wait_ends.get_or_init(|| Instant::now() + FIRST_WAIT);
+        if self.server.memory.lock().tools.is_none() {
+            let deadline = *self.server.first_wait_ends.get_or_init(|| Instant::now() + FIRST_WAIT);
             if timeout_at(deadline.into(), self.try_to_start()).await.is_err() {
-                self.shared.memory.lock().tools.get_or_insert_default();
+                self.server.memory.lock().tools.get_or_insert_default();
             }
         }
         self.known_tools()
@@ -231,7 +177,7 @@ impl McpClient {
     /// Those seen last, with no waiting.
     pub fn known_tools(&self) -> Vec<ToolSpec> {
         // After a temporary failure they stay on offer, since a call tries again, or asks the user to sign in.
-        let is_gone = match &*self.shared.link.borrow() {
+        let is_gone = match &*self.link.borrow() {
             Link::Failed(fault, _) => {
                 fault.remedy == Remedy::None && fault.problem.code != Code::SignIn
             }
@@ -240,12 +186,12 @@ impl McpClient {
         if is_gone {
             return Vec::new();
         }
-        let memory = self.shared.memory.lock();
+        let memory = self.server.memory.lock();
         memory
             .tools
             .iter()
             .flatten()
-            .filter(|tool| self.shared.config.offers(&tool.name))
+            .filter(|tool| self.server.config.offers(&tool.name))
             .cloned()
             .collect()
     }
@@ -273,7 +219,7 @@ impl McpClient {
     where
         F: Future<Output = Result<T, Fault>>,
     {
-        let mut budget = Budget::new(&self.shared.config);
+        let mut budget = Budget::new(&self.server.config);
         let (mut may_have_run, mut sign_ins) = (false, 0);
         loop {
             let fault = match self.session().await {
@@ -302,7 +248,7 @@ impl McpClient {
             }
             match budget.spend(fault.remedy).filter(|_| !may_have_run || may_repeat()) {
                 Some(pause) => self
-                    .shared
+                    .server
                     .closing
                     .run_until_cancelled(tokio::time::sleep(pause))
                     .await
@@ -314,7 +260,7 @@ impl McpClient {
 
     /// Like [`ready`](Self::ready), but leaves alone a server that has only just failed. How it went is in its state.
     pub(crate) async fn try_to_start(&self) {
-        let has_just_failed = matches!(&*self.shared.link.borrow(), Link::Failed(_, when) if when.elapsed() < RETRY_FAILED_AFTER);
+        let has_just_failed = matches!(&*self.link.borrow(), Link::Failed(_, when) if when.elapsed() < RETRY_FAILED_AFTER);
         if !has_just_failed {
             self.ready().await.unwrap_or_default();
         }
@@ -322,7 +268,7 @@ impl McpClient {
 
     /// Ends the server and all that it started, and waits until they are gone.
     pub async fn close(&self) {
-        self.shared.closing.cancel();
+        self.server.closing.cancel();
         self.wait_for(|link| !matches!(link, Link::Starting(_) | Link::Ready(_))).await;
     }
 
@@ -347,30 +293,25 @@ impl McpClient {
     }
 
     async fn wait_for(&self, condition: impl FnMut(&Link) -> bool) -> Link {
-        self.shared
-            .link
-            .subscribe()
-            .wait_for(condition)
-            .await
-            .map_or(Link::Closed, |link| link.clone())
+        self.link.subscribe().wait_for(condition).await.map_or(Link::Closed, |link| link.clone())
     }
 
     fn start_unless_failed_within(&self, recently: Duration) {
-        let claimed = self.shared.link.send_if_modified(|link| {
+        let claimed = self.link.send_if_modified(|link| {
             let is_down = match link {
                 Link::Idle => true,
                 Link::Failed(_, when) => when.elapsed() >= recently,
                 _ => false,
             };
-            let claimed = is_down && !self.shared.closing.is_cancelled();
+            let claimed = is_down && !self.server.closing.is_cancelled();
             if claimed {
                 *link = Link::Starting(None);
             }
             claimed
         });
         if claimed {
-            self.shared.services.changed();
-            tokio::spawn(supervise(self.shared.clone()));
+            self.server.services.changed();
+            tokio::spawn(supervise(self.server.clone(), self.link.clone()));
         }
     }
 }

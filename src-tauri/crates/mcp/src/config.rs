@@ -2,11 +2,14 @@
 
 mod apps;
 mod command_line;
+mod document;
 mod entry;
 mod file;
 mod import;
+mod looks_secret;
 mod origin;
 mod placeholders;
+mod reference;
 mod secrets;
 mod values;
 mod variables;
@@ -20,15 +23,17 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use apps::{AppList, app_lists};
+pub(crate) use file::no_such_server;
 pub use file::{Entry, ServerFile};
 #[doc(hidden)]
 pub use import::variable_name;
 pub use import::{Foreign, read_foreign, read_pasted};
-pub use placeholders::Placeholder;
 #[doc(hidden)]
-pub use secrets::{HIDDEN, is_literal, map_written_secrets};
+pub use looks_secret::HIDDEN;
+pub use placeholders::Placeholder;
+pub use reference::SecretReference;
+pub use secrets::{is_literal, map_written_secrets};
 pub use values::{PlaceKind, ValuePlace};
-pub use variables::SecretReference;
 pub(crate) use variables::resolve;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

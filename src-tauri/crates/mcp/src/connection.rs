@@ -22,7 +22,6 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::Transport;
-use crate::client::Shared;
 use crate::config::{RemoteKind, resolve};
 use crate::fault::{Fault, Remedy};
 use crate::handler::Handler;
@@ -30,6 +29,7 @@ use crate::incoming;
 use crate::log::LogSource;
 use crate::memory::Era;
 use crate::remote::{Remote, SseTransport};
+use crate::server::Server;
 use crate::session::Session;
 use crate::tap::Tap;
 
@@ -71,43 +71,43 @@ impl Connection {
     /// old servers die of the probe and new ones refuse to go back after it.
     pub(crate) async fn open(
         &mut self,
-        shared: &Shared,
+        server: &Server,
         known: Option<Era>,
     ) -> Result<(Session, Era), Fault> {
-        let transport = resolve(&shared.config, &shared.services).await?;
-        let (mut untried, patience) = match &transport {
+        let transport = resolve(&server.config, &server.services).await?;
+        let (mut untried, time_limit) = match &transport {
             Transport::Stdio { .. } => {
-                (vec![Era::Modern, Era::Legacy], shared.config.start_timeout())
+                (vec![Era::Modern, Era::Legacy], server.config.start_timeout())
             }
             Transport::Remote { kind: Some(RemoteKind::Sse), .. } => {
-                (vec![Era::Sse], shared.config.timeout)
+                (vec![Era::Sse], server.config.timeout)
             }
             Transport::Remote { kind: Some(RemoteKind::Http), .. } => {
-                (vec![Era::Modern, Era::Legacy], shared.config.timeout)
+                (vec![Era::Modern, Era::Legacy], server.config.timeout)
             }
             Transport::Remote { kind: None, .. } => {
-                (vec![Era::Modern, Era::Legacy, Era::Sse], shared.config.timeout)
+                (vec![Era::Modern, Era::Legacy, Era::Sse], server.config.timeout)
             }
         };
         let mut era = known.or((untried.len() == 1).then_some(untried[0]));
         loop {
             untried.retain(|other| Some(*other) != era);
-            let too_slow = |_| Err(Fault::timeout(&shared.name, patience).into());
-            let rebuff = match timeout(patience, self.handshake(shared, &transport, era))
+            let too_slow = |_| Err(Fault::timeout(&server.name, time_limit).into());
+            let rebuff = match timeout(time_limit, self.handshake(server, &transport, era))
                 .await
                 .unwrap_or_else(too_slow)
             {
                 Ok(session) => return Ok(session),
                 Err(rebuff) => rebuff,
             };
-            let fault = self.fail(shared, rebuff.fault).await;
+            let fault = self.fail(server, rebuff.fault).await;
             era = Some(*rebuff.instead.iter().find(|era| untried.contains(era)).ok_or(fault)?);
         }
     }
 
     async fn handshake(
         &mut self,
-        shared: &Shared,
+        server: &Server,
         transport: &Transport,
         era: Option<Era>,
     ) -> Result<(Session, Era), Rebuff> {
@@ -123,14 +123,14 @@ impl Connection {
                     );
                 self.own_folders = folders.filter(|folder| folder.is_dir()).collect();
                 let (child, pipes) = Child::spawn(&launch).await.map_err(Fault::from)?;
-                shared
+                server
                     .log
                     .push(LogSource::Errand, &format!("Started {}", child.program().display()));
-                self.child = Some((child, tokio::spawn(shared.log.clone().drain(pipes.stderr))));
+                self.child = Some((child, tokio::spawn(server.log.clone().drain(pipes.stderr))));
                 self.greet(
-                    shared,
+                    server,
                     AsyncRwTransport::new_client(
-                        Box::pin(incoming::repaired_lines(pipes.stdout, shared.log.clone())),
+                        Box::pin(incoming::repaired_lines(pipes.stdout, server.log.clone())),
                         pipes.stdin,
                     )
                     .with_max_line_length(errand_platform::MAX_EVENT_BYTES),
@@ -139,13 +139,13 @@ impl Connection {
                 .await
             }
             Transport::Remote { url, headers, .. } => {
-                let remote = Remote::new(shared, url, headers).map_err(Fault::from)?;
+                let remote = Remote::new(server, url, headers).map_err(Fault::from)?;
                 if let Some(authorizer) =
-                    shared.authorizer.as_ref().filter(|_| shared.memory.lock().is_signed_in)
+                    server.authorizer.as_ref().filter(|_| server.memory.lock().is_signed_in)
                 {
                     authorizer.restore(remote.url()).await;
                 }
-                shared.log.push(
+                server.log.push(
                     LogSource::Errand,
                     if era == Some(Era::Sse) {
                         "Connecting by HTTP+SSE"
@@ -154,9 +154,9 @@ impl Connection {
                     },
                 );
                 if era == Some(Era::Sse) {
-                    self.greet(shared, SseTransport::connect(remote).await?, era).await
+                    self.greet(server, SseTransport::connect(remote).await?, era).await
                 } else {
-                    self.greet(shared, remote.streamable(), era).await
+                    self.greet(server, remote.streamable(), era).await
                 }
             }
         }
@@ -164,13 +164,13 @@ impl Connection {
 
     async fn greet(
         &mut self,
-        shared: &Shared,
+        server: &Server,
         transport: impl rmcp::transport::Transport<RoleClient> + 'static,
         era: Option<Era>,
     ) -> Result<(Session, Era), Rebuff> {
         let closed = CancellationToken::new();
         let transport =
-            Tap::new(transport, shared.log.clone(), era.is_none(), closed.clone().drop_guard());
+            Tap::new(transport, server.log.clone(), era.is_none(), closed.clone().drop_guard());
         let preferred_versions = vec![ProtocolVersion::LATEST];
         let lifecycle = match era {
             Some(Era::Legacy | Era::Sse) => ClientLifecycleMode::Initialize,
@@ -181,7 +181,7 @@ impl Connection {
             },
         };
         let handler = Handler::new(
-            shared.services.clone(),
+            server.services.clone(),
             self.own_folders.clone(),
             self.tools_changed.clone(),
         );
@@ -192,7 +192,7 @@ impl Connection {
         };
         let peer = self
             .service
-            .insert(started.map_err(|error| rebuff(&shared.name, error))?)
+            .insert(started.map_err(|error| rebuff(&server.name, error))?)
             .peer()
             .clone();
         // The cache would go on answering for a dead server.
@@ -225,7 +225,7 @@ impl Connection {
     }
 
     /// Ends the connection, and adds to `fault` what became of the server's process.
-    pub(crate) async fn fail(&mut self, shared: &Shared, mut fault: Fault) -> Fault {
+    pub(crate) async fn fail(&mut self, server: &Server, mut fault: Fault) -> Fault {
         let had_process = self.child.is_some();
         let status = self
             .end()
@@ -234,7 +234,7 @@ impl Connection {
             .map(|status| format!(" ({status})"))
             .unwrap_or_default();
         if had_process {
-            let last_words = shared.log.last_words();
+            let last_words = server.log.last_words();
             let last_words = if last_words.is_empty() {
                 last_words
             } else {

@@ -30,9 +30,7 @@ pub(crate) fn result(reply: CallToolResult) -> ToolResult {
 pub(crate) fn content(block: ContentBlock) -> Content {
     match block {
         ContentBlock::Text(text) => Content::Text { text: redact(&text.text) },
-        ContentBlock::Image(image) => {
-            Content::Image { mime_type: image.mime_type, data: image.data }
-        }
+        ContentBlock::Image(own) => image(&own.mime_type, own.data),
         ContentBlock::Audio(audio) => {
             Content::Audio { mime_type: audio.mime_type, data: audio.data }
         }
@@ -61,6 +59,24 @@ pub(crate) fn resource(contents: ResourceContents) -> Content {
     Content::Resource { uri: redact(&uri), name: None, mime_type, text, data }
 }
 
+/// Servers also write `image/jpg`, and put a whole `data:` address where the base64 belongs.
+fn image(mime_type: &str, data: String) -> Content {
+    let inner = data.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+    let data = inner.map(|(_, base64)| base64.to_owned()).unwrap_or(data);
+    Content::Image { mime_type: mime_type.to_lowercase().replace("image/jpg", "image/jpeg"), data }
+}
+
 fn unsupported() -> Content {
     Content::Text { text: "[content of a kind that Errand can't show]".to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_image_is_taken_however_it_is_labelled() {
+        let image = content(ContentBlock::image("data:image/jpg;base64,AAAA", "Image/JPG"));
+        assert_eq!(image.image(), Some(("image/jpeg", "AAAA")));
+    }
 }

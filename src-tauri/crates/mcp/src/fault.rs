@@ -43,10 +43,10 @@ impl Fault {
         Self { problem, remedy, may_have_run, status: None }
     }
 
-    pub(crate) fn timeout(server: &str, patience: Duration) -> Self {
+    pub(crate) fn timeout(server: &str, time_limit: Duration) -> Self {
         let mut fault = Self::new(
             server,
-            &format!("did not answer within {} seconds", patience.as_secs_f32()),
+            &format!("did not answer within {} seconds", time_limit.as_secs_f32()),
             Remedy::Retry(None),
             true,
         );
@@ -82,7 +82,7 @@ impl Fault {
                     | ErrorKind::BrokenPipe
             )
         });
-        // A name that doesn't resolve, or a bad certificate, won't mend itself.
+        // A name that doesn't resolve, or a bad certificate, won't fix itself.
         let remedy = if error.is_connect() && !was_cut && !error.is_timeout() {
             Remedy::None
         } else {
@@ -159,7 +159,7 @@ impl Fault {
     }
 }
 
-/// A problem that came before anything was sent, and that trying again won't mend.
+/// A problem that came before anything was sent, and that trying again won't fix.
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
         Self { problem, remedy: Remedy::None, may_have_run: false, status: None }

@@ -9,6 +9,7 @@ use futures::future::join_all;
 use parking_lot::Mutex;
 
 use crate::config::Entry;
+use crate::config::no_such_server;
 use crate::memory::Memory;
 use crate::oauth::Authorizer;
 use crate::{LogLine, McpClient, ServerConfig, ServerState, Services, Transport, names, tools};
@@ -252,12 +253,4 @@ async fn close(servers: impl Iterator<Item = &Server>) {
             .collect::<Vec<_>>(),
     )
     .await;
-}
-
-pub(crate) fn no_such_server(name: &str) -> Problem {
-    Problem::new(
-        Code::NotFound,
-        format!("There is no server named `{name}`."),
-        "Choose one from the list of servers (`errand servers list`).",
-    )
 }

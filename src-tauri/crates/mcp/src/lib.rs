@@ -16,6 +16,7 @@ mod memory;
 mod names;
 mod oauth;
 mod remote;
+mod server;
 mod services;
 mod session;
 mod supervisor;

@@ -135,7 +135,7 @@ impl Authorizer {
         Ok(grant.token())
     }
 
-    /// Notes a refusal, and tells whether signing in may mend it.
+    /// Notes a refusal, and tells whether signing in may fix it.
     pub(crate) fn is_challenged(&self, url: &Url, status: u16, challenge: Option<&str>) -> bool {
         let lacks_scope = challenge.is_some_and(|header| {
             WWWAuthenticateParams::parse(header, url).is_insufficient_scope()

@@ -23,10 +23,10 @@ use url::Url;
 
 pub(crate) use sse::SseTransport;
 
-use crate::client::Shared;
 use crate::fault::Fault;
 use crate::log::{Log, LogSource};
 use crate::oauth::Authorizer;
+use crate::server::Server;
 
 const EVENT_STREAM: &str = "text/event-stream";
 const MAX_ERROR_BYTES: usize = 64 << 10;
@@ -53,7 +53,7 @@ struct Refusal {
 
 impl Remote {
     pub(crate) fn new(
-        server: &Shared,
+        server: &Server,
         url: &str,
         headers: &BTreeMap<String, String>,
     ) -> Result<Self, Problem> {

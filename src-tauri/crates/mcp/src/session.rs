@@ -22,11 +22,11 @@ use tokio::sync::broadcast;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::client::Shared;
 use crate::convert;
 use crate::fault::{Fault, Remedy};
 use crate::handler::{Handler, Signal, elicit};
 use crate::log::{Log, LogSource};
+use crate::server::Server;
 
 /// For each of a server's lists.
 const MAX_LISTED: usize = 5_000;
@@ -82,7 +82,7 @@ impl Session {
         Self { peer, handler, closed, served: broadcast::Sender::new(64) }
     }
 
-    pub(crate) async fn list_tools(&self, server: &Shared) -> Result<Vec<ToolSpec>, Fault> {
+    pub(crate) async fn list_tools(&self, server: &Server) -> Result<Vec<ToolSpec>, Fault> {
         let tools = list(server, "tools", |page| {
             self.peer.list_tools(page).map_ok(|page| (page.tools, page.next_cursor))
         })
@@ -93,7 +93,7 @@ impl Session {
     /// Sends the request that `build` makes, and again for as long as the server needs more input.
     pub(crate) async fn converse(
         &self,
-        server: &Shared,
+        server: &Server,
         caller: &Caller,
         build: impl Fn(Round) -> ClientRequest,
     ) -> Result<ServerResult, Fault> {
@@ -136,11 +136,11 @@ impl Session {
     /// Waiting for the user suspends it, and dropping the future cancels the request.
     async fn request(
         &self,
-        server: &Shared,
+        server: &Server,
         caller: &Caller,
         request: ClientRequest,
     ) -> Result<ServerResult, ServiceError> {
-        let patience = server.config.timeout;
+        let time_limit = server.config.timeout;
         let mut signals = self.handler.listen(caller.user.is_some());
         let (sent, mut served) = (Instant::now(), self.served.subscribe());
         let handle =
@@ -149,7 +149,7 @@ impl Session {
             CancelOnDrop { peer: self.peer.clone(), request: Some(handle.id.clone()) };
         let token = handle.progress_token.clone();
         let attend = async {
-            let mut deadline = std::pin::pin!(sleep(patience));
+            let mut deadline = std::pin::pin!(sleep(time_limit));
             loop {
                 tokio::select! {
                     biased;
@@ -169,7 +169,7 @@ impl Session {
                     },
                     () = &mut deadline => return,
                 }
-                deadline.set(sleep(patience));
+                deadline.set(sleep(time_limit));
             }
         };
         tokio::select! {
@@ -184,19 +184,19 @@ impl Session {
         drop(signals);
         // One that does one thing at a time may be busy with another request, which has its own timeout.
         if !server.config.transport.is_remote() && !self.handler.has_listeners() {
-            tokio::spawn(self.clone().close_if_stuck(patience, server.log.clone()));
+            tokio::spawn(self.clone().close_if_stuck(time_limit, server.log.clone()));
         }
-        Err(ServiceError::Timeout { timeout: patience })
+        Err(ServiceError::Timeout { timeout: time_limit })
     }
 
     /// Has the server restarted unless it shows some sign of life. Not every revision has `ping`.
-    async fn close_if_stuck(self, patience: Duration, log: Log) {
+    async fn close_if_stuck(self, time_limit: Duration, log: Log) {
         let mut signals = self.handler.listen(false);
         let probe = ClientRequest::ListToolsRequest(ListToolsRequest::default());
         tokio::select! {
             _ = self.peer.send_request(probe) => {}
             _ = signals.recv() => {}
-            () = sleep(patience) => {
+            () = sleep(time_limit) => {
                 log.push(LogSource::Errand, FROZEN);
                 self.closed.cancel();
             }
@@ -206,7 +206,7 @@ impl Session {
 
 /// All the pages of a list. A server that has no such list has an empty one.
 pub(crate) async fn list<T: Serialize, F>(
-    server: &Shared,
+    server: &Server,
     what: &str,
     page: impl Fn(Option<PaginatedRequestParams>) -> F,
 ) -> Result<Vec<T>, Fault>
@@ -244,9 +244,9 @@ where
         Err(too_many(format!("{MAX_PAGES} pages of {what}")))
     };
     // Listing its tools is part of a server's start.
-    let patience =
+    let time_limit =
         if what == "tools" { server.config.start_timeout() } else { server.config.timeout };
-    timeout(patience, all).await.map_err(|_| Fault::timeout(&server.name, patience))?
+    timeout(time_limit, all).await.map_err(|_| Fault::timeout(&server.name, time_limit))?
 }
 
 /// Tells whether the user has been to the links that a refusal names, and wants to go on.

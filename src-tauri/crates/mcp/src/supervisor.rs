@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 
 use errand_platform::retry::Backoff;
 use errand_platform::{redact, text::clip};
+use errand_problem::Problem;
+use tokio::sync::watch::Sender;
 
-use crate::client::{Link, Shared};
 use crate::connection::{Connection, Happening};
 use crate::fault::{Fault, Remedy};
 use crate::log::LogSource;
+use crate::server::Server;
 use crate::session::Session;
 
 const BACKOFF: Backoff =
@@ -24,31 +26,46 @@ const RELIST_PAUSE: Duration = Duration::from_millis(100);
 
 const MAX_INSTRUCTION_CHARS: usize = 4_000;
 
+#[derive(Clone)]
+pub(crate) enum Link {
+    Idle,
+    /// With the crash that it follows, if any.
+    Starting(Option<Problem>),
+    Ready(Session),
+    Failed(Fault, Instant),
+    Closed,
+}
+
 /// Runs until the server fails for good or the client closes.
-pub(crate) async fn supervise(shared: Arc<Shared>) {
+pub(crate) async fn supervise(server: Arc<Server>, link: Sender<Link>) {
     let mut connection = Connection::default();
-    let failure = shared.closing.run_until_cancelled(keep_running(&shared, &mut connection)).await;
+    let failure =
+        server.closing.run_until_cancelled(keep_running(&server, &link, &mut connection)).await;
     connection.end().await;
     if let Some(fault) = &failure {
-        shared.log.push(
+        server.log.push(
             LogSource::Errand,
             fault.problem.message.split(" Its last output:").next().unwrap_or_default(),
         );
     }
-    shared.remember().await;
-    shared.set_link(failure.map_or(Link::Closed, |fault| Link::Failed(fault, Instant::now())));
+    server.remember().await;
+    announce(
+        &server,
+        &link,
+        failure.map_or(Link::Closed, |fault| Link::Failed(fault, Instant::now())),
+    );
 }
 
-async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
-    let is_remote = shared.config.transport.is_remote();
+async fn keep_running(server: &Server, link: &Sender<Link>, connection: &mut Connection) -> Fault {
+    let is_remote = server.config.transport.is_remote();
     let mut crashes = 0;
     loop {
         let mut was_healthy = false;
         let tried = tokio::time::Instant::now();
-        let fault = match start(shared, connection).await {
+        let fault = match start(server, link, connection).await {
             Ok(session) => {
                 let began = Instant::now();
-                watch(shared, connection, &session).await;
+                watch(server, connection, &session).await;
                 was_healthy = began.elapsed() > HEALTHY_AFTER;
                 let what = match (is_remote, crashes + 1 >= MAX_CRASHES) {
                     (true, _) => "closed the connection",
@@ -56,63 +73,82 @@ async fn keep_running(shared: &Shared, connection: &mut Connection) -> Fault {
                     (false, false) => "stopped",
                 };
                 connection
-                    .fail(shared, Fault::new(&shared.name, what, Remedy::Reconnect, false))
+                    .fail(server, Fault::new(&server.name, what, Remedy::Reconnect, false))
                     .await
             }
             // A command that never started needs the user, and whoever needs a remote server counts their own tries.
             Err(fault) if crashes == 0 || is_remote => return fault,
             // Calls wait for a restart, and more tries would keep them for minutes.
-            Err(fault) if tried.elapsed() >= shared.config.start_timeout() => return fault,
+            Err(fault) if tried.elapsed() >= server.config.start_timeout() => return fault,
             Err(fault) => fault,
         };
         crashes = if was_healthy { 1 } else { crashes + 1 };
         if crashes >= MAX_CRASHES {
             return fault;
         }
-        shared.log.push(LogSource::Errand, "The connection ended");
-        shared.set_link(Link::Starting(Some(fault.problem)));
+        server.log.push(LogSource::Errand, "The connection ended");
+        announce(server, link, Link::Starting(Some(fault.problem)));
         tokio::time::sleep(BACKOFF.pause(crashes - 1, None).unwrap_or_default()).await;
     }
 }
 
-async fn start(shared: &Shared, connection: &mut Connection) -> Result<Session, Fault> {
-    let known = shared.memory.lock().era;
-    let (session, era) = connection.open(shared, known).await?;
-    let is_new_era = shared.memory.lock().era.replace(era) != Some(era);
-    let tools = match session.list_tools(shared).await {
+async fn start(
+    server: &Server,
+    link: &Sender<Link>,
+    connection: &mut Connection,
+) -> Result<Session, Fault> {
+    let known = server.memory.lock().era;
+    let (session, era) = connection.open(server, known).await?;
+    let is_new_era = server.memory.lock().era.replace(era) != Some(era);
+    let tools = match session.list_tools(server).await {
         Ok(tools) => tools,
-        Err(fault) => return Err(connection.fail(shared, fault).await),
+        Err(fault) => return Err(connection.fail(server, fault).await),
     };
     let instructions = session.peer.peer_info().and_then(|info| info.instructions.clone());
     let instructions = instructions
         .map(|text| clip(redact(&text).trim(), MAX_INSTRUCTION_CHARS))
         .filter(|text| !text.is_empty());
-    let is_signed_in = match &shared.authorizer {
+    let is_signed_in = match &server.authorizer {
         Some(authorizer) => authorizer.has_grant().await,
         None => false,
     };
     let is_news = {
-        let mut memory = shared.memory.lock();
+        let mut memory = server.memory.lock();
         let now = (Some(tools), instructions, is_signed_in);
         let before = (memory.tools.take(), memory.instructions.take(), memory.is_signed_in);
         let is_news = before != now;
         (memory.tools, memory.instructions, memory.is_signed_in) = now;
         is_news
     };
-    shared.set_link(Link::Ready(session.clone()));
+    announce(server, link, Link::Ready(session.clone()));
     if is_new_era || is_news {
-        shared.remember().await;
+        server.remember().await;
     }
     Ok(session)
 }
 
-async fn watch(shared: &Shared, connection: &mut Connection, session: &Session) {
+async fn watch(server: &Server, connection: &mut Connection, session: &Session) {
     while let Happening::ToolsChanged = connection.next(session).await {
-        match session.list_tools(shared).await {
-            Ok(tools) => shared.memory.lock().tools = Some(tools),
-            Err(fault) => shared.log.push(LogSource::Protocol, &fault.problem.message),
+        match session.list_tools(server).await {
+            Ok(tools) => server.memory.lock().tools = Some(tools),
+            Err(fault) => server.log.push(LogSource::Protocol, &fault.problem.message),
         }
-        shared.services.changed();
+        server.services.changed();
         tokio::time::sleep(RELIST_PAUSE).await;
     }
+}
+
+fn announce(server: &Server, link: &Sender<Link>, state: Link) {
+    match &state {
+        Link::Failed(fault, _) => {
+            tracing::info!(server = server.name, code = ?fault.problem.code, "a server failed")
+        }
+        Link::Ready(_) => tracing::debug!(server = server.name, "a server is ready"),
+        Link::Starting(_) => {
+            tracing::info!(server = server.name, "a server crashed, and is started again")
+        }
+        Link::Idle | Link::Closed => tracing::debug!(server = server.name, "a server was stopped"),
+    }
+    link.send_replace(state);
+    server.services.changed();
 }

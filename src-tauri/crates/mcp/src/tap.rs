@@ -16,7 +16,7 @@ use tokio_util::sync::DropGuard;
 use crate::log::{Log, LogSource};
 
 /// rmcp's own wait is ten seconds, which a chat would notice.
-const PROBE_PATIENCE: Duration = Duration::from_secs(3);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 /// Requests that are never answered are forgotten past this many.
 const MAX_PENDING: usize = 1_000;
 
@@ -88,7 +88,7 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Tap<T> {
                 (&self.probe, &request.request),
                 (Probe::Impatient, ClientRequest::DiscoverRequest(_))
             ) {
-                self.probe = Probe::Sent(request.id.clone(), Instant::now() + PROBE_PATIENCE);
+                self.probe = Probe::Sent(request.id.clone(), Instant::now() + PROBE_TIMEOUT);
             }
         }
         self.inner.send(message)

@@ -92,7 +92,11 @@ fn first_entry(text: &str) -> Option<(Option<(String, String)>, usize)> {
           | \#.* )?
         (?:\n|$)"#
     );
-    let found = entry.captures(text)?;
+    let mut found = entry.captures(text)?;
+    // A quote that is never closed must not swallow the next variable.
+    if let Some(next) = pattern!(r"\n(?:export )?[A-Z_][A-Z0-9_]*=[^=\n]").find(&found[0]) {
+        found = entry.captures(&text[..=next.start()])?;
+    }
     let value = match found.name("double") {
         Some(quoted) => unescaped(quoted.as_str()),
         None => found
@@ -107,7 +111,8 @@ fn first_entry(text: &str) -> Option<(Option<(String, String)>, usize)> {
 /// A value in double quotes was written with escapes only if each of its backslashes is one.
 fn unescaped(value: &str) -> String {
     let escape = pattern!(r#"\\([\\"$])"#);
-    let is_literal = escape.replace_all(value, "").contains('\\');
+    let is_network_path = pattern!(r"^\\\\\w").is_match(value);
+    let is_literal = is_network_path || escape.replace_all(value, "").contains('\\');
     if is_literal { value.to_owned() } else { escape.replace_all(value, "$1").into_owned() }
 }
 
@@ -155,6 +160,8 @@ mod tests {
             (" two words  # and a comment", "two words"),
             ("#1it's=\"so\"", "#1it's=\"so\""),
             ("'tis", "'tis"),
+            ("'tis\nC=kids'", "'tis"),
+            (r#""\\nas""#, r"\\nas"),
             ("'two\nlines'", "two\nlines"),
         ] {
             let env = read(format!("A={written}\nB=\"next\"").as_bytes()).unwrap();

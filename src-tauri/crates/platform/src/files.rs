@@ -6,8 +6,6 @@ use std::path::Path;
 
 use errand_problem::{Code, Problem, Result};
 
-use crate::text;
-
 const MAX_CONFIG_BYTES: u64 = 16 << 20;
 
 /// The text of a file that people edit, in whatever encoding they saved it, or none if it doesn't exist.
@@ -31,7 +29,7 @@ pub fn read_config(path: &Path) -> Result<Option<String>> {
             "Save it as UTF-8 text.",
         )
     };
-    text::decode(&bytes).map(|(text, _)| Some(text)).ok_or_else(not_text)
+    errand_text::decode(&bytes).map(|(text, _)| Some(text)).ok_or_else(not_text)
 }
 
 /// Replaces a file whole or not at all. A symlink is followed, and permissions are kept.

@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use crate::Secret;
 
 /// Long enough to type a password into the system's unlock prompt.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Keychain {
     service: String,
@@ -98,7 +98,7 @@ impl Keychain {
         std::thread::Builder::new()
             .spawn(move || sender.send(work(&service, &name)).is_ok())
             .map_err(Problem::internal)?;
-        let (message, fix) = match crate::awake::timeout(PATIENCE, answer).await {
+        let (message, fix) = match crate::awake::timeout(TIMEOUT, answer).await {
             Ok(Ok(Ok(value))) => return Ok(value),
             Ok(Ok(Err(Error::NoDefaultStore))) => (
                 "This computer has no keychain running.".into(),

@@ -8,7 +8,6 @@ pub mod files;
 mod http;
 pub mod json;
 mod keychain;
-mod locale;
 mod paths;
 pub mod process;
 pub mod retry;
@@ -17,9 +16,9 @@ pub mod text;
 
 pub use credential::{looks_like_credential, token_in};
 pub use env::Env;
+pub use errand_text::{language, locale};
 pub use http::{Http, MAX_EVENT_BYTES, bounded_events, read_body};
 pub use keychain::Keychain;
-pub use locale::{language, locale};
 pub use paths::Paths;
 pub use secret::{REDACTED, Secret, redact, redact_for_log, redact_json};
 

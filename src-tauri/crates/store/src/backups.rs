@@ -5,39 +5,27 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use errand_problem::{Code, Problem, Result};
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode};
 
+use crate::connections::read_only;
 use crate::error::Fault;
-use crate::{Store, open};
+use crate::{Store, schema};
 
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 impl Store {
     /// Writes a consistent copy into `folder`, and returns its path. `reason` becomes part of its name.
-    /// It reads through a connection of its own, so that chats go on meanwhile.
     pub fn back_up(&self, folder: &Path, reason: &str) -> Result<PathBuf> {
-        self.with_reader(|db| snapshot(db, folder, reason))
+        self.connections
+            .with_reader(|db| snapshot(db, folder, reason))
             .map_err(|fault| fault.explain(&self.path))
     }
 
     /// Reads all of the history, to find damage that nothing has met yet.
     pub fn check(&self) -> Result<()> {
-        let is_sound = self.with_reader(is_sound).map_err(|fault| fault.explain(&self.path))?;
+        let is_sound =
+            self.connections.with_reader(is_sound).map_err(|fault| fault.explain(&self.path))?;
         is_sound.then_some(()).ok_or_else(|| Self::damaged(&self.path, "the file is damaged"))
-    }
-
-    /// On a read-only or full disk there can be no second connection.
-    fn with_reader<T>(
-        &self,
-        read: impl FnOnce(&Connection) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        let own = self.connection.lock();
-        let mode: String = own.pragma_query_value(None, "locking_mode", |row| row.get(0))?;
-        if self.in_use.is_none() || mode == "exclusive" {
-            return read(&own);
-        }
-        drop(own);
-        read(&read_only(&self.path)?)
     }
 
     /// Fails if this file is damaged, or is not a history that this version can open.
@@ -45,7 +33,7 @@ impl Store {
         let check = || {
             let db = read_only(backup)?;
 
-            if !is_sound(&db)? || open::version(&db, backup, open::STEPS.len())? == 0 {
+            if !is_sound(&db)? || schema::version(&db, backup, schema::STEPS.len())? == 0 {
                 return Err(Problem::new(
                     Code::Storage,
                     format!("The backup {} is damaged.", backup.display()),
@@ -109,10 +97,6 @@ fn remove_abandoned(folder: &Path) {
 
 pub(crate) fn is_sound(db: &Connection) -> Result<bool, Fault> {
     Ok(db.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? == "ok")
-}
-
-pub(crate) fn read_only(path: &Path) -> Result<Connection, Fault> {
-    Ok(Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
 }
 
 pub(crate) fn stamp() -> String {

@@ -4,9 +4,8 @@ use errand_agent::{Message, MessageId};
 use errand_problem::{Code, Problem, Result};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use crate::chats::no_such_chat;
-use crate::error::Fault;
-use crate::messages::load;
+use crate::error::{Fault, no_such_chat};
+use crate::rows::load;
 use crate::{ChatLock, Store, Survives};
 
 impl Store {

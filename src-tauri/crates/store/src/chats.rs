@@ -2,12 +2,12 @@
 
 use errand_agent::Status;
 use errand_problem::{Code, Problem, Result};
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::columns::{Json, Word};
-use crate::error::Fault;
+use crate::error::{Fault, no_such_chat};
 use crate::search::index_title;
 use crate::{ChatLock, Store, Survives};
 
@@ -65,6 +65,25 @@ pub struct ChatOptions {
     pub servers_off: Vec<String>,
     pub tools_off: Vec<String>,
     pub handlers_off: Vec<String>,
+    /// None until a model has been asked in it. Setting options with none leaves the chat's as it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub model: Option<ChatModel>,
+}
+
+/// The provider and the model that answer in one chat.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct ChatModel {
+    pub provider: String,
+    /// None lets Errand find one that works.
+    pub model: Option<String>,
+}
+
+impl ChatModel {
+    pub fn new(provider: impl Into<String>, model: Option<String>) -> Self {
+        Self { provider: provider.into(), model }
+    }
 }
 
 impl Store {
@@ -152,11 +171,21 @@ impl Store {
     }
 
     pub fn set_chat_options(&self, id: &str, options: &ChatOptions) -> Result<()> {
-        let changed = self.write(Survives::Kill, |db| {
-            Ok(db
-                .execute("UPDATE chats SET options = ? WHERE id = ?", params![Json(options), id])?)
-        })?;
+        let changed = self.write(Survives::Kill, |db| put_options(db, id, options))?;
         if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
+    }
+
+    pub fn set_chat_model(&self, id: &str, model: &ChatModel) -> Result<()> {
+        const SET: &str =
+            "UPDATE chats SET options = json_set(options, '$.model', json(?)) WHERE id = ?";
+        let changed =
+            self.write(Survives::Kill, |db| Ok(db.execute(SET, params![Json(model), id])?))?;
+        if changed == 0 { Err(no_such_chat(id)) } else { Ok(()) }
+    }
+
+    pub fn forget_chat_models(&self) -> Result<()> {
+        const FORGET: &str = "UPDATE chats SET options = json_remove(options, '$.model') WHERE options -> 'model' NOT NULL";
+        self.write(Survives::Kill, |db| Ok(db.execute(FORGET, []).map(drop)?))
     }
 
     pub fn delete_chat(&self, lock: ChatLock) -> Result<()> {
@@ -180,8 +209,8 @@ impl Store {
         const MERGE: &str = "INSERT INTO search (search) VALUES ('optimize'); INSERT INTO title_search (title_search) VALUES ('optimize')";
         self.write(Survives::PowerLoss, |db| Ok(db.execute_batch(MERGE)?))?;
         let is_blocked =
-            self.connection
-                .lock()
+            self.connections
+                .writer()
                 .query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
         if is_blocked.map_err(|error| Fault::from(error).explain(&self.path))? {
             return Err(Problem::new(
@@ -192,6 +221,16 @@ impl Store {
         }
         Ok(())
     }
+}
+
+/// Options that a newer Errand wrote stay.
+pub(crate) fn put_options(
+    db: &Connection,
+    chat: &str,
+    options: &ChatOptions,
+) -> Result<usize, Fault> {
+    const PUT: &str = "UPDATE chats SET options = json_patch(options, ?) WHERE id = ?";
+    Ok(db.execute(PUT, params![Json(options), chat])?)
 }
 
 fn summary(row: &Row) -> rusqlite::Result<ChatSummary> {
@@ -216,12 +255,4 @@ fn summary(row: &Row) -> rusqlite::Result<ChatSummary> {
         status,
         filing: Filing { folder, pinned, archived, trashed },
     })
-}
-
-pub(crate) fn no_such_chat(id: &str) -> Problem {
-    Problem::new(
-        Code::NotFound,
-        format!("There is no chat with the id `{id}`."),
-        "Choose one from the list of chats (`errand history list`).",
-    )
 }

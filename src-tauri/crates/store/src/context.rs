@@ -5,9 +5,10 @@ use errand_problem::Result;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use crate::branches::{ancestors, depth, leaf};
-use crate::columns::Json;
+use crate::columns::{Json, StoredPart};
 use crate::error::Fault;
-use crate::messages::{load_with, position};
+use crate::messages::position;
+use crate::rows::load_with;
 use crate::{Store, Survives};
 
 impl Store {
@@ -65,7 +66,7 @@ impl Store {
         let part = |query| {
             let part =
                 self.read(|db| Ok(db.query_row(query, key, |row| row.get(0)).optional()?))?;
-            Ok(part.map(|Json(part)| part))
+            Ok(part.map(|StoredPart(part)| part))
         };
         if let scaled @ (Ok(Some(_)) | Err(_)) = part(SCALED) {
             return scaled;

@@ -74,3 +74,11 @@ impl Store {
         )
     }
 }
+
+pub(crate) fn no_such_chat(id: &str) -> Problem {
+    Problem::new(
+        Code::NotFound,
+        format!("There is no chat with the id `{id}`."),
+        "Choose one from the list of chats (`errand history list`).",
+    )
+}

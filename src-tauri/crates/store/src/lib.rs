@@ -6,6 +6,7 @@ mod backups;
 mod branches;
 mod chats;
 mod columns;
+mod connections;
 mod context;
 mod drafts;
 mod error;
@@ -15,9 +16,12 @@ mod messages;
 mod open;
 mod plain;
 mod restore;
+mod rows;
 mod rules;
+mod schema;
 mod scripts;
 mod search;
+mod sending;
 mod trees;
 mod unsaved;
 mod words;
@@ -31,21 +35,23 @@ use errand_problem::Result;
 use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
-pub use chats::{ChatOptions, ChatSummary, Filing, Place};
+pub use chats::{ChatModel, ChatOptions, ChatSummary, Filing, Place};
 pub use folders::Folder;
 pub use locks::ChatLock;
 pub use restore::{Restored, ScriptFate, ScriptFile};
 pub use scripts::{LogKind, Standing};
 pub use search::Hit;
+pub use sending::Sending;
 pub use trees::Tree;
 
+use connections::{BUSY_TIMEOUT, Connections};
 use error::Fault;
 
 pub struct Store {
-    connection: Mutex<Connection>,
+    connections: Connections,
     path: PathBuf,
     /// Shared while the database is open, so that nobody migrates it under us. None in a read-only folder.
-    in_use: Option<File>,
+    _in_use: Option<File>,
     taken_ids: Mutex<Range<i64>>,
 }
 
@@ -60,25 +66,27 @@ enum Survives {
 impl Store {
     /// Opens the database, creating or migrating it as needed. Before a migration a copy goes into `backups`.
     pub fn open(path: &Path, backups: &Path) -> Result<Self> {
-        let (connection, in_use) =
-            open::current(path, backups, open::STEPS).map_err(|fault| fault.explain(path))?;
-        Ok(Self {
-            connection: Mutex::new(connection),
-            path: path.to_owned(),
-            in_use,
-            taken_ids: Mutex::default(),
-        })
+        let open = || {
+            let (writer, _in_use) = open::current(path, backups, schema::STEPS)?;
+            let connections = Connections::new(writer, path)?;
+            Ok(Self { connections, path: path.to_owned(), _in_use, taken_ids: Mutex::default() })
+        };
+        open().map_err(|fault: Fault| fault.explain(path))
     }
 
     /// A number that changes whenever another program writes.
     pub fn outside_version(&self) -> Result<i64> {
-        self.read(|db| Ok(db.pragma_query_value(None, "data_version", |row| row.get(0))?))
+        // To a reader, our own writer is another program.
+        let version =
+            self.connections.writer().pragma_query_value(None, "data_version", |row| row.get(0));
+        version.map_err(|error| Fault::from(error).explain(&self.path))
     }
 
+    /// `work` sees the history as it was at one moment.
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T> {
-        let mut connection = self.connection.lock();
-        let snapshot = connection.transaction().map_err(Fault::from);
-        snapshot.and_then(|snapshot| work(&snapshot)).map_err(|fault| fault.explain(&self.path))
+        self.connections
+            .with_reader(|db| work(&*db.unchecked_transaction()?))
+            .map_err(|fault| fault.explain(&self.path))
     }
 
     fn write<T>(
@@ -86,7 +94,7 @@ impl Store {
         survives: Survives,
         work: impl FnOnce(&Transaction) -> Result<T, Fault>,
     ) -> Result<T> {
-        self.write_within(open::BUSY_TIMEOUT, survives, work)
+        self.write_within(BUSY_TIMEOUT, survives, work)
     }
 
     /// `wait` is for another program's write to end.
@@ -96,7 +104,7 @@ impl Store {
         survives: Survives,
         work: impl FnOnce(&Transaction) -> Result<T, Fault>,
     ) -> Result<T> {
-        let connection = self.connection.lock();
+        let connection = self.connections.writer();
         let attempt = || {
             let level = match survives {
                 Survives::Kill => "NORMAL",
@@ -106,7 +114,7 @@ impl Store {
             connection.busy_timeout(wait)?;
             let transaction =
                 Transaction::new_unchecked(&connection, TransactionBehavior::Immediate);
-            connection.busy_timeout(open::BUSY_TIMEOUT)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
             let transaction = transaction?;
             let value = work(&transaction)?;
             transaction.commit()?;

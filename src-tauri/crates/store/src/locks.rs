@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use errand_problem::{Code, Problem, Result};
 
 use crate::Store;
+use crate::connections::BUSY_TIMEOUT;
 use crate::error::Fault;
-use crate::open::BUSY_TIMEOUT;
 
 /// The right to write to one chat, until dropped.
 #[derive(Debug)]

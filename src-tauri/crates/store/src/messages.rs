@@ -4,57 +4,17 @@ use std::time::Duration;
 
 use errand_agent::{Change, Message, MessageId, Part, Status};
 use errand_problem::Result;
-use jiff::Timestamp;
 use rusqlite::{Connection, params};
 
-use crate::chats::no_such_chat;
-use crate::columns::{Json, Word};
-use crate::error::Fault;
-use crate::open::BUSY_TIMEOUT;
-use crate::search::{index_message, index_title};
+use crate::columns::{Json, StoredPart, Word};
+use crate::connections::BUSY_TIMEOUT;
+use crate::error::{Fault, no_such_chat};
+use crate::rows::load_all;
+use crate::search::index_message;
 use crate::unsaved::SHORT_WAIT;
 use crate::{ChatLock, Store, Survives};
 
 impl Store {
-    /// Adds `messages` one below the other under `parent`, gives them their ids, and shows that branch.
-    /// A chat that doesn't exist is made, with `title`. One that was put away comes back.
-    pub fn append(
-        &self,
-        lock: &ChatLock,
-        title: &str,
-        parent: Option<MessageId>,
-        messages: &mut [Message],
-    ) -> Result<()> {
-        let now = Timestamp::now();
-        self.write(Survives::PowerLoss, |db| {
-            let is_new = db.execute(
-                "INSERT OR IGNORE INTO chats (id, title, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
-                params![lock.chat(), title, now.as_millisecond()],
-            )?;
-            if is_new > 0 {
-                index_title(db, lock.chat())?;
-            }
-            let mut parent = parent;
-            for message in messages {
-                // Never below an earlier id, even if the clock was set back.
-                message.id = db.query_row(
-                    "SELECT max(?, coalesce(max(id), 0) + 1) FROM messages",
-                    [now.as_microsecond()],
-                    |row| row.get(0),
-                )?;
-                message.parent = parent;
-                message.created_at = now.as_millisecond();
-                insert(db, lock.chat(), message, None)?;
-                parent = Some(message.id);
-            }
-            db.execute(
-                "UPDATE chats SET leaf_id = ?2, updated_at = ?2 / 1000, trashed = 0, archived = 0 WHERE id = ?1",
-                params![lock.chat(), parent],
-            )?;
-            Ok(())
-        })
-    }
-
     /// Stores a change to a message of the locked chat.
     pub fn save(&self, lock: &ChatLock, change: &Change) -> Result<()> {
         self.save_within(BUSY_TIMEOUT, lock, change)
@@ -121,35 +81,6 @@ impl Store {
     }
 }
 
-/// The messages whose ids `query` selects.
-pub(crate) fn load_all(db: &Connection, query: &str, chat: &str) -> Result<Vec<Message>, Fault> {
-    let mut query = db.prepare_cached(query)?;
-    let ids = query.query_map([chat], |row| row.get(0))?;
-    ids.map(|id| load(db, id?)).collect()
-}
-
-pub(crate) fn load(db: &Connection, id: MessageId) -> Result<Message, Fault> {
-    load_with(db, id, "SELECT data FROM parts WHERE message_id = ? ORDER BY position")
-}
-
-/// With the parts that this query selects.
-pub(crate) fn load_with(db: &Connection, id: MessageId, parts: &str) -> Result<Message, Fault> {
-    let mut parts = db.prepare_cached(parts)?;
-    let parts = parts
-        .query_map([id], |row| row.get(0).map(|Json(part)| part))?
-        .collect::<Result<_, _>>()?;
-    let mut header = db.prepare_cached(
-        "SELECT parent_id, role, status, model, usage, created_at FROM messages WHERE id = ?",
-    )?;
-    let (parent, Word(role), Word(status), model, usage, created_at) =
-        header.query_row([id], |row| row.try_into())?;
-    let mut message = Message::new(role, parts);
-    (message.id, message.parent, message.status) = (id, parent, status);
-    (message.model, message.created_at) = (model, created_at);
-    message.usage = Option::map(usage, |Json(usage)| usage);
-    Ok(message)
-}
-
 pub(crate) fn insert(
     db: &Connection,
     chat: &str,
@@ -172,7 +103,7 @@ fn put_parts<'a>(
         "INSERT INTO parts VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data",
     )?;
     for (index, part) in parts {
-        put.execute(params![message, position(index), Json(part.for_storage())])?;
+        put.execute(params![message, position(index), StoredPart(&*part.for_storage())])?;
     }
     Ok(())
 }

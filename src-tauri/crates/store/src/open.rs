@@ -7,22 +7,13 @@ use std::time::{Duration, Instant};
 
 use errand_problem::{Code, Problem};
 use rusqlite::{Connection, OpenFlags};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::M;
 
 use crate::backups::snapshot;
+use crate::connections::BUSY_TIMEOUT;
 use crate::error::{Fault, is_out_of_room};
+use crate::schema::{migrate, version};
 use crate::{Store, locks};
-
-/// Append only: a released step never changes.
-pub(crate) const STEPS: &[M] = &[
-    M::up(include_str!("../migrations/01-initial.sql")),
-    M::up(include_str!("../migrations/02-light-parts.sql")),
-];
-
-/// "Errd", in the file's header.
-const APPLICATION_ID: i32 = 0x4572_7264;
-
-pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A connection to the current schema, and a shared lock that keeps it current.
 pub(crate) fn current(
@@ -114,40 +105,6 @@ fn unwritable(path: &Path) -> Result<Connection, Fault> {
     )?)
 }
 
-/// 0 for an empty file.
-pub(crate) fn version(connection: &Connection, path: &Path, latest: usize) -> Result<usize, Fault> {
-    let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-    let (owner, version, tables): (i32, u32, u32) =
-        connection.query_row(header, [], |row| row.try_into())?;
-    let refuse = |what: &str, fix| {
-        Err(Problem::new(
-            Code::Storage,
-            format!("{} {what}, and was left untouched.", path.display()),
-            fix,
-        )
-        .into())
-    };
-    if owner != APPLICATION_ID && tables > 0 {
-        return refuse(
-            "is another program's database",
-            "Point DATABASE_URL at a new file, or unset it.",
-        );
-    }
-    if version as usize > latest {
-        return refuse("was written by a newer version of Errand", "Update Errand to open it.");
-    }
-    Ok(version as usize)
-}
-
-pub(crate) fn migrate(connection: &mut Connection, steps: &[M]) -> Result<(), Fault> {
-    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-    connection.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(steps).to_latest(connection).map_err(|error| match error {
-        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
-        other => Problem::internal(other).into(),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use std::process::Stdio;
@@ -155,6 +112,7 @@ mod tests {
     use errand_testkit::{rerun, rerun_input, seeded, soak_setting};
 
     use super::*;
+    use crate::schema::STEPS;
 
     #[test]
     fn a_kill_during_a_migration_leaves_the_old_history_or_the_new_one() {
@@ -173,8 +131,8 @@ mod tests {
         let fill = "WITH n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < ?) INSERT INTO folders SELECT i, 'old', hex(zeroblob(100)) FROM n";
         Store::open(&original, old.path())
             .unwrap()
-            .connection
-            .lock()
+            .connections
+            .writer()
             .execute(fill, [ROWS])
             .unwrap();
 
@@ -196,14 +154,14 @@ mod tests {
                 None => kills += 1,
             }
 
-            let released = STEPS.len() as u32;
+            let current = STEPS.len() as u32;
             let state = "SELECT integrity_check, user_version, (SELECT count(*) FROM folders WHERE name = iif(user_version = ?, 'old', 'OLD')) FROM pragma_integrity_check, pragma_user_version";
             let state = |db: Connection| -> (String, u32, u32) {
-                db.query_row(state, [released], |row| row.try_into()).unwrap()
+                db.query_row(state, [current], |row| row.try_into()).unwrap()
             };
             let (verdict, _, rows) = state(Connection::open(&path).unwrap());
             assert_eq!((&*verdict, rows), ("ok", ROWS));
-            assert_eq!(state(upgrade(folder.path())), (verdict, released + 1, ROWS));
+            assert_eq!(state(upgrade(folder.path())), (verdict, current + 1, ROWS));
             let backups = folder
                 .path()
                 .join("backups")

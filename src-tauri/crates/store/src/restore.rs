@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use errand_problem::{Code, Problem, Result};
 use rusqlite::Connection;
 
-use crate::backups::{is_sound, read_only, stamp};
+use crate::backups::{is_sound, stamp};
+use crate::connections::read_only;
 use crate::error::Fault;
-use crate::{Store, locks, open};
+use crate::{Store, locks, schema};
 pub use scripts::{ScriptFate, ScriptFile};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -73,7 +74,7 @@ fn copy(backup: Option<&Path>, to: &Path) -> Result<Connection, Fault> {
         read_only(backup)?.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
     }
     let mut db = Connection::open(to)?;
-    open::migrate(&mut db, open::STEPS)?;
+    schema::migrate(&mut db, schema::STEPS)?;
     db.pragma_update(None, "foreign_keys", true)?;
     Ok(db)
 }

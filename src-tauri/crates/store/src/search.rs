@@ -11,8 +11,8 @@ use ts_rs::TS;
 
 use crate::Store;
 use crate::error::Fault;
-use crate::messages::load;
 use crate::plain::plain;
+use crate::rows::load;
 use crate::words::{Word, indexed, words};
 
 const MOST_QUERY_WORDS: usize = 64;

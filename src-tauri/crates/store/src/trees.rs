@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::Json;
 use crate::error::Fault;
-use crate::messages::{insert, load_all};
+use crate::messages::insert;
+use crate::rows::load_all;
 use crate::search::index_title;
 use crate::{ChatOptions, Filing, Store, Survives};
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Fault;
 use crate::{ChatLock, Store};
 
-/// For a write that will be tried again. Reads wait behind it.
+/// For a write that will be tried again.
 pub(crate) const SHORT_WAIT: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]

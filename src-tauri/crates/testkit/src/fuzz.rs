@@ -1,4 +1,7 @@
 //! A seeded mutation fuzzer, which runs inside ordinary tests and so reaches private parsers.
+//!
+//! `bolero` needs a nightly compiler to be guided by coverage, and otherwise feeds random bytes, which never get past
+//! a JSON parser. This one changes real samples, and keeps JSON well formed.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};

@@ -2,21 +2,30 @@
 //!
 //! The server never opens the database or the settings: all that it may do comes in a [`Scope`].
 
-mod card;
-mod catalog;
-mod files;
+mod folders;
 pub mod native;
 mod paging;
 mod schema;
 mod scope;
+mod seen;
 mod server;
-mod web;
+mod services;
+mod tools;
 
-pub use card::Card;
-pub use files::{FileAction, FileCard, Folders, UndoState, UndoStore, files_seen};
+use errand_agent::ToolDescriptor;
+
+pub use folders::Folders;
 pub use schema::spec_for_model;
 pub use scope::{Caller, Mode, Scope};
+pub use seen::files_seen;
 pub use server::{MoreTools, ScopeSource, serve};
+pub use services::{Service, Source, Units, Web};
 #[doc(hidden)]
-pub use web::names_a_kind_of_place;
-pub use web::{Service, Source, TileCache, Units, Web, static_map};
+pub use tools::names_a_kind_of_place;
+pub use tools::{Card, FileAction, FileCard, TileCache, UndoState, UndoStore, static_map};
+
+/// Every tool of this crate.
+pub fn descriptors() -> Vec<ToolDescriptor> {
+    let served = tools::served().into_iter().map(|tool| tool.descriptor);
+    served.chain(tools::native().into_iter().map(|tool| tool.descriptor)).collect()
+}

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Arguments, ToolResult, ToolSpec, UnknownArguments};
+use errand_agent::{Arguments, ToolDescriptor, ToolEffect, ToolResult, ToolSpec, UnknownArguments};
 use errand_platform::{redact, redact_json};
 use errand_problem::{Code, Problem, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::catalog::{self, Outcome, Served};
+use crate::tools::{self, Outcome, Served};
 use crate::{Scope, spec_for_model};
 
 /// Decides what a call may reach when the client is not Errand.
@@ -38,7 +39,7 @@ pub async fn serve(
     scopes: Option<Arc<dyn ScopeSource>>,
     more: Option<Arc<dyn MoreTools>>,
 ) -> Result<()> {
-    match (Server { tools: catalog::all(), scopes, more }).serve(rmcp::transport::stdio()).await {
+    match (Server { tools: tools::served(), scopes, more }).serve(rmcp::transport::stdio()).await {
         Ok(service) => service.waiting().await.map(drop).map_err(Problem::internal),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Problem::new(
@@ -67,11 +68,11 @@ impl Server {
             None => Scope::deserialize(context.meta.get(Scope::META_KEY).unwrap_or_default())
                 .map_err(|_| Problem::internal("a call came with no scope"))?,
         };
-        let (spec, arguments) = (tool.spec(), request.arguments.unwrap_or_default());
-        let names = self.tools.iter().map(|other| &*other.definition.name);
+        let (spec, arguments) = (&tool.descriptor.spec, request.arguments.unwrap_or_default());
+        let names = self.tools.iter().map(|other| &*other.descriptor.spec.name);
         if !spec.read_only
             && let Some(unknown) =
-                UnknownArguments::find(&spec, &spec_for_model(&spec), &arguments, names)
+                UnknownArguments::find(spec, &spec_for_model(spec), &arguments, names)
         {
             return Err(unknown.refusal());
         }
@@ -98,7 +99,7 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let mut tools: Vec<Tool> = self.tools.iter().map(|tool| tool.definition.clone()).collect();
+        let mut tools: Vec<Tool> = self.tools.iter().map(definition).collect();
         if let Some(more) = &self.more {
             let specs = more
                 .list()
@@ -118,7 +119,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = self.tools.iter().find(|tool| tool.definition.name == request.name) else {
+        let Some(tool) = self.tools.iter().find(|tool| tool.descriptor.spec.name == request.name)
+        else {
             let call = async {
                 self.more
                     .as_ref()?
@@ -150,6 +152,18 @@ impl ServerHandler for Server {
         };
         Ok(reply(result))
     }
+}
+
+fn definition(tool: &Served) -> Tool {
+    let ToolDescriptor { spec, effect, .. } = tool.descriptor.clone();
+    let mut annotations =
+        ToolAnnotations::new().read_only(spec.read_only).open_world(effect == ToolEffect::Online);
+    annotations.destructive_hint = (!spec.read_only).then_some(effect == ToolEffect::Destroys);
+    let schema = spec.input_schema.as_object().cloned().unwrap_or_default();
+    Tool::new(spec.name, spec.description, schema)
+        .with_title(spec.title)
+        .with_raw_output_schema(tool.output_schema.clone())
+        .with_annotations(annotations)
 }
 
 fn reply(mut result: ToolResult) -> CallToolResponse {

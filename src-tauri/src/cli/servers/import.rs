@@ -27,7 +27,7 @@ pub(super) async fn run(
         }
         Some(path) => report = import(app, ServerSource::File { path }, preview).await?,
         None => {
-            for list in app.list_server_sources().await? {
+            for list in app.servers().list_server_sources().await? {
                 note(&format!("{}: {}", list.app, list.path.display()));
                 match import(app, ServerSource::File { path: list.path }, preview).await {
                     Ok(more) => report.extend(more),
@@ -65,7 +65,7 @@ fn skip_repeated_names(report: &mut [ImportedServer]) {
 
 /// It shows the preview first. At a terminal it then asks for consent, and for what is missing.
 async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<ImportedServer>> {
-    let found = app.preview_servers(source.clone()).await?;
+    let found = app.servers().preview_servers(source.clone()).await?;
     if preview || found.iter().all(|server| server.outcome != ImportOutcome::New) {
         return Ok(found);
     }
@@ -87,7 +87,7 @@ async fn import(app: &App, source: ServerSource, preview: bool) -> Result<Vec<Im
         (choice.index, choice.name) = (index, server.name);
         choices.push(choice);
     }
-    app.add_servers(source, choices, Keep::Keychain).await
+    app.servers().add_servers(source, choices, Keep::Keychain).await
 }
 
 async fn ask_for(server: &str, gap: Placeholder) -> Result<String> {

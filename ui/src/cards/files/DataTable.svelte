@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { count } from '../../shared/format';
+  import { count } from '../../shared/text/format';
 
   const MAX_ROWS = 200;
   const NUMBER = /^[-+−]?\p{Sc}?[\d.,]+%?$/u;

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { FileAction, FileCard } from '../../api/bindings';
   import { request } from '../../api/client';
-  import Badge from '../../shared/Badge.svelte';
-  import Button from '../../shared/Button.svelte';
-  import { fileSize } from '../../shared/format';
+  import Badge from '../../shared/feedback/Badge.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import { fileSize } from '../../shared/text/format';
   import {
     Download,
     ExternalLink,
@@ -15,9 +15,9 @@
     Undo,
     type Icon,
   } from '../../shared/icons';
-  import ProblemNotice from '../../shared/ProblemNotice.svelte';
-  import { Task } from '../../shared/task.svelte';
-  import TaskProblem from '../../shared/TaskProblem.svelte';
+  import ProblemNotice from '../../shared/feedback/ProblemNotice.svelte';
+  import { Task } from '../../shared/loading/task.svelte';
+  import TaskProblem from '../../shared/feedback/TaskProblem.svelte';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
   import { encodingHint } from '../encoding';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { FolderCard } from '../../api/bindings';
-  import { count, fileSize } from '../../shared/format';
+  import { count, fileSize } from '../../shared/text/format';
   import { FileText, Folder, FolderOpen } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { MatchesCard } from '../../api/bindings';
-  import { count } from '../../shared/format';
+  import { count } from '../../shared/text/format';
   import { FileSearch } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';

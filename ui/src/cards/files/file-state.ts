@@ -1,7 +1,7 @@
 import { onMount } from 'svelte';
 import type { FileState } from '../../api/bindings';
 import { request } from '../../api/client';
-import { keepFresh, Resource } from '../../shared/resource.svelte';
+import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
 
 const watched = new Set<Resource<FileState>>();
 

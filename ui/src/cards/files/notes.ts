@@ -1,5 +1,5 @@
 import type { SkippedFiles, SkipReason } from '../../api/bindings';
-import { count } from '../../shared/format';
+import { count } from '../../shared/text/format';
 
 const REASONS: Record<SkipReason, [noun: string, why: string]> = {
   not_text: ['file', 'with no plain text'],

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Place, Point } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
+  import Button from '../../shared/controls/Button.svelte';
   import { RotateCw } from '../../shared/icons';
   import CardNote from '../CardNote.svelte';
   import { mapImage } from './images';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { Dialog } from 'bits-ui';
   import type { Snippet } from 'svelte';
-  import IconButton from '../../shared/IconButton.svelte';
+  import IconButton from '../../shared/controls/IconButton.svelte';
   import { X } from '../../shared/icons';
-  import Overlay from '../../shared/Overlay.svelte';
+  import Overlay from '../../shared/dialogs/Overlay.svelte';
 
   interface Props {
     title: string;

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Place } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
-  import CopyButton from '../../shared/CopyButton.svelte';
-  import ExternalLink from '../../shared/ExternalLink.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import CopyButton from '../../shared/controls/CopyButton.svelte';
+  import ExternalLink from '../../shared/controls/ExternalLink.svelte';
   import { Navigation } from '../../shared/icons';
-  import { openLink, siteName } from '../../shared/links';
+  import { openLink, siteName } from '../../shared/text/links';
 
   const { place }: { place: Place } = $props();
   const coordinates = $derived(`${place.latitude.toFixed(5)}, ${place.longitude.toFixed(5)}`);

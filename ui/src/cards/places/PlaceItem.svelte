@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Place, Units } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
+  import Button from '../../shared/controls/Button.svelte';
   import { ChevronDown, ChevronUp, Star } from '../../shared/icons';
   import { distance } from '../measures';
   import PlaceDetails from './PlaceDetails.svelte';

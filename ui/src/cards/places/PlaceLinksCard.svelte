@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { PlacesCard } from '../../api/bindings';
-  import ExternalLink from '../../shared/ExternalLink.svelte';
-  import { count } from '../../shared/format';
+  import ExternalLink from '../../shared/controls/ExternalLink.svelte';
+  import { count } from '../../shared/text/format';
   import { MapPin } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
 

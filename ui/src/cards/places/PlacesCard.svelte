@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Place, PlacesCard } from '../../api/bindings';
-  import { count } from '../../shared/format';
-  import IconButton from '../../shared/IconButton.svelte';
+  import { count } from '../../shared/text/format';
+  import IconButton from '../../shared/controls/IconButton.svelte';
   import { MapPin, Maximize } from '../../shared/icons';
-  import { preferences } from '../../shared/preferences';
+  import { preferences } from '../../shared/state/preferences';
   import CardFrame from '../CardFrame.svelte';
   import GoogleMap from './GoogleMap.svelte';
   import LargeMap from './LargeMap.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Place, Source, Units } from '../../api/bindings';
-  import ExternalLink from '../../shared/ExternalLink.svelte';
-  import IconButton from '../../shared/IconButton.svelte';
+  import ExternalLink from '../../shared/controls/ExternalLink.svelte';
+  import IconButton from '../../shared/controls/IconButton.svelte';
   import { Minus, Plus, RotateCw, WifiOff } from '../../shared/icons';
-  import { attempt } from '../../shared/toast.svelte';
+  import { attempt } from '../../shared/feedback/toast.svelte';
   import type { Coverage, LeafletMap } from './leaflet';
   import Marker from './Marker.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { WeatherCard } from '../../api/bindings';
   import { CloudSun } from '../../shared/icons';
-  import { preferences } from '../../shared/preferences';
+  import { preferences } from '../../shared/state/preferences';
   import CardFrame from '../CardFrame.svelte';
   import { clockTime, longDate } from '../wall-clock';
   import CurrentConditions from './CurrentConditions.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { PageCard } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
+  import Button from '../../shared/controls/Button.svelte';
   import { ExternalLink, Globe } from '../../shared/icons';
-  import { openLink, siteName } from '../../shared/links';
+  import { openLink, siteName } from '../../shared/text/links';
   import CardFrame from '../CardFrame.svelte';
   import Clamp from '../Clamp.svelte';
   import { encodingHint } from '../encoding';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { SourcesCard } from '../../api/bindings';
-  import ExternalLink from '../../shared/ExternalLink.svelte';
-  import { count } from '../../shared/format';
+  import ExternalLink from '../../shared/controls/ExternalLink.svelte';
+  import { count } from '../../shared/text/format';
   import { Search } from '../../shared/icons';
-  import { siteName } from '../../shared/links';
+  import { siteName } from '../../shared/text/links';
   import CardFrame from '../CardFrame.svelte';
 
   const { card }: { card: SourcesCard } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import GrowingText from '../../forms/GrowingText.svelte';
-  import Loading from '../../shared/Loading.svelte';
+  import Loading from '../../shared/feedback/Loading.svelte';
   import type { EditorOptions, mountEditor } from './codemirror';
 
   interface Props {

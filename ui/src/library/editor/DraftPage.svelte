@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { ScriptView } from '../../api/bindings';
   import Page from '../../settings/Page.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Notice from '../../shared/Notice.svelte';
-  import { Task } from '../../shared/task.svelte';
-  import TaskProblem from '../../shared/TaskProblem.svelte';
-  import { confirmDiscard } from '../../shared/unsaved.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Notice from '../../shared/feedback/Notice.svelte';
+  import { Task } from '../../shared/loading/task.svelte';
+  import TaskProblem from '../../shared/feedback/TaskProblem.svelte';
+  import { confirmDiscard } from '../../shared/unsaved/unsaved.svelte';
   import Findings from '../review/Findings.svelte';
   import ReviewPrompt from '../review/ReviewPrompt.svelte';
   import { drafts, type Draft } from './drafts.svelte';

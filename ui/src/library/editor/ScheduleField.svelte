@@ -1,6 +1,6 @@
 <script lang="ts">
-  import Choices from '../../shared/Choices.svelte';
-  import Field from '../../shared/Field.svelte';
+  import Choices from '../../shared/controls/Choices.svelte';
+  import Field from '../../shared/controls/Field.svelte';
   import { capitalised } from '../words';
 
   const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];

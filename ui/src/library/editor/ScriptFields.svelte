@@ -1,14 +1,14 @@
 <script lang="ts">
   import { request } from '../../api/client';
   import Checkbox from '../../forms/Checkbox.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Disclosure from '../../shared/Disclosure.svelte';
-  import Field from '../../shared/Field.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
+  import Field from '../../shared/controls/Field.svelte';
   import { BookOpen, Plus } from '../../shared/icons';
-  import Loaded from '../../shared/Loaded.svelte';
-  import Picker from '../../shared/Picker.svelte';
-  import PlainText from '../../shared/PlainText.svelte';
-  import { keepFresh, Resource } from '../../shared/resource.svelte';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import Picker from '../../shared/popup/Picker.svelte';
+  import PlainText from '../../shared/text/PlainText.svelte';
+  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
   import { SIGNALS } from '../words';
   import CodeField from './CodeField.svelte';
   import type { Draft } from './drafts.svelte';

@@ -1,7 +1,7 @@
 import type { Review, Script } from '../../api/bindings';
 import { request } from '../../api/client';
-import { navigation } from '../../shared/navigation.svelte';
-import { trackUnsaved } from '../../shared/unsaved.svelte';
+import { navigation } from '../../shared/state/navigation.svelte';
+import { trackUnsaved } from '../../shared/unsaved/unsaved.svelte';
 import { fromForm, toForm, type ScriptForm } from './form';
 
 /** A script on its way into the Library: it is edited, reviewed, and only then kept. */

@@ -1,5 +1,5 @@
 import type { JsonValue, Script, ScriptKind } from '../../api/bindings';
-import { Invalid } from '../../shared/invalid';
+import { Invalid } from '../../shared/feedback/invalid';
 import { SIGNALS } from '../words';
 
 /** A script as it is typed. Rust judges all but the syntax of its JSON. */

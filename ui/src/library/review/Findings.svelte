@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Finding } from '../../api/bindings';
-  import Notice from '../../shared/Notice.svelte';
+  import Notice from '../../shared/feedback/Notice.svelte';
 
   const { findings }: { findings: Finding[] } = $props();
 </script>

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Review } from '../../api/bindings';
-  import Badge from '../../shared/Badge.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Disclosure from '../../shared/Disclosure.svelte';
+  import Badge from '../../shared/feedback/Badge.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
   import { CircleCheck, KeyRound, Play, Zap } from '../../shared/icons';
-  import Switch from '../../shared/Switch.svelte';
-  import { Task } from '../../shared/task.svelte';
-  import TaskProblem from '../../shared/TaskProblem.svelte';
+  import Switch from '../../shared/controls/Switch.svelte';
+  import { Task } from '../../shared/loading/task.svelte';
+  import TaskProblem from '../../shared/feedback/TaskProblem.svelte';
   import DiffView from '../../tools/DiffView.svelte';
   import ScriptTrial from '../run/ScriptTrial.svelte';
   import { KINDS, scheduleWords } from '../words';

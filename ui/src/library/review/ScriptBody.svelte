@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Script } from '../../api/bindings';
-  import Disclosure from '../../shared/Disclosure.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
   import FlowSteps from './FlowSteps.svelte';
   import SourceView from './SourceView.svelte';
 

@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { HandlerAct } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
-  import Disclosure from '../../shared/Disclosure.svelte';
-  import { valueText } from '../../shared/format';
+  import Button from '../../shared/controls/Button.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
+  import { valueText } from '../../shared/text/format';
   import { Radio } from '../../shared/icons';
-  import { navigation } from '../../shared/navigation.svelte';
-  import PlainText from '../../shared/PlainText.svelte';
+  import { navigation } from '../../shared/state/navigation.svelte';
+  import PlainText from '../../shared/text/PlainText.svelte';
   import { signalTitle } from '../words';
 
   const { act }: { act: HandlerAct } = $props();

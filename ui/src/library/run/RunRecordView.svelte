@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RunRecord } from '../../api/bindings';
   import { Check, CircleAlert, CircleSlash } from '../../shared/icons';
-  import PlainText from '../../shared/PlainText.svelte';
+  import PlainText from '../../shared/text/PlainText.svelte';
   import { runFacts } from './record';
 
   const { run }: { run: RunRecord } = $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { RunRecord, ToolResult } from '../../api/bindings';
-  import Button from '../../shared/Button.svelte';
-  import { valueText } from '../../shared/format';
-  import Notice from '../../shared/Notice.svelte';
-  import PlainText from '../../shared/PlainText.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import { valueText } from '../../shared/text/format';
+  import Notice from '../../shared/feedback/Notice.svelte';
+  import PlainText from '../../shared/text/PlainText.svelte';
   import RunRecordView from './RunRecordView.svelte';
 
   interface Props {

@@ -3,7 +3,7 @@
   import CardFrame from '../../cards/CardFrame.svelte';
   import Clamp from '../../cards/Clamp.svelte';
   import { Bell, LibraryBig } from '../../shared/icons';
-  import { navigation } from '../../shared/navigation.svelte';
+  import { navigation } from '../../shared/state/navigation.svelte';
   import HandlerLine from './HandlerLine.svelte';
 
   const { event }: { event: ScriptEvent } = $props();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Script } from '../../api/bindings';
   import { request } from '../../api/client';
-  import Choices from '../../shared/Choices.svelte';
+  import Choices from '../../shared/controls/Choices.svelte';
   import TryIt from '../../tools/TryIt.svelte';
   import { schemaOf, signalTitle } from '../words';
   import { sampleSchema } from './signals';

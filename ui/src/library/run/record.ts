@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../api/bindings';
-import { count, duration, fileSize } from '../../shared/format';
+import { count, duration, fileSize } from '../../shared/text/format';
 
 /** For a run that failed. A step's failure is also that of the loops and branches around it, which began earlier. */
 export function failedStep({ steps }: RunRecord): string | undefined {

@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { ScriptRun } from '../../api/bindings';
   import { request } from '../../api/client';
-  import Badge from '../../shared/Badge.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Disclosure from '../../shared/Disclosure.svelte';
+  import Badge from '../../shared/feedback/Badge.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
   import { Check, CircleAlert } from '../../shared/icons';
-  import Loaded from '../../shared/Loaded.svelte';
-  import PlainText from '../../shared/PlainText.svelte';
-  import { keepFresh, Resource } from '../../shared/resource.svelte';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import PlainText from '../../shared/text/PlainText.svelte';
+  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
   import RunRecordView from '../run/RunRecordView.svelte';
   import { dateAndTime } from '../words';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScriptView } from '../../api/bindings';
-  import Badge from '../../shared/Badge.svelte';
+  import Badge from '../../shared/feedback/Badge.svelte';
 
   const { view }: { view: ScriptView } = $props();
 </script>

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { ScriptView } from '../../api/bindings';
   import { request } from '../../api/client';
-  import ActionMenu from '../../shared/ActionMenu.svelte';
-  import Button from '../../shared/Button.svelte';
-  import FormDialog from '../../shared/FormDialog.svelte';
+  import ActionMenu from '../../shared/popup/ActionMenu.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import FormDialog from '../../shared/dialogs/FormDialog.svelte';
   import { Download, Pause, Pencil, Play, Trash } from '../../shared/icons';
-  import Modal from '../../shared/Modal.svelte';
-  import { navigation } from '../../shared/navigation.svelte';
-  import Switch from '../../shared/Switch.svelte';
-  import { attempt } from '../../shared/toast.svelte';
+  import Modal from '../../shared/dialogs/Modal.svelte';
+  import { navigation } from '../../shared/state/navigation.svelte';
+  import Switch from '../../shared/controls/Switch.svelte';
+  import { attempt } from '../../shared/feedback/toast.svelte';
   import { drafts } from '../editor/drafts.svelte';
   import ScriptTrial from '../run/ScriptTrial.svelte';
 

@@ -1,13 +1,13 @@
 <script lang="ts">
   import type { ScriptVersion, ScriptView } from '../../api/bindings';
   import { request } from '../../api/client';
-  import Badge from '../../shared/Badge.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Disclosure from '../../shared/Disclosure.svelte';
+  import Badge from '../../shared/feedback/Badge.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
   import { Undo } from '../../shared/icons';
-  import Loaded from '../../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../../shared/resource.svelte';
-  import { attempt } from '../../shared/toast.svelte';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
+  import { attempt } from '../../shared/feedback/toast.svelte';
   import { drafts } from '../editor/drafts.svelte';
   import ScriptBody from '../review/ScriptBody.svelte';
   import { dateAndTime } from '../words';

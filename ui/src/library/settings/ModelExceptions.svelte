@@ -2,13 +2,13 @@
   import type { ScriptSettings, Trust } from '../../api/bindings';
   import { request } from '../../api/client';
   import Row from '../../settings/Row.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Choices from '../../shared/Choices.svelte';
-  import IconButton from '../../shared/IconButton.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Choices from '../../shared/controls/Choices.svelte';
+  import IconButton from '../../shared/controls/IconButton.svelte';
   import { Plus, X } from '../../shared/icons';
-  import Loaded from '../../shared/Loaded.svelte';
-  import Picker from '../../shared/Picker.svelte';
-  import { Resource } from '../../shared/resource.svelte';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import Picker from '../../shared/popup/Picker.svelte';
+  import { Resource } from '../../shared/loading/resource.svelte';
   import { TRUST_LEVELS } from './trust';
 
   interface Props {

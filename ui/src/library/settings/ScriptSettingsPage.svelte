@@ -4,15 +4,15 @@
   import Card from '../../settings/Card.svelte';
   import Page from '../../settings/Page.svelte';
   import Row from '../../settings/Row.svelte';
-  import Button from '../../shared/Button.svelte';
-  import Choices from '../../shared/Choices.svelte';
+  import Button from '../../shared/controls/Button.svelte';
+  import Choices from '../../shared/controls/Choices.svelte';
   import { LibraryBig } from '../../shared/icons';
-  import { oneAtATime } from '../../shared/in-turn';
-  import Loaded from '../../shared/Loaded.svelte';
-  import { navigation } from '../../shared/navigation.svelte';
-  import NumberInput from '../../shared/NumberInput.svelte';
-  import { keepFresh, Resource } from '../../shared/resource.svelte';
-  import { attempt } from '../../shared/toast.svelte';
+  import { oneAtATime } from '../../shared/loading/in-turn';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import { navigation } from '../../shared/state/navigation.svelte';
+  import NumberInput from '../../shared/controls/NumberInput.svelte';
+  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
+  import { attempt } from '../../shared/feedback/toast.svelte';
   import ModelExceptions from './ModelExceptions.svelte';
   import { TRUST_LEVELS } from './trust';
 

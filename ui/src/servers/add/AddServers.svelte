@@ -1,12 +1,12 @@
 <script lang="ts">
   import { request } from '../../api/client';
   import GrowingText from '../../forms/GrowingText.svelte';
-  import Button from '../../shared/Button.svelte';
-  import EmptyState from '../../shared/EmptyState.svelte';
-  import { count } from '../../shared/format';
+  import Button from '../../shared/controls/Button.svelte';
+  import EmptyState from '../../shared/feedback/EmptyState.svelte';
+  import { count } from '../../shared/text/format';
   import { FolderOpen, Plug } from '../../shared/icons';
-  import Modal from '../../shared/Modal.svelte';
-  import { confirmDiscard } from '../../shared/unsaved.svelte';
+  import Modal from '../../shared/dialogs/Modal.svelte';
+  import { confirmDiscard } from '../../shared/unsaved/unsaved.svelte';
   import HoldSecrets from '../HoldSecrets.svelte';
   import { Addition } from './addition.svelte';
   import CandidateEntry from './CandidateEntry.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Placeholder } from '../../api/bindings';
   import Checkbox from '../../forms/Checkbox.svelte';
-  import Field from '../../shared/Field.svelte';
+  import Field from '../../shared/controls/Field.svelte';
   import SecretValues from '../SecretValues.svelte';
   import type { Candidate } from './addition.svelte';
   import Entry from './Entry.svelte';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { ImportedServer, ImportOutcome } from '../../api/bindings';
-  import Badge from '../../shared/Badge.svelte';
+  import Badge from '../../shared/feedback/Badge.svelte';
   import { Info } from '../../shared/icons';
-  import Sentence from '../../shared/Sentence.svelte';
+  import Sentence from '../../shared/text/Sentence.svelte';
 
   interface Props {
     server: ImportedServer;

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { AppList } from '../../api/bindings';
   import { request } from '../../api/client';
-  import EmptyState from '../../shared/EmptyState.svelte';
+  import EmptyState from '../../shared/feedback/EmptyState.svelte';
   import { ChevronRight, Download } from '../../shared/icons';
-  import Loaded from '../../shared/Loaded.svelte';
-  import { keepFresh, Resource } from '../../shared/resource.svelte';
+  import Loaded from '../../shared/loading/Loaded.svelte';
+  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
 
   const { onchoose }: { onchoose: (path: string) => void } = $props();
   const lists = keepFresh(new Resource(() => request('list_server_sources')));

@@ -1,6 +1,6 @@
 import type { ImportedServer, ServerSource } from '../../api/bindings';
 import { request } from '../../api/client';
-import { Task } from '../../shared/task.svelte';
+import { Task } from '../../shared/loading/task.svelte';
 import { Keeping } from '../keeping.svelte';
 
 /** An entry of a preview, with what the user has made of it. */

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { DropdownMenu } from 'bits-ui';
-  import type { Action } from '../action';
+  import type { Action } from './action';
   import type { Opened } from './opened';
 
   interface Props extends Opened {

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { Command } from 'bits-ui';
   import type { Snippet } from 'svelte';
-  import type { Choice } from '../choice';
+  import type { Choice } from './choice';
   import { Check, Search } from '../icons';
   import type { Opened } from './opened';
   import PopoverPanel from './PopoverPanel.svelte';

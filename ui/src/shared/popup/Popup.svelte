@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { createAttachmentKey } from 'svelte/attachments';
-  import type { DeferredCode } from '../deferred-code';
-  import Deferred from '../Deferred.svelte';
+  import type { DeferredCode } from '../loading/deferred-code';
+  import Deferred from '../loading/Deferred.svelte';
   import type { Opened } from './opened';
 
   interface Props {

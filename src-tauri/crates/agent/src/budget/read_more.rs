@@ -5,13 +5,15 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::json;
 
-use super::head;
 use super::view::Caps;
+use crate::clipped::{READ_MORE, id_and_offset, part_id, pointer};
 use crate::context::CallContext;
-use crate::message::{Attachment, Message, Part, ToolCall};
-use crate::tool::{Arguments, Tool, ToolResult, ToolSpec};
-
-const NAME: &str = "read_more";
+use crate::descriptor::{ToolDescriptor, ToolEffect};
+use crate::message::{Attachment, Message, Part};
+use crate::result::ToolResult;
+use crate::spec::{Arguments, ToolSpec};
+use crate::tokens::head;
+use crate::tool::Tool;
 
 pub(crate) struct ReadMore {
     spec: ToolSpec,
@@ -19,29 +21,19 @@ pub(crate) struct ReadMore {
     page_tokens: u64,
 }
 
-pub(super) fn part_id(message: usize, part: usize) -> String {
-    format!("{message}.{part}")
-}
-
-pub(super) fn pointer(id: &str, offset: usize, length: usize) -> String {
-    format!(
-        "\n[Clipped at character {offset} of {length}. To read on, call {NAME} with {}.]",
-        json!({ "id": id, "offset": offset })
-    )
-}
-
 impl ReadMore {
-    pub(crate) fn new(history: Arc<[Message]>, context: u64) -> Self {
+    pub(crate) fn descriptor() -> ToolDescriptor {
         let schema = json!({ "type": "object", "properties": { "id": { "type": "string" }, "offset": { "type": "integer", "minimum": 0 } }, "required": ["id"] });
-        let spec =
-            ToolSpec::new(NAME, "Read on in a clipped result or attachment.", schema).read_only();
-        // A page and its pointer must not be clipped in their turn.
-        Self { spec, history, page_tokens: (Caps::for_context(context).result * 3 / 4).max(10) }
+        let spec = ToolSpec::new(READ_MORE, "Read on in a clipped result or attachment.", schema);
+        ToolDescriptor::new(spec, ToolEffect::Reads, "book-open")
+            .labelled("Read more of a long result")
+            .with_subject(&[])
     }
 
-    /// The id and the offset that a call of this tool asked for.
-    pub(crate) fn page_of(call: &ToolCall) -> Option<(&str, usize)> {
-        call.arguments.as_object().filter(|_| call.name == NAME).map(id_and_offset)
+    pub(crate) fn new(history: Arc<[Message]>, context: u64) -> Self {
+        let spec = Self::descriptor().spec;
+        // A page and its pointer must not be clipped in their turn.
+        Self { spec, history, page_tokens: (Caps::for_context(context).result * 3 / 4).max(10) }
     }
 
     fn text(&self, reply: &Message, id: &str) -> Option<String> {
@@ -59,11 +51,6 @@ impl ReadMore {
             })
         })
     }
-}
-
-fn id_and_offset(arguments: &Arguments) -> (&str, usize) {
-    let offset = arguments.get("offset").and_then(|offset| usize::try_from(offset.as_u64()?).ok());
-    (arguments.get("id").and_then(|id| id.as_str()).unwrap_or_default(), offset.unwrap_or(0))
 }
 
 #[async_trait]

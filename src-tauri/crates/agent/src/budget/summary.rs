@@ -3,10 +3,10 @@
 use errand_problem::{Code, Result};
 
 use super::view::Old;
-use super::{head, tokens};
 use crate::message::Summary;
 use crate::model::{Model, ask_aside};
 use crate::reply::{Delay, Reply};
+use crate::tokens::{head, tokens};
 
 const INSTRUCTIONS: &str = "Summarise this conversation for the assistant that will carry it on. Keep the user's goals and wishes, \
     facts and figures, names of files, which calls are done and what they gave, and what is left to do. \

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::{head, read_more, tokens};
+use crate::clipped;
 use crate::message::{Attachment, Message, Part, Reasoning, Role, Summary, ToolCall};
-use crate::tool::{Content, ToolResult};
+use crate::result::{Content, ToolResult};
+use crate::tokens::{head, tokens};
 
 const IMAGE_TOKENS: u64 = 1_200;
 /// Of the images that tools gave, only the latest are sent: a browser's tool gives one at every step.
@@ -217,7 +218,7 @@ fn step(
     let mut size = FRAME_TOKENS;
     let (mut sent, mut is_clipped) = (Vec::new(), false);
     for (offset, part) in parts.iter().enumerate() {
-        let id = caps.can_read_on.then(|| read_more::part_id(at.0, at.1 + offset));
+        let id = caps.can_read_on.then(|| clipped::part_id(at.0, at.1 + offset));
         if let Part::Text { text } | Part::Attachment(Attachment { text, .. }) = part {
             is_clipped |= head(text, text_cap.max(LEAST_CAP)).len() < text.len();
         }
@@ -320,7 +321,7 @@ fn clip(text: &str, cap: u64, id: Option<&str>) -> String {
     match id {
         _ if kept.len() == text.len() => text.to_owned(),
         Some(id) => {
-            format!("{kept}{}", read_more::pointer(id, kept.chars().count(), text.chars().count()))
+            format!("{kept}{}", clipped::pointer(id, kept.chars().count(), text.chars().count()))
         }
         None => format!("{kept}… [clipped]"),
     }

@@ -15,7 +15,7 @@ use crate::message::CallState;
 use crate::model::Completion;
 use crate::nested::Nested;
 use crate::reply::millis_since;
-use crate::tool::ToolResult;
+use crate::result::ToolResult;
 
 impl Round<'_> {
     pub(super) async fn execute(&self, call: &mut Call) -> Result<()> {

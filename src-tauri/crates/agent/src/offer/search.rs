@@ -7,8 +7,11 @@ use serde_json::json;
 
 use super::{Deferred, guidance};
 use crate::context::CallContext;
+use crate::descriptor::{ToolDescriptor, ToolEffect};
 use crate::message::ToolCall;
-use crate::tool::{Arguments, Tool, ToolGroup, ToolResult, ToolSpec};
+use crate::result::ToolResult;
+use crate::spec::{Arguments, ToolGroup, ToolSpec};
+use crate::tool::Tool;
 
 const NAME: &str = "search_tools";
 const MOST_FOUND: usize = 5;
@@ -17,13 +20,19 @@ const MOST_SERVERS_NAMED: usize = 50;
 const COMMON_WORDS: &str = "an and are as at be by can for from how in is it me my of on or that the this to what when where with you";
 const SUMMARY_CHARS: usize = 200;
 
-pub(super) struct Search {
+pub(crate) struct Search {
     spec: ToolSpec,
     deferred: Vec<Deferred>,
     instructions: Vec<(String, String)>,
 }
 
 impl Search {
+    pub(crate) fn descriptor(description: String) -> ToolDescriptor {
+        let schema = json!({ "type": "object", "properties": { "query": { "type": "string" } }, "required": ["query"] });
+        ToolDescriptor::new(ToolSpec::new(NAME, description, schema), ToolEffect::Reads, "search")
+            .labelled("Look for a tool")
+    }
+
     pub(super) fn new(deferred: Vec<Deferred>, instructions: Vec<(String, String)>) -> Self {
         let (mut groups, mut counts) = (BTreeMap::new(), BTreeMap::new());
         for Deferred { spec, group } in &deferred {
@@ -41,8 +50,7 @@ impl Search {
             "Load more tools, by name or keyword. There are tools for: {}.",
             groups.chain(servers).collect::<Vec<_>>().join(", ")
         );
-        let schema = json!({ "type": "object", "properties": { "query": { "type": "string" } }, "required": ["query"] });
-        Self { spec: ToolSpec::new(NAME, description, schema).read_only(), deferred, instructions }
+        Self { spec: Self::descriptor(description).spec, deferred, instructions }
     }
 
     /// The names of the tools that a call of this tool loaded.

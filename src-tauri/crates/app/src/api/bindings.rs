@@ -1,14 +1,15 @@
-//! Writes the page's types, and fails when the committed ones are stale.
+//! Writes the page's types and its table of tools, and fails when the committed ones are stale.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use errand_agent::ToolDescriptor;
+use serde_json::json;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::DIRECT_MODE;
+use crate::{DIRECT_MODE, Tools};
 
-const HEADER: &str =
-    "// Generated from Rust. To update it: UPDATE_BINDINGS=1 cargo test --workspace bindings\n";
+const HEADER: &str = "// Generated from Rust. To update it: scripts/test --bindings\n";
 
 pub(super) struct Bindings {
     config: Config,
@@ -68,12 +69,34 @@ fn bindings_are_current() {
     );
     let source: String = source.lines().map(|line| line.trim_end().to_owned() + "\n").collect();
 
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api/bindings.ts");
-    if std::env::var_os("UPDATE_BINDINGS").is_some() {
-        std::fs::write(&path, &source).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == source,
-        "the page's types are stale\n{HEADER}"
+    check("bindings.ts", &source);
+}
+
+#[test]
+fn bindings_of_tools_are_current() {
+    let component = |icon: &str| format!("{}Icon", icon.replace('-', "_"));
+    let tools = Tools::descriptors();
+    let imports = BTreeSet::from_iter(tools.iter().map(|ToolDescriptor { icon, .. }| {
+        format!("import {} from '@lucide/svelte/icons/{icon}';\n", component(icon))
+    }));
+    let rows = tools.iter().map(|tool| {
+        let ToolDescriptor { spec, label, effect, card, subject, code, approval_hint, .. } = tool;
+        let facts = json!({ "label": label, "effect": effect, "card": card, "subject": subject, "code": code, "approvalHint": approval_hint });
+        let facts = facts.to_string().replacen('{', &format!("{{\"icon\":{},", component(tool.icon)), 1);
+        format!("  [{:?}, {facts}],\n", spec.name)
+    });
+    let source = format!(
+        "{HEADER}\n{}import type {{ ToolDescriptor }} from './descriptor';\n\nexport const TOOLS = new Map<string, ToolDescriptor>([\n{}]);\n",
+        String::from_iter(imports),
+        String::from_iter(rows)
     );
+    check("tools.ts", &source);
+}
+
+fn check(file: &str, source: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api").join(file);
+    if std::env::var_os("UPDATE_BINDINGS").is_some() {
+        std::fs::write(&path, source).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == source, "{file} is stale\n{HEADER}");
 }

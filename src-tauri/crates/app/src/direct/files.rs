@@ -13,8 +13,9 @@ const CHANGES: &[(&str, &[&str])] = &[
     ]),
     // Only words that plainly give up the old text lead here.
     ("edit_file", &[
-        "(?:overwrite|rewrite|replace|reset) (?:{whole} )?{file}{folder}(?: (?:completely|entirely|from scratch))? (?:with just|with only|{saying}|to|as){text}",
-        "(?:update|change|set|swap) {whole} {file}{folder} (?:{saying}|to|for){text}",
+        "(?:overwrite|replace) (?:{whole} )?{file}{folder}(?: (?:completely|entirely|from scratch))? (?:with just|with only|{saying}){text}",
+        // After these verbs, loose words may describe a change: "rewrite notes.md to be more formal".
+        r#"(?:(?:rewrite|reset)(?: {whole})?|(?:update|change|set|swap) {whole}) {file}{folder}(?: (?:completely|entirely|from scratch))? (?:(?:(?:to|so (?:that )?it) (?:says?|reads?)|with (?:just|only)|(?:to|with|as):){text}|(?:to|with|as|for)~(?<text2>["“'‘].+["”'’]))"#,
         "(?:make|change|update|edit|set) {file}{folder} (?:so (?:that )?it |to )?(?:(?:only|nothing but) (?:says?|reads?|contains?)|(?:says?|reads?|contains?) (?:only|nothing but)){text}",
         "{clear} (?:{whole} )?{file}(?: (?:out|completely|clean))? (?:and|then|and then) (?:(?:replace|overwrite) it with|start (?:over|again|fresh) with|write|put(?: in)?){text}{inside}(?: instead)?",
         "overwrite {file}:{text}",
@@ -37,7 +38,8 @@ const CHANGES: &[(&str, &[&str])] = &[
         "write~(?<text>.+?)~(?:at|on|to) (?:end|bottom) of {file}",
         "(?:(?:{onto}|open(?: up)?|update|edit) )?{file}{too} (?:(?:and|to|also|can you) )*(?:{add}|write)(?:{entry}(?: saying)?)?{text}(?:~to it)?{too}",
         "(?:append|update|extend) {file}{folder} (?:with|by adding|to include)(?:{entry}(?: saying)?)?{text}",
-        "{file} (?:also )?(?:needs|should also (?:have|say|include)){text}(?:~(?:added|adding)(?: (?:to|on) (?:it|end))?)?{too}",
+        "{file} (?:also )?needs{text}~(?:added|adding)(?: (?:to|on) (?:it|end))?{too}",
+        "{file} (?:also needs|should also (?:have|say|include)){text}{too}",
         "(?<text>.+?)~(?:needs? (?:to go|adding|to be added)|should go|goes) {onto} {file}{too}",
         "(?:one more|another) (?:thing|item|line|one) for {file}{text}",
     ]),
@@ -61,6 +63,14 @@ const FILE_NAME: &str = r#""[^"]+\.[a-z]\w{0,9}"|[^\s"“']*\w\.[a-z]\w{0,9}\b"#
 const READING: &str = r"read\w*|open\w*|show\w*|see|view|display|print|cat|look|peek|check|load|(?:pull|bring) up|contents?|says?|what\w*|inside|anything";
 /// With one of these, showing the file would not be what was asked for.
 const NOT_READING: &str = r"summar\w+|translat\w+|explain|proofread|review|sort|rename|move|copy|delete|remove|add|change|edit|update|replace|fix|how many|total|search|find|google";
+/// With these words, an unquoted text describes what to write, and is not the text itself.
+const DESCRIBES_CONTENT: &str = r"^(?:the|my|its|what|how)\b";
+const DESCRIBES_AN_EDIT: &str = r"^up\s|\s(?:removed|deleted|taken (?:out|off))$";
+const THE_WHOLE_TEXT: &str =
+    r"^(?:the (?:whole |entire )?(?:text|contents?)|everything|all|it all)$";
+/// With these, less than the whole file is meant.
+const PART_OF_A_FILE: &str =
+    "lines?|words?|items?|rows?|entry|entries|parts?|bits?|sentences?|paragraphs?|mean|meant";
 
 pub(super) fn change(request: &Request) -> Option<Call> {
     if !names_a_file(request.whole) && !has(request.whole, "file|note|document") {
@@ -73,8 +83,7 @@ pub(super) fn change(request: &Request) -> Option<Call> {
     if let Some(text) = found.get("text").and_then(Value::as_str)
         && let Some(before) = request.trimmed.strip_suffix(text)
     {
-        let is_asked = request.whole.ends_with('?')
-            && has(&request.typed[..request.typed.len() - request.whole.len()], "you|u");
+        let is_asked = request.whole.ends_with('?') && has(request.opening(), "you|u");
         let verbatim = &request.whole[before.len()..];
         found["text"] = unquote(if is_asked { without_closers(verbatim) } else { verbatim }).into();
     }
@@ -86,10 +95,25 @@ pub(super) fn change(request: &Request) -> Option<Call> {
         found["text"].as_str().is_some_and(is_a_name)
             || !names_a_file(request.whole) && !has(request.whole, "file")
     };
-    if *tool == "edit_file" && is_unsure(&found) {
-        return None;
-    }
-    call(tool, found)
+    let text = found.get("text").and_then(Value::as_str).unwrap_or_default();
+    let before_text =
+        request.whole.rfind(text).map_or("", |start| request.whole[..start].trim_end());
+    let is_loose = |words: &str| {
+        !before_text.ends_with([':', '"', '\'', '“', '‘']) && regex(words).is_match(text)
+    };
+    let asks_leave = has(request.opening(), "(?:can|could|may) i") && request.whole.ends_with('?');
+    let is_doubtful = match *tool {
+        "edit_file" => is_unsure(&found) || is_loose(DESCRIBES_CONTENT) || asks_leave,
+        "append_to_file" => {
+            is_loose(DESCRIBES_AN_EDIT) || !names_a_file(before_text) && is_loose(FILE_NAME)
+        }
+        "replace_in_file" => regex(THE_WHOLE_TEXT).is_match(found["old_text"].as_str()?),
+        "delete_file" => {
+            asks_leave || has(&regex(FILE_NAME).replace_all(request.whole, ""), PART_OF_A_FILE)
+        }
+        _ => false,
+    };
+    if is_doubtful { None } else { call(tool, found) }
 }
 
 pub(super) fn read(request: &Request) -> Option<Call> {

@@ -1,15 +1,11 @@
-//! Turns a request into a tool's call, by asking a reader for each subject in turn.
+//! A request, and the politeness around it.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::patterns::{regex, unquote};
-use super::{files, folders, places, search, sums, time, weather};
+use super::patterns::regex;
 
 /// The tool and its arguments.
 pub(super) type Call = (&'static str, Value);
-
-/// Only a file's content is ever longer.
-const MAX_PLAIN_BYTES: usize = 2_000;
 
 /// Politeness that is dropped from the start of a request.
 const OPENERS: &str = "hey|hi|hiya|hello|yo|ok|okay|so|well|oh|um|uh|errand|please|pls|plz|kindly|just|now|quickly|and|also|sorry|\
@@ -31,49 +27,27 @@ pub(super) struct Request<'a> {
     pub(super) trimmed: &'a str,
 }
 
-pub(super) fn understand(text: &str) -> Option<Call> {
-    let typed = regex(r"^(\W*(?:\w+\W+){0,3}?(?:what|how|where|i|it|let|don|today|tomorrow))’")
-        .replace(text.trim(), "$1'");
-    let whole = regex(&format!(r"^(?:(?:{OPENERS})[\s,.!:]+)+")).replace(&typed, "");
-    let trimmed = without_closers(&whole);
-    let request = Request { typed: &typed, whole: &whole, trimmed };
-    if typed.len() > MAX_PLAIN_BYTES {
-        return files::change(&request);
+impl<'a> Request<'a> {
+    pub(super) fn new(typed: &'a str) -> Self {
+        let openers = regex(&format!(r"^(?:(?:{OPENERS})[\s,.!:]+)+")).find(typed);
+        let whole = &typed[openers.map_or(0, |openers| openers.end())..];
+        Self { typed, whole, trimmed: without_closers(whole) }
     }
-    let readers = [
-        files::change,
-        search::page,
-        files::read,
-        folders::search,
-        search::explicit,
-        folders::list,
-        sums::read,
-        time::read,
-        weather::read,
-        places::read,
-        search::question,
-    ];
-    readers.into_iter().find_map(|read| read(&request))
+
+    /// The politeness that it began with.
+    pub(super) fn opening(&self) -> &str {
+        &self.typed[..self.typed.len() - self.whole.len()]
+    }
+}
+
+/// Only in its first words, since later ones may be a file's content.
+pub(super) fn with_plain_apostrophe(text: &str) -> String {
+    regex(r"^(\W*(?:\w+\W+){0,3}?(?:what|how|where|i|it|let|don|today|tomorrow))’")
+        .replace(text.trim(), "$1'")
+        .into_owned()
 }
 
 pub(super) fn without_closers(text: &str) -> &str {
     let closers = regex(&format!(r"(?:[\s,]+(?:{CLOSERS})|[\s,.?]|\b!+)+$"));
     &text[..closers.find(text).map_or(text.len(), |closers| closers.start())]
-}
-
-/// A built-in slash command, with what follows its name.
-pub(super) fn command(name: &str, rest: &str) -> Option<Call> {
-    let rest = rest.trim();
-    let given = Some(unquote(rest)).filter(|rest| !rest.is_empty());
-    Some(match name {
-        "weather" => weather::command(rest),
-        "places" => places::command(given?),
-        "search" => ("web_search", json!({ "query": given? })),
-        "fetch" => ("fetch_url", json!({ "url": given? })),
-        "calc" => ("calculator", json!({ "expression": sums::with_signs(given?) })),
-        "time" => time::in_zone(given.map(|place| place.strip_prefix("in ").unwrap_or(place))),
-        "files" => folders::listing(given),
-        "find" => ("search_files", json!({ "query": given? })),
-        _ => return files::command(name, rest),
-    })
 }

@@ -1,5 +1,6 @@
 //! Requests for a sum. Each number in one has to find its place, so that no part of it is passed over.
 
+mod numbers;
 mod units;
 
 use regex::Captures;
@@ -8,18 +9,13 @@ use serde_json::json;
 use super::patterns::{has, regex};
 use super::request::{Call, Request};
 use super::words::{GRAMMAR, Words};
-
-pub(super) const NUMBER: &str = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+";
+use numbers::NUMBER;
 
 #[rustfmt::skip]
 const SPOKEN_SIGNS: &[(&str, &str)] = &[
     ("(?:raised )?to the power(?: of)?|raised to", "^"), ("square root(?: of)?", "sqrt"), ("cube root(?: of)?", "cbrt"), ("divided by|over", "/"),
     ("multiplied by|times", "*"), ("plus", "+"), ("minus|take away", "-"), ("per ?cent", "%"), ("squared", "^2"), ("cubed", "^3"),
     ("factorial", "!"), ("into", "to"),
-];
-const NUMBER_WORDS: [&str; 12] = [
-    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
-    "twelve",
 ];
 const SUM_WORDS: &str = "calculate calc compute evaluate work solve figure equal equals answer result make makes come comes when \
     math maths sum value total question help";
@@ -28,7 +24,7 @@ const SUM_WORDS: &str = "calculate calc compute evaluate work solve figure equal
 /// the sum. `a` and `b` are the plain numbers in the order given, and `L` and `S` the larger and the smaller.
 #[rustfmt::skip]
 const STORIES: &[(&str, &str, &str)] = &[
-    ("nnp", "split|share|divide|each|between|among|ways|per person", "L * (100 + P) / 100 / S"),
+    ("nnp", "(?:split|share|divide|each|between|among|ways|per person).*(?:tip|service|gratuity|vat|tax)|(?:tip|service|gratuity|vat|tax).*(?:split|share|divide|each|between|among|ways|per person)", "L * (100 + P) / 100 / S"),
     ("np", r"(?:how much|what) (?:\w+ ){0,3}sav\w+|what(?:'?s| is) the discount", "P% of a"),
     ("np", "off|discount(?:ed)?|reduced?|decreased?|less|minus|cut|sale|(?:down|knock|drop)\\w*", "a - P%"),
     ("np", "add(?:ing|ed)?|plus|increased?|raise|rise|up|including|with|total|on top|mark ?up", "a + P%"),
@@ -54,20 +50,27 @@ const STORIES: &[(&str, &str, &str)] = &[
     ("n", "square of|^square", "a^2"),
 ];
 
+/// Negative numbers, ranges, repeats, and percentages that are worked backwards. No story above has room for these.
+const BEYOND_A_STORY: &str = r"(?:^|[\s(])(?:-|minus |negative )[$€£]?\d[\d.,]*(?:$|[^\d.,%])|\b(?:sum|total|average|mean|product) (?:\w+ ){0,3}\d+ to \d|%.*\b(?:twice|original\w*|before|(?:over|for|after) \d+ (?:years?|months?))\b|\b(?:original\w*|before|after)\b.*%|\binclud\w+ .*%.*\b(?:what|how much)\b";
+
 pub(super) fn read(request: &Request) -> Option<Call> {
     // After a lone number the mark is a factorial.
     let is_factorial = regex(r"^\D*\d+![\s?]*$").is_match(request.whole);
-    let text = with_digits(&format!("{}{}", request.trimmed, if is_factorial { "!" } else { "" }));
+    let text = format!("{}{}", request.trimmed, if is_factorial { "!" } else { "" });
+    let digits = numbers::in_digits(&text);
+    let text = digits.clone().unwrap_or(text);
     let explicit = || {
         Some(with_signs(
             regex(r"^(?:calculate|calc|compute|evaluate)\W+(.+)").captures(&text)?.get(1)?.as_str(),
         ))
     };
-    let expression = units::conversion(&text)
-        .or_else(|| written(&text))
-        .or_else(|| listed(&text))
-        .or_else(|| story(&text))
-        .or_else(explicit)?;
+    let in_words = |text: &str| {
+        let is_plain = !regex(BEYOND_A_STORY).is_match(text);
+        units::conversion(text)
+            .or_else(|| written(text))
+            .or_else(|| is_plain.then(|| listed(text).or_else(|| story(text)))?)
+    };
+    let expression = digits.as_deref().and_then(in_words).or_else(explicit)?;
     Some(("calculator", json!({ "expression": expression })))
 }
 
@@ -79,18 +82,6 @@ pub(super) fn with_signs(spoken: &str) -> String {
         .replace_all(&signs, "$1*$2")
         .replace(" %", "%")
         .replace(" !", "!")
-}
-
-fn with_digits(text: &str) -> String {
-    let digits = |word: &Captures| {
-        let position = NUMBER_WORDS.iter().position(|number| number.eq_ignore_ascii_case(&word[1]));
-        position
-            .filter(|_| word.get(2).is_none())
-            .map_or_else(|| word[0].to_owned(), |position| (position + 1).to_string())
-    };
-    regex(&format!(r"\b({})\b([ -](?:thirds?|quarters?|fifths?))?", NUMBER_WORDS.join("|")))
-        .replace_all(text, digits)
-        .into_owned()
 }
 
 /// A sum in signs, or in words that stand for signs, with nothing around it but the asking.
@@ -114,7 +105,7 @@ fn listed(text: &str) -> Option<String> {
         r"[$€£]?(?:{NUMBER})(?:(?:,\s*|,?\s+(?:and|to|with|plus)\s+|\s+)[$€£]?(?:{NUMBER}))+"
     );
     let found = regex(&list).find(text)?;
-    let (numbers, around) = (numbers(found.as_str()), text.replace(found.as_str(), ""));
+    let (numbers, around) = (numbers::all_in(found.as_str()), text.replace(found.as_str(), ""));
     let sum = numbers.join(" + ");
     match () {
         () if around.contains(|c: char| c.is_ascii_digit() || c == '%') => None,
@@ -131,7 +122,7 @@ fn story(text: &str) -> Option<String> {
     let percentage = regex(&format!("({NUMBER})%"));
     let percentages =
         Vec::from_iter(percentage.captures_iter(&text).map(|found| found[1].to_owned()));
-    let plain = numbers(&percentage.replace_all(&text, ""));
+    let plain = numbers::all_in(&percentage.replace_all(&text, ""));
     let shape = "n".repeat(plain.len()) + &"p".repeat(percentages.len());
     let fits = |words: &str| regex(&format!(r"(?:^|\W)(?:{words})(?:$|\W)")).is_match(&text);
     let (_, _, sum) = STORIES.iter().find(|(wanted, words, _)| *wanted == shape && fits(words))?;
@@ -154,8 +145,4 @@ fn story(text: &str) -> Option<String> {
         number.cloned().unwrap_or_default()
     };
     Some(regex(r"\b[abLSP]\b").replace_all(sum, value).into_owned())
-}
-
-fn numbers(text: &str) -> Vec<String> {
-    regex(NUMBER).find_iter(text).map(|number| number.as_str().replace(',', "")).collect()
 }

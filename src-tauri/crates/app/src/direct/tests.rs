@@ -392,3 +392,89 @@ fn fuzzed_requests_mean_a_built_in_tool_or_nothing() {
         }
     });
 }
+
+#[test]
+fn no_file_is_changed_on_words_that_only_describe_a_change() {
+    for request in [
+        "update the contents of shopping.txt with eggs",
+        "update the text in notes.md to include the meeting time",
+        "rewrite notes.md to be more formal",
+        "rewrite notes.md with better grammar",
+        "change everything in notes.md to French",
+        "reset todo.txt to how it was yesterday",
+        "replace shopping.txt with the backup",
+        "edit notes.md so it only contains the lines about Bob",
+        "delete todo.txt. I mean the first line only",
+        "can I delete old.txt?",
+        "add up the numbers in shopping.txt",
+        "shopping.txt needs sorting",
+        "update shopping.txt with milk removed",
+        "add eggs to shopping.txt and call Bob to todo.txt",
+    ] {
+        assert_eq!(understand(request), None, "{request}");
+    }
+    let arguments = json!({ "path": ".", "filename": "a.txt", "content": "the end" });
+    all_mean(
+        "edit_file",
+        arguments,
+        &["change the text in a.txt to \"the end\"", "overwrite a.txt with: the end"],
+    );
+}
+
+#[test]
+fn what_is_private_goes_to_no_search_unasked() {
+    for request in [
+        "my password is hunter2, is that strong?",
+        "remember that my PIN is 4821, ok?",
+        "I know Sarah is pregnant, don't tell anyone",
+        "can you text Maria that I'm late?",
+        "should I tell my boss about the diagnosis",
+        "what did I write about the divorce",
+        "search my email for the invoice",
+        "email john@acme.com that I quit",
+    ] {
+        assert_eq!(understand(request), None, "{request}");
+    }
+    assert_eq!(understand("how do I reset my router").unwrap().0, "web_search");
+}
+
+#[test]
+fn a_sum_takes_in_every_number_or_is_not_made() {
+    let sum = |request| understand(request).filter(|(tool, _)| *tool == "calculator");
+    for (request, expression) in [
+        ("what is 15% of 2 million", "15% of 2000000"),
+        ("split 1.2k between 4", "1200 / 4"),
+        ("convert twenty five miles to km", "25 miles to km"),
+    ] {
+        assert_eq!(sum(request).unwrap().1["expression"], expression);
+    }
+    for request in [
+        "split 84 between 4 after 10% discount",
+        "average of -5, 3 and 8",
+        "what's half of -8",
+        "sum of 1 to 100",
+        "add 1,5 and 2,5",
+        "double 12 and add a dozen",
+        "what's 20% off 50 twice",
+        "convert 5 miles to km and add 3",
+        "how many seconds in 2 hours 30 minutes 15 seconds",
+        "120 including 20% vat, how much is the vat",
+        "price was 80 after 20% off, what was the original",
+    ] {
+        assert_eq!(sum(request), None, "{request}");
+    }
+}
+
+#[test]
+fn the_weather_is_for_the_town_and_day_that_were_named_or_for_none() {
+    let weather = |request: &str| understand(request).filter(|(tool, _)| *tool == "get_weather");
+    for city in ["portland me", "nice", "hot springs"] {
+        assert_eq!(weather(&format!("weather in {city}")).unwrap().1["city"], city);
+    }
+    assert_eq!(weather("I'm in Leeds, what's the weather in York").unwrap().1["city"], "York");
+    for request in
+        ["weather in Rome in two weeks", "weather in Oslo last week", "weather in Paris and London"]
+    {
+        assert_eq!(weather(request), None, "{request}");
+    }
+}

@@ -21,7 +21,7 @@ const DAYS: &str = r"day\safter\stomorrow|today|tonight|tonite|tomorrow|tmrw|yes
 /// These ask how weather comes about, or for a text.
 const OTHER_SUBJECTS: &str = r"^(?:why|who|write|explain|how (?:do|does|to)|what (?:causes|makes)|where|buy|find (?:me )?an?)\b|\b(?:average|usually|typical|climate|ever|record)\b";
 /// A date in words that we don't know would be looked up as part of the town's name, or passed over.
-const UNREAD_DATE: &str = r"\b(?:on|next|this|in)\s(?:the\s|\w+\s)?\d{1,2}(?:st|nd|rd|th)?(?:$|\s(?:of|days)\b)|\b(?:next|this) (?:month|year)\b|\b(?:in|on) (?:january|february|march|april|may|june|july|august|september|october|november|december)\b";
+const UNREAD_DATE: &str = r"\b(?:on|next|this|in)\s(?:the\s|\w+\s)?\d{1,2}(?:st|nd|rd|th)?(?:$|\s(?:of|days)\b)|\b(?:next|this|last) (?:month|year)\b|\blast (?:week|night)\b|\bin \w+ (?:days|weeks?|months?)\b|\b(?:on|at|for|over) (?:christmas|easter|new year)|\b(?:in|on) (?:january|february|march|april|may|june|july|august|september|october|november|december)\b";
 
 pub(super) fn read(request: &Request) -> Option<Call> {
     let text = request.trimmed;
@@ -34,7 +34,16 @@ pub(super) fn read(request: &Request) -> Option<Call> {
     }
     let (day, rest) = without_day(text);
     let rest = regex(r"\b\d+[-\s]days?\b|'s\b").replace_all(&rest, "");
+    // Where the user is doesn't matter if they ask about somewhere else.
+    let rest = regex(r"^(?:i'?m|i am|we'?re|i live) in [^,]+,(.*\bin\b)").replace(&rest, "$1");
     let mut words = Words::new(&rest, &format!("{GRAMMAR} {WEATHER_WORDS}"));
+    // All that follows is a name, even "nice", "hot springs" or "portland me".
+    let plain = regex(
+        r"\b(?:weather|forecast)(?: like)? (?:in|for) ((?:nice|hot|cold|clear|high|sun|dry)\b[\w ]{0,12}|[\w ]{3,20} (?:me|in|or))$",
+    );
+    if let Some(found) = plain.captures(rest.trim()) {
+        return Some(call(Some(&found[1]), day));
+    }
     let is_trip = has(
         &rest,
         r"(?:off|going|head(?:ing|ed)|driving|flying|travell?ing|trip|get) (?:\w+ )?to [^a-z]|(?:off|head(?:ing|ed)|driving|flying|travell?ing|trip) to",
@@ -44,6 +53,13 @@ pub(super) fn read(request: &Request) -> Option<Call> {
     } else {
         "in visiting at near around over for"
     });
+    // One call can't answer for two towns.
+    if city.is_some_and(|city| {
+        regex(r"^ (?:and|or) (?-i:[A-Z][a-z])")
+            .is_match(rest.split_once(city).unwrap_or_default().1)
+    }) {
+        return None;
+    }
     // "Seattle weather", "forecast Oslo", "is Oslo cold"
     if let (None, [name]) = (city, &words.unknown_runs()[..]) {
         let beside = r"^(?:weather|forecast|temp|temperature)(?: forecast)?\W+_$|_\W+(?:weather|forecast|temp|temperature)|^(?:is|will|how (?:\w+ )?(?:is|will)) _";

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::App;
+use super::History;
 
 const DAILY: &str = "daily";
 const SET_ASIDE: &str = "set_aside";
@@ -35,10 +35,14 @@ pub struct Backup {
     pub bytes: u64,
 }
 
-impl App {
+impl History {
     /// It works while the history is damaged.
     pub async fn list_backups(&self) -> Result<Backups> {
-        Ok(Backups { folder: self.backup_folder(), backups: self.backup_files() })
+        let history = self.clone();
+        blocking(move || {
+            Ok(Backups { folder: history.backup_folder(), backups: history.backup_files() })
+        })
+        .await
     }
 
     /// The newest backup that passes a check.
@@ -52,7 +56,7 @@ impl App {
     }
 
     pub async fn back_up(&self) -> Result<PathBuf> {
-        self.back_up_into(self.use_backup_folder()?).await
+        self.back_up_into(self.use_backup_folder().await?).await
     }
 
     pub async fn back_up_into(&self, folder: PathBuf) -> Result<PathBuf> {
@@ -61,7 +65,7 @@ impl App {
 
     /// Makes today's snapshot unless there is one, and then drops those past the latest seven. A window calls this by itself.
     pub async fn back_up_daily(&self) -> Result<()> {
-        let folder = self.use_backup_folder()?;
+        let folder = self.use_backup_folder().await?;
         self.with_store(move |store| {
             let daily = || backups_in(&folder).into_iter().filter(|backup| backup.reason == DAILY);
             let is_empty =
@@ -87,10 +91,12 @@ impl App {
 
     /// Lets the user pick the folder in a native dialog.
     pub async fn choose_backup_folder(&self) -> Result<()> {
-        match self.0.host.pick_folder().await {
+        match self.config.host().pick_folder().await {
             Some(folder) => {
-                self.use_backup_folder()?;
-                self.set_setting(&["backup_folder"], Some(folder.display().to_string()))
+                self.use_backup_folder().await?;
+                self.config
+                    .set_setting(&["backup_folder"], Some(folder.display().to_string()))
+                    .await
             }
             None => Ok(()),
         }
@@ -98,8 +104,8 @@ impl App {
 
     /// The backups in every folder that has been used for them, and the histories that were set aside. The newest first.
     pub(crate) fn backup_files(&self) -> Vec<Backup> {
-        let mut folders = self.state().backup_folders;
-        folders.extend([self.backup_folder(), self.0.paths.data.join("backups")]);
+        let mut folders = self.config.state().backup_folders;
+        folders.extend([self.backup_folder(), self.config.paths().data.join("backups")]);
         let mut backups: Vec<Backup> =
             folders.iter().flat_map(|folder| backups_in(folder)).collect();
         backups.extend(self.database().iter().flat_map(|database| set_aside_from(database)));
@@ -108,20 +114,24 @@ impl App {
     }
 
     /// Whether the backups are of the history at this path, so that a new one there would hide a loss.
-    pub(crate) fn has_backups_of(&self, database: &Path) -> bool {
-        let known = self.state().backed_up;
-        let is_usual = known.is_empty() && *database == self.0.paths.data.join("history.db");
+    pub(super) fn has_backups_of(&self, database: &Path) -> bool {
+        let known = self.config.state().backed_up;
+        let is_usual = known.is_empty() && *database == self.config.paths().data.join("history.db");
         (is_usual || known.contains(database))
             && self.backup_files().iter().any(|backup| backup.reason != SET_ASIDE)
     }
 
     /// The folder for a new backup. It stays listed after another is chosen.
-    fn use_backup_folder(&self) -> Result<PathBuf> {
+    async fn use_backup_folder(&self) -> Result<PathBuf> {
         let (folder, database) = (self.backup_folder(), self.database()?);
-        let noted = self.edit_state(|state| {
-            state.backup_folders.insert(folder.clone());
-            state.backed_up.insert(database.clone());
-        });
+        let own = folder.clone();
+        let noted = self
+            .config
+            .edit_state(move |state| {
+                state.backup_folders.insert(own.clone());
+                state.backed_up.insert(database.clone());
+            })
+            .await;
         // A home that is read-only or full is all the more in need of a backup.
         if let Err(problem) = noted {
             tracing::warn!(%problem, "could not note where the backups are");
@@ -130,12 +140,13 @@ impl App {
     }
 
     /// With damaged settings it is the usual one.
-    pub(crate) fn backup_folder(&self) -> PathBuf {
+    pub(super) fn backup_folder(&self) -> PathBuf {
         let chosen = self
+            .config
             .settings()
             .ok()
             .and_then(|settings| Paths::absolute(Path::new(&settings.backup_folder?)).ok());
-        chosen.unwrap_or_else(|| self.0.paths.data.join("backups"))
+        chosen.unwrap_or_else(|| self.config.paths().data.join("backups"))
     }
 }
 

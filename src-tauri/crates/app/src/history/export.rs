@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use errand_agent::{Content, Message, Part, Role, ScriptEvent};
 use errand_platform::pattern;
 use errand_problem::{Problem, Result};
-use errand_store::Store;
+use errand_store::{Store, Tree};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 use serde_json::json;
 use ts_rs::TS;
 
-use crate::App;
+use super::History;
 
 pub(super) const FORMAT: &str = "errand-history";
 pub(super) const VERSION: u64 = 1;
+const UNKNOWN_PART: &str = "An unknown part, from a newer Errand. The JSON export has it.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -27,7 +28,7 @@ pub enum ExportFormat {
     Html,
 }
 
-impl App {
+impl History {
     /// Writes one chat, or all outside the trash.
     pub async fn export_history(
         &self,
@@ -59,8 +60,8 @@ impl App {
             ExportFormat::Html => "html",
         };
         let Some(path) = self
-            .0
-            .host
+            .config
+            .host()
             .pick_destination(&format!(
                 "{}.{extension}",
                 if name.is_empty() { "Chat" } else { &name }
@@ -114,7 +115,7 @@ fn write(
     for (position, chat) in chats.iter().enumerate() {
         put(if position == 0 { "" } else { between })?;
         put(&match format {
-            ExportFormat::Json => json!(store.tree(&chat.id)?).to_string(),
+            ExportFormat::Json => to_json(&store.tree(&chat.id)?),
             ExportFormat::Markdown => {
                 blocks(&chat.title, &store.messages(&chat.id)?, false).join("\n\n") + "\n"
             }
@@ -127,6 +128,18 @@ fn write(
     }
     put(closing)?;
     output.flush().map_err(failure)
+}
+
+/// A part that this version doesn't know goes out as it came in.
+fn to_json(tree: &Tree) -> String {
+    let mut json = json!(tree);
+    let messages = json["messages"].as_array_mut().into_iter().flatten();
+    for part in messages.filter_map(|message| message["parts"].as_array_mut()).flatten() {
+        if part["type"] == "unknown" {
+            *part = part["data"].take();
+        }
+    }
+    json.to_string()
 }
 
 /// The model's text is Markdown already. All else is made to stay text.
@@ -176,6 +189,7 @@ fn blocks(title: &str, messages: &[Message], embeds_images: bool) -> Vec<String>
                 Part::Error(problem) => {
                     blocks.push(format!("*Error: {}*", literal(&problem.message)))
                 }
+                Part::Unknown { .. } => blocks.push(format!("*{UNKNOWN_PART}*")),
                 _ => {}
             }
         }

@@ -21,10 +21,10 @@ use sha2::{Digest, Sha256};
 use ts_rs::TS;
 use url::Url;
 
-use crate::chats::{MAX_TITLE_CHARS, first_title, one_line};
-use crate::events::Events;
-use crate::history::export::fenced;
-use crate::{App, Event};
+use super::History;
+use super::export::fenced;
+use crate::events::{Event, Events};
+use crate::user_text::{MAX_TITLE_CHARS, first_title, one_line};
 use left_out::LeftOut;
 pub(super) use streamlit::is_streamlit;
 
@@ -57,7 +57,7 @@ pub struct Skipped {
     pub why: String,
 }
 
-impl App {
+impl History {
     /// `path` is a file or a folder. `Importing` events tell how far it has got. If the file breaks off, the chats before the break stay.
     pub async fn import_history(&self, path: PathBuf) -> Result<ImportReport> {
         self.import(move |importer| files::read(importer, &path)).await
@@ -66,26 +66,26 @@ impl App {
     /// The same, for the file that `DATABASE_URL` names if `offered`, and otherwise for one that the user picks. None if they cancel.
     pub async fn import_chats(&self, offered: bool) -> Result<Option<ImportReport>> {
         let Some(path) =
-            (if offered { self.history_to_import() } else { self.0.host.pick_file().await })
+            (if offered { self.history_to_import() } else { self.config.host().pick_file().await })
         else {
             return Ok(None);
         };
         let report = self.import_history(path).await?;
-        self.edit_state(|state| state.has_imported_offer |= offered)?;
-        self.0.events.emit(Event::SettingsChanged);
+        self.config.edit_state(move |state| state.has_imported_offer |= offered).await?;
+        self.config.events().emit(Event::SettingsChanged);
         Ok(Some(report))
     }
 
     /// The same, for an unzipped export that the user picks.
     pub(crate) async fn import_folder(&self) -> Result<Option<ImportReport>> {
-        let Some(folder) = self.0.host.pick_folder().await else { return Ok(None) };
+        let Some(folder) = self.config.host().pick_folder().await else { return Ok(None) };
         self.import_history(folder).await.map(Some)
     }
 
     /// Brings in the sample chat, or back from the trash, and returns its id.
     pub async fn start_tour(&self) -> Result<String> {
         self.import(|importer| json::read(importer, TOUR.as_bytes(), TOUR.len() as u64)).await?;
-        self.file_chat(TOUR_CHAT.to_owned(), Default::default())
+        self.set_filing(TOUR_CHAT.to_owned(), Default::default())
             .await
             .map(|()| TOUR_CHAT.to_owned())
     }
@@ -94,7 +94,7 @@ impl App {
         &self,
         read: impl FnOnce(&mut Importer) -> Result<()> + Send + 'static,
     ) -> Result<ImportReport> {
-        let events = self.0.events.clone();
+        let events = self.config.events().clone();
         let import = move |store: &Store| {
             let mut importer = Importer {
                 store,
@@ -117,7 +117,7 @@ impl App {
             }
         };
         let report = self.with_store(import).await;
-        self.0.events.emit(Event::ChatsChanged);
+        self.config.events().emit(Event::ChatsChanged);
         report
     }
 }
@@ -201,6 +201,10 @@ impl Importer<'_> {
             });
         }
     }
+}
+
+fn no_chats() -> Problem {
+    Problem::invalid("The file holds no chats.", "Export it again.")
 }
 
 fn unknown() -> Problem {

@@ -1,19 +1,21 @@
 //! Going back to a backup.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use errand_platform::blocking;
 use errand_problem::{Code, Problem, Result};
-use errand_store::{Restored, ScriptFate, Store};
+use errand_store::{Restored, ScriptFate, ScriptFile, Store};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{App, Event};
+use super::History;
+use crate::events::Event;
 
 /// For whatever is reading the history to finish.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(10);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
@@ -24,23 +26,15 @@ pub struct RestoreReport {
     pub scripts: Vec<String>,
 }
 
-impl App {
-    /// Like [`restore_history`](Self::restore_history), but returns only where the history as it was has gone.
-    pub async fn restore_backup(&self, backup: Option<PathBuf>) -> Result<Option<PathBuf>> {
-        self.restore_history(backup).await.map(|report| report.aside)
-    }
-
-    /// Puts a backup in the history's place, or with none starts afresh, after a native confirmation.
-    /// The history as it was is set aside. Scripts stay as they are.
-    pub async fn restore_history(&self, backup: Option<PathBuf>) -> Result<RestoreReport> {
-        let instead = backup
-            .as_ref()
-            .map_or_else(|| "an empty one".to_owned(), |backup| format!("{backup:?}"));
-        let text = format!("Your history will be set aside, and replaced by {instead}.");
-        self.confirm("replace the history?", text, "Replace").await?;
-        self.stop_all().await;
-        let (path, files) = (self.database()?, self.script_files_for_restore()?);
-        let mut open = self.0.store.lock().await;
+impl History {
+    /// Puts a backup in the history's place, or with none starts afresh. No turn may be running.
+    pub(crate) async fn replace(
+        &self,
+        backup: Option<PathBuf>,
+        files: BTreeMap<String, ScriptFile>,
+    ) -> Result<RestoreReport> {
+        let path = self.database()?;
+        let mut open = self.store.lock().await;
         let alone = async {
             while open.as_ref().is_some_and(|store| Arc::strong_count(store) > 1) {
                 tokio::time::sleep(Duration::from_millis(10)).await;
@@ -50,8 +44,7 @@ impl App {
             let fix = "Wait for the import or the script to end, and try again.";
             Problem::new(Code::Busy, "The history is in use.", fix)
         };
-        tokio::time::timeout(CLOSE_PATIENCE, alone).await.map_err(busy)?;
-        self.0.queue.hold_all();
+        tokio::time::timeout(CLOSE_TIMEOUT, alone).await.map_err(busy)?;
         let closing = open.take();
         let restored = blocking(move || {
             drop(closing);
@@ -64,7 +57,7 @@ impl App {
             Event::ScriptsChanged,
             Event::SettingsChanged,
         ] {
-            self.0.events.emit(event);
+            self.config.events().emit(event);
         }
         Ok(RestoreReport { aside, scripts: scripts.into_iter().map(describe).collect() })
     }

@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use errand_agent::Model;
-use errand_llm::{Choice, KeyCheck, Lessons, ModelSettings, Notebook, OpenAiModel};
+use errand_llm::{Choice, KeyCheck, KnownQuirks, Lessons, ModelSettings, ProviderModel};
 use errand_problem::{Problem, Result};
-use jiff::Timestamp;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
 use ts_rs::TS;
 
-use crate::{App, Event, ProviderView};
-
-/// Servers are restarted with other flags, so a lesson is put to the test again after this long.
-const LESSON_SECONDS: i64 = 7 * 24 * 60 * 60;
+use super::{ProviderView, Providers};
+use crate::config::{Config, Learnt};
+use crate::events::Event;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[non_exhaustive]
@@ -35,28 +33,17 @@ pub(crate) struct ModelLessons {
     lessons: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Learnt {
-    /// Seconds since 1970.
-    at: i64,
-    lessons: Lessons,
-}
-
-impl Learnt {
-    fn is_fresh(&self) -> bool {
-        (Timestamp::now().as_second() - self.at).abs() < LESSON_SECONDS
-    }
-}
-
-impl App {
-    /// Makes this the provider and model for new messages, in any chat.
-    pub async fn choose_model(&self, provider: String, model: Option<String>) -> Result<()> {
+impl Providers {
+    /// Makes this the provider and model for new chats.
+    pub async fn set_default_model(&self, provider: String, model: Option<String>) -> Result<()> {
         let id = self.provider(&provider)?.id;
-        self.set_setting(
-            &["providers", &id, "model"],
-            model.as_deref().map(str::trim).filter(|model| !model.is_empty()),
-        )?;
-        self.set_setting(&["provider"], Some(id))
+        self.config
+            .set_setting(
+                &["providers", &id, "model"],
+                model.as_deref().map(str::trim).filter(|model| !model.is_empty()),
+            )
+            .await?;
+        self.config.set_setting(&["provider"], Some(id)).await
     }
 
     /// None restores the preset's own list.
@@ -73,12 +60,12 @@ impl App {
                 .filter(|model| !model.is_empty())
                 .collect::<toml_edit::Array>()
         };
-        self.set_setting(&["providers", &view.id, "preferred"], models.map(list))
+        self.config.set_setting(&["providers", &view.id, "preferred"], models.map(list)).await
     }
 
     /// The provider's chat models, from its live list.
     pub async fn list_models(&self, provider: String) -> Result<Vec<String>> {
-        self.endpoint(&self.provider(&provider)?).await?.0.models().await
+        self.model(&self.provider(&provider)?).await?.models().await
     }
 
     /// Tries the provider's key with a tiny chat.
@@ -93,8 +80,8 @@ impl App {
             .check_key()
             .await;
         if let KeyCheck::Good { model } = &check {
-            self.note_working_model(&view, model);
-            self.0.events.emit(Event::SettingsChanged);
+            self.note_working_model(&view, model).await;
+            self.config.events().emit(Event::SettingsChanged);
         }
         Ok(check)
     }
@@ -114,10 +101,10 @@ impl App {
         let limits =
             client.limits().await.ok_or_else(|| Problem::internal("a model has no limits"))?;
         Ok(ModelView {
-            settings: client.notebook.settings(&model),
+            settings: client.quirks.settings(&model),
             context_size: limits.context,
             output_limit: limits.output,
-            lessons: client.notebook.lessons(&model).describe(),
+            lessons: client.quirks.lessons(&model).describe(),
         })
     }
 
@@ -138,15 +125,17 @@ impl App {
         };
         let value = settings.serialize(ValueSerializer::new()).map_err(unwritable)?;
         self.forget_lessons(view.id.clone(), model.clone()).await?;
-        self.set_setting(
-            &["providers", &view.id, "models", &model],
-            (settings != ModelSettings::default()).then_some(value),
-        )
+        self.config
+            .set_table(
+                &["providers", &view.id, "models", &model],
+                (settings != ModelSettings::default()).then_some(value),
+            )
+            .await
     }
 
     pub(crate) async fn list_lessons(&self, provider: String) -> Result<Vec<ModelLessons>> {
         let prefix = lesson_key(&self.provider(&provider)?.base_url, "");
-        let fresh = self.state().lessons.into_iter().filter(|(_, learnt)| learnt.is_fresh());
+        let fresh = self.config.state().lessons.into_iter().filter(|(_, learnt)| learnt.is_fresh());
         let view = |(key, learnt): (String, Learnt)| {
             Some(ModelLessons {
                 model: key.strip_prefix(&prefix)?.to_owned(),
@@ -158,10 +147,10 @@ impl App {
 
     pub(crate) async fn forget_lessons(&self, provider: String, model: String) -> Result<()> {
         let key = lesson_key(&self.provider(&provider)?.base_url, &model);
-        self.edit_state(|state| drop(state.lessons.remove(&key)))
+        self.config.edit_state(move |state| drop(state.lessons.remove(&key))).await
     }
 
-    pub(crate) async fn model(&self, provider: &ProviderView) -> Result<OpenAiModel> {
+    pub(crate) async fn model(&self, provider: &ProviderView) -> Result<ProviderModel> {
         self.connect(
             provider,
             provider
@@ -172,27 +161,31 @@ impl App {
         .await
     }
 
-    pub(crate) fn note_working_model(&self, provider: &ProviderView, model: &str) {
+    pub(crate) async fn note_working_model(&self, provider: &ProviderView, model: &str) {
+        let (key, model) = (provider.fallback_key(), model.to_owned());
         if provider.model.is_none()
-            && let Err(problem) = self.edit_state(|state| {
-                drop(state.working_models.insert(provider.walk_key(), model.to_owned()))
-            })
+            && let Err(problem) = self
+                .config
+                .edit_state(move |state| {
+                    drop(state.working_models.insert(key.clone(), model.clone()))
+                })
+                .await
         {
             tracing::warn!(%problem, "could not remember the model that works");
         }
     }
 
-    async fn connect(&self, provider: &ProviderView, choice: Choice) -> Result<OpenAiModel> {
-        let mut settings = self.settings()?;
+    async fn connect(&self, provider: &ProviderView, choice: Choice) -> Result<ProviderModel> {
+        let mut settings = self.config.settings()?;
         let (endpoint, dialect) = self.endpoint(provider).await?;
         let models = settings.providers.remove(&provider.id).unwrap_or_default().models;
-        let mut model = OpenAiModel::new(endpoint, choice);
-        (model.dialect, model.patience) = (dialect, settings.retry.patience()?);
-        model.notebook = Arc::new(Notes {
-            app: self.clone(),
+        let mut model = ProviderModel::new(endpoint, choice);
+        (model.dialect, model.retry_policy) = (dialect, settings.retry.policy()?);
+        model.quirks = Arc::new(StoredQuirks {
+            config: self.config.clone(),
             base: provider.base_url.clone(),
             settings: models,
-            lessons: Mutex::new(self.state().lessons),
+            lessons: Mutex::new(self.config.state().lessons),
         });
         Ok(model)
     }
@@ -206,15 +199,15 @@ fn lesson_key(base: &str, model: &str) -> String {
     format!("{base} {model}")
 }
 
-struct Notes {
-    app: App,
+struct StoredQuirks {
+    config: Config,
     base: String,
     /// By model, in lower case.
     settings: BTreeMap<String, ModelSettings>,
     lessons: Mutex<BTreeMap<String, Learnt>>,
 }
 
-impl Notebook for Notes {
+impl KnownQuirks for StoredQuirks {
     fn settings(&self, model: &str) -> ModelSettings {
         self.settings.get(&model.to_lowercase()).cloned().unwrap_or_default()
     }
@@ -229,10 +222,10 @@ impl Notebook for Notes {
     }
 
     fn learn(&self, model: &str, lessons: Lessons) {
-        let (key, learnt) =
-            (lesson_key(&self.base, model), Learnt { at: Timestamp::now().as_second(), lessons });
-        if let Err(problem) =
-            self.app.edit_state(|state| drop(state.lessons.insert(key.clone(), learnt.clone())))
+        let (key, learnt) = (lesson_key(&self.base, model), Learnt::now(lessons));
+        if let Err(problem) = self
+            .config
+            .edit_state_blocking(|state| drop(state.lessons.insert(key.clone(), learnt.clone())))
         {
             tracing::warn!(%problem, "could not remember what a model refuses");
         }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{Dialect, KeyCheck};
 
-fn first_of(server: &ScriptedModel, preferred: &[&str]) -> OpenAiModel {
+fn first_of(server: &ScriptedModel, preferred: &[&str]) -> ProviderModel {
     client(server, Choice::FirstOf(preferred.iter().map(|model| (*model).to_owned()).collect()))
 }
 
@@ -44,7 +44,7 @@ async fn a_key_is_good_bad_or_could_not_be_told() {
     assert!(server.requests().iter().all(|request| request["max_tokens"] == 16));
 
     server.answer_with(|_| Some(Reply::text("").after_release("")));
-    model.patience.silence = Duration::from_millis(200);
+    model.retry_policy.silence = Duration::from_millis(200);
     assert!(matches!(model.check_key().await, KeyCheck::Unknown { .. }));
 
     model = first_of(&server, &["retired"]);

@@ -58,7 +58,7 @@ async fn a_silent_stream_is_retried() {
     let server =
         ScriptedModel::start([Reply::text("Wait").after_release(""), Reply::text("Here.")]);
     let mut model = chosen(&server);
-    model.patience.silence = Duration::from_secs(1);
+    model.retry_policy.silence = Duration::from_secs(1);
     assert_eq!(answer(model, vec![Message::user("Hi")]).await.text(), "Here.");
 }
 

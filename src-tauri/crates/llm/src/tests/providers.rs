@@ -12,15 +12,15 @@ fn server_of(provider: Provider, script: impl IntoIterator<Item = Reply>) -> Scr
     server
 }
 
-fn lessons(model: &OpenAiModel) -> Vec<String> {
-    model.notebook.lessons(MODEL).describe()
+fn lessons(model: &ProviderModel) -> Vec<String> {
+    model.quirks.lessons(MODEL).describe()
 }
 
 fn last_request(server: &ScriptedModel) -> Value {
     server.requests().pop().unwrap()
 }
 
-async fn answer_with_tools(model: &Arc<OpenAiModel>, specs: Vec<ToolSpec>) -> Message {
+async fn answer_with_tools(model: &Arc<ProviderModel>, specs: Vec<ToolSpec>) -> Message {
     let mut tools = ToolRegistry::default();
     specs.into_iter().for_each(|spec| tools.register(Echo(spec)));
     let turn = Turn::new(vec![Message::user("Hi")], Arc::new(Unattended(Decision::Deny)));
@@ -156,7 +156,7 @@ async fn a_lesson_is_kept_only_if_it_was_what_made_the_retry_work() {
     let model = Arc::new(client(&vague, Choice::Only("deepseek-v4".into())));
     assert_eq!(answer(model.clone(), vec![Message::user("Hi")]).await.text(), "Done.");
     assert_eq!(
-        model.notebook.lessons("deepseek-v4").describe(),
+        model.quirks.lessons("deepseek-v4").describe(),
         ["It refuses the field stream_options."],
         "the first guess was wrong"
     );
@@ -233,4 +233,15 @@ async fn a_tools_picture_is_dropped_for_a_server_that_refuses_it_in_any_words() 
         answer(chosen(&server), vec![Message::user("Shoot"), shown, Message::user("Well?")]).await;
     assert!(matches!(&reply.parts[..], [Part::Notice { .. }, Part::Text { .. }]), "{reply:?}");
     assert_eq!(server.heard("tool"), ["[image/png, shown to the user]"]);
+}
+
+#[tokio::test]
+async fn an_empty_function_call_is_none_and_reasoning_in_details_alone_is_shown() {
+    let server = ScriptedModel::start([deltas([
+        json!({ "reasoning_details": [{ "type": "reasoning.text", "text": "Hm." }] }),
+        json!({ "content": "4", "function_call": { "name": "", "arguments": "" } }),
+    ])]);
+    let reply = reply_from(&server).await;
+    assert!(matches!(&reply.parts[0], Part::Reasoning(reasoning) if reasoning.text == "Hm."));
+    assert_eq!((reply.text(), reply.calls().count(), reply.status), ("4".into(), 0, Status::Done));
 }

@@ -3,7 +3,7 @@
 use errand_agent::{Attachment, Role};
 
 use super::*;
-use crate::{Dialect, Lessons, ModelSettings, Notebook};
+use crate::{Dialect, KnownQuirks, Lessons, ModelSettings};
 
 fn call(id: Value, arguments: &str) -> Value {
     json!({ "tool_calls": [{ "id": id, "function": { "name": "echo", "arguments": arguments } }] })
@@ -250,7 +250,7 @@ async fn an_image_that_is_refused_neither_jams_its_chat_nor_blinds_the_model() {
 
 struct Thinking(Option<bool>);
 
-impl Notebook for Thinking {
+impl KnownQuirks for Thinking {
     fn settings(&self, _model: &str) -> ModelSettings {
         ModelSettings { thinking: self.0, ..ModelSettings::default() }
     }
@@ -308,7 +308,7 @@ async fn thinking_is_switched_in_each_familys_own_way() {
         server.offer(&[name]);
         server.limit_context(100_000);
         let mut model = client(&server, Choice::Only(name.into()));
-        (model.dialect, model.notebook) = (dialect, Arc::new(Thinking(thinks)));
+        (model.dialect, model.quirks) = (dialect, Arc::new(Thinking(thinks)));
         answer(model, vec![Message::user("Hi")]).await;
         let mut sent = server.requests().remove(0);
         sent.as_object_mut().unwrap().retain(|field, _| {

@@ -42,8 +42,8 @@ impl McpClient {
         let is_harmless =
             |tool: &ToolSpec| tool.name == name && (tool.read_only || tool.idempotent);
         let may_repeat = || {
-            self.shared.config.repeat_calls
-                || self.shared.memory.lock().tools.iter().flatten().any(is_harmless)
+            self.server.config.repeat_calls
+                || self.server.memory.lock().tools.iter().flatten().any(is_harmless)
         };
         let build = |Round { answers, state }| {
             let mut request = request.clone();
@@ -52,7 +52,7 @@ impl McpClient {
         };
         let build = &build;
         let call = |session: Session| async move {
-            match session.converse(&self.shared, &self.caller, build).await? {
+            match session.converse(&self.server, &self.caller, build).await? {
                 ServerResult::CallToolResult(reply) => Ok(convert::result(reply)),
                 ServerResult::EmptyResult(_) => Ok(ToolResult::default()),
                 _ => Err(Fault::wrong_reply(self.name())),
@@ -63,7 +63,7 @@ impl McpClient {
             Err(fault) => fault,
         };
         let is_read_only = self
-            .shared
+            .server
             .memory
             .lock()
             .tools

@@ -65,12 +65,12 @@ impl McpClient {
             if peer.peer_info().is_none_or(|info| info.capabilities.resources.is_none()) {
                 return Ok(Vec::new());
             }
-            let fixed = list(&self.shared, "resources", |page| {
+            let fixed = list(&self.server, "resources", |page| {
                 peer.list_resources(page).map_ok(|page| (page.resources, page.next_cursor))
             })
             .await?
             .into_iter();
-            let templates = list(&self.shared, "resources", |page| {
+            let templates = list(&self.server, "resources", |page| {
                 peer.list_resource_templates(page)
                     .map_ok(|page| (page.resource_templates, page.next_cursor))
             })
@@ -106,7 +106,7 @@ impl McpClient {
             ClientRequest::ReadResourceRequest(ReadResourceRequest::new(request))
         };
         self.read_only(|session| async move {
-            match session.converse(&self.shared, &self.caller, build).await? {
+            match session.converse(&self.server, &self.caller, build).await? {
                 ServerResult::ReadResourceResult(reply) => {
                     Ok(reply.contents.into_iter().map(convert::resource).collect())
                 }
@@ -133,7 +133,7 @@ impl McpClient {
             if peer.peer_info().is_none_or(|info| info.capabilities.prompts.is_none()) {
                 return Ok(Vec::new());
             }
-            Ok(list(&self.shared, "prompts", |page| {
+            Ok(list(&self.server, "prompts", |page| {
                 peer.list_prompts(page).map_ok(|page| (page.prompts, page.next_cursor))
             })
             .await?
@@ -168,7 +168,7 @@ impl McpClient {
             )
         };
         self.read_only(|session| async move {
-            match session.converse(&self.shared, &self.caller, build).await? {
+            match session.converse(&self.server, &self.caller, build).await? {
                 ServerResult::GetPromptResult(reply) => {
                     Ok(reply.messages.into_iter().map(message).collect())
                 }

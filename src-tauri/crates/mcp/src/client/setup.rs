@@ -25,8 +25,8 @@ pub struct ResolvedCommand {
 impl McpClient {
     /// None for a remote server. It fails as starting would, and starts nothing.
     pub async fn resolved_command(&self) -> Result<Option<ResolvedCommand>> {
-        let mut transport = resolve(&self.shared.config, &self.shared.services).await?;
-        transport.map_secrets_except(&self.shared.config.not_secret, |_, _| {
+        let mut transport = resolve(&self.server.config, &self.server.services).await?;
+        transport.map_secrets_except(&self.server.config.not_secret, |_, _| {
             crate::config::HIDDEN.to_owned()
         });
         let Transport::Stdio { command, args, env, cwd } = transport else { return Ok(None) };
@@ -42,7 +42,7 @@ impl McpClient {
     }
 
     pub fn is_signed_in(&self) -> bool {
-        self.shared.memory.lock().is_signed_in
+        self.server.memory.lock().is_signed_in
     }
 
     /// Signs in through the browser, and connects. Returns why that won't outlast this program, if it won't.
@@ -55,16 +55,16 @@ impl McpClient {
 
     /// Forgets the tokens, and ends the connection that was made with them.
     pub async fn sign_out(&self) -> Result<()> {
-        let Some(authorizer) = &self.shared.authorizer else { return Ok(()) };
+        let Some(authorizer) = &self.server.authorizer else { return Ok(()) };
         authorizer.sign_out().await?;
         self.note_signed_in(false).await;
         Ok(())
     }
 
     pub(super) async fn authorize(&self) -> Result<Option<Problem>> {
-        let transport = resolve(&self.shared.config, &self.shared.services).await?;
+        let transport = resolve(&self.server.config, &self.server.services).await?;
         let (Transport::Remote { url, headers, oauth, .. }, Some(authorizer)) =
-            (transport, &self.shared.authorizer)
+            (transport, &self.server.authorizer)
         else {
             return Err(Problem::invalid(
                 format!("The server `{}` is a command, and has no sign-in.", self.name()),
@@ -80,7 +80,7 @@ impl McpClient {
                 "Remove that header to sign in instead.",
             ));
         }
-        let remote = Remote::new(&self.shared, &url, &headers)?;
+        let remote = Remote::new(&self.server, &url, &headers)?;
         let unkept = authorizer.sign_in(remote.url(), &oauth.unwrap_or_default()).await?;
         self.note_signed_in(true).await;
         Ok(unkept)
@@ -88,11 +88,11 @@ impl McpClient {
 
     /// A server may offer other tools to those who are signed in, so the connection is made afresh.
     async fn note_signed_in(&self, is_signed_in: bool) {
-        self.shared.memory.lock().is_signed_in = is_signed_in;
-        self.shared.remember().await;
-        if let Link::Ready(session) = &*self.shared.link.borrow() {
+        self.server.memory.lock().is_signed_in = is_signed_in;
+        self.server.remember().await;
+        if let Link::Ready(session) = &*self.link.borrow() {
             session.closed.cancel();
         }
-        self.shared.services.changed();
+        self.server.services.changed();
     }
 }

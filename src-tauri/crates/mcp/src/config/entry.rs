@@ -44,8 +44,8 @@ pub(super) fn parse(value: &Value) -> Result<ServerConfig, String> {
 pub(super) fn salvage(value: &Value) -> Option<ServerConfig> {
     let original = Fields(value.as_object()?);
     let text = |value: &Value| Value::from(scalar(value).unwrap_or_else(|| value.to_string()));
-    let mended = |key: &'static str| {
-        let mended = match (key, original.get(key)?) {
+    let repaired = |key: &'static str| {
+        let repaired = match (key, original.get(key)?) {
             ("args", Value::Array(items)) => items.iter().map(text).collect(),
             ("args", other) => json!([text(other)]),
             ("env" | "headers", Value::Object(pairs)) => {
@@ -54,11 +54,11 @@ pub(super) fn salvage(value: &Value) -> Option<ServerConfig> {
             ("env" | "headers" | "oauth", other) => other.clone(),
             (_, other) => text(other),
         };
-        Some((key.to_owned(), mended))
+        Some((key.to_owned(), repaired))
     };
     let fields: Map<String, Value> = ["command", "args", "env", "cwd", "url", "headers", "oauth"]
         .into_iter()
-        .filter_map(mended)
+        .filter_map(repaired)
         .collect();
     let mut config =
         ServerConfig::new(transport(&original).or_else(|_| transport(&Fields(&fields))).ok()?);

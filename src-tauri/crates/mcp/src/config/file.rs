@@ -161,7 +161,7 @@ impl ServerFile {
 }
 
 fn existing(servers: &CstObject, name: &str) -> Result<CstObjectProp> {
-    servers.get(name).ok_or_else(|| crate::hub::no_such_server(name))
+    servers.get(name).ok_or_else(|| no_such_server(name))
 }
 
 fn property(object: &CstObject, key: &str) -> Option<CstObjectProp> {
@@ -194,4 +194,12 @@ fn input(value: Value) -> CstInputValue {
             fields.into_iter().map(|(key, value)| (key, input(value))).collect(),
         ),
     }
+}
+
+pub(crate) fn no_such_server(name: &str) -> Problem {
+    Problem::new(
+        Code::NotFound,
+        format!("There is no server named `{name}`."),
+        "Choose one from the list of servers (`errand servers list`).",
+    )
 }

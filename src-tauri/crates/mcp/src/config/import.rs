@@ -6,14 +6,13 @@ use std::path::Path;
 
 use errand_platform::{Env, Paths, files, pattern};
 use errand_problem::{Code, Problem, Result};
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::CstRootNode;
 use regex::Captures;
 use serde_json::{Map, Value, json};
 
+use super::document::{parse, without_fences};
 use super::entry::{self, Fields};
+use super::looks_secret::is_secret;
 use super::origin::Origin;
-use super::secrets::is_secret;
 use super::{ServerConfig, Transport, command_line};
 
 const ROOT_KEYS: [&str; 3] = ["mcpServers", "servers", "context_servers"];
@@ -115,51 +114,12 @@ fn translate_all(document: &Value, origin: &Origin) -> Vec<Foreign> {
     all_in(document, origin).into_iter().chain(of_projects).collect()
 }
 
-/// Lines keep their numbers, for errors.
-fn without_fences(text: &str) -> String {
-    let lines: Vec<&str> = text
-        .lines()
-        .map(|line| if line.trim_start().starts_with("```") { "" } else { line })
-        .collect();
-    lines.join("\n")
-}
-
 fn is_server(entry: &Value) -> bool {
     entry.as_object().is_some_and(|entry| {
         ["command", "url", "serverUrl", "httpUrl"]
             .iter()
             .any(|key| Fields(entry).get(key).is_some_and(|value| !is_server(value)))
     })
-}
-
-/// JSON with comments, a fragment of it without its outer braces, or TOML; fenced too, as a README has it.
-pub(super) fn parse(text: &str) -> Result<Value, String> {
-    let text = &without_fences(text);
-    let json = |text: &str| {
-        CstRootNode::parse(text, &ParseOptions::default())
-            .map(|root| root.to_serde_value().unwrap_or_default())
-    };
-    let is_toml = text.lines().any(|line| line.trim_start().starts_with("[mcp_servers"));
-    if is_toml {
-        return toml_edit::de::from_str(text).map_err(|error| {
-            let line = error
-                .span()
-                .and_then(|span| text.get(..span.start))
-                .map_or(1, |before| before.matches('\n').count() + 1);
-            format!("has an error on line {line}: {}", error.message())
-        });
-    }
-    let as_fragment = |error| json(&format!("{{{text}\n}}")).map_err(|_| error);
-    json(text)
-        .or_else(as_fragment)
-        .or_else(|error| {
-            if text.contains('“') {
-                parse(&text.replace(['“', '”'], "\"")).map_err(|_| error)
-            } else {
-                Err(error)
-            }
-        })
-        .map_err(|error| format!("has an error on line {}: {}", error.line_display(), error.kind()))
 }
 
 fn servers_in(document: &Value) -> Vec<(&String, &Value)> {
@@ -292,7 +252,7 @@ fn with_braces(text: &str, takes_any: bool) -> String {
             after.starts_with(['/', '\\']) && !before.ends_with(char::is_alphanumeric);
         match name {
             // Windows has no such variable.
-            "HOME" => "${userHome}".to_owned(),
+            "HOME" if !before.ends_with(char::is_alphanumeric) => "${userHome}".to_owned(),
             _ if is_whole || starts_a_path || takes_any && found.name("name").is_some() => {
                 format!("${{{name}}}")
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use errand_platform::files;
 use serde_json::Value;
 
-use super::import::parse;
+use super::document::parse;
 
 /// Where a list of servers came from.
 #[derive(Default)]

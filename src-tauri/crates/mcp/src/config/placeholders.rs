@@ -5,7 +5,7 @@ use regex::Captures;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::secrets::is_secret;
+use super::looks_secret::is_secret;
 use super::{Transport, variable_name};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]

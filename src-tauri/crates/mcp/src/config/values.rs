@@ -1,8 +1,8 @@
 //! The values in a server's settings, wherever READMEs put them.
 
 use super::Transport;
-use super::secrets::{has_password, is_secret};
-use super::variables::without_references;
+use super::looks_secret::{has_password, is_secret};
+use super::reference::without_references;
 
 /// Where a value stands.
 #[derive(Debug, Clone, PartialEq, Eq)]

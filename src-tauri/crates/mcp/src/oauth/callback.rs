@@ -12,7 +12,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use url::Url;
 
-const PATIENCE: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_REQUEST_BYTES: u64 = 64 << 10;
 
 pub(super) struct Callback {
@@ -51,7 +51,7 @@ impl Callback {
     /// page may try this port, so all else is turned away without ending the wait.
     pub(super) async fn wait(&self, state: &str) -> Result<Answer, String> {
         let mut reading = FuturesUnordered::new();
-        let mut deadline = std::pin::pin!(errand_platform::awake::sleep(PATIENCE));
+        let mut deadline = std::pin::pin!(errand_platform::awake::sleep(TIMEOUT));
         loop {
             let (mut browser, mut query): (TcpStream, HashMap<String, String>) = tokio::select! {
                 accepted = self.listener.accept() => {
@@ -59,7 +59,7 @@ impl Callback {
                     continue;
                 }
                 Some(request) = reading.next() => request,
-                () = &mut deadline => return Err(format!("the browser did not come back within {} minutes", PATIENCE.as_secs() / 60)),
+                () = &mut deadline => return Err(format!("the browser did not come back within {} minutes", TIMEOUT.as_secs() / 60)),
             };
             if query.get("state").map(String::as_str) != Some(state) {
                 show(

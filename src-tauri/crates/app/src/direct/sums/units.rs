@@ -1,6 +1,6 @@
 //! Conversions between units.
 
-use super::NUMBER;
+use super::numbers::{self, NUMBER};
 use crate::direct::patterns::regex;
 
 /// The calculator's name for each, and what people call it.
@@ -34,6 +34,10 @@ pub(super) fn conversion(text: &str) -> Option<String> {
         let plain = r"^(?:(?:what(?:'?s| is)|how much is|convert) )?(-?[\d.,]+\s?°?[a-z/]+)\s(?:to|in|into)\s(°?[a-z/]+)$";
         return regex(plain).captures(text).map(|found| format!("{} to {}", &found[1], &found[2]));
     };
+    let used = ["amount", "more"].into_iter().filter_map(|name| found.name(name));
+    if numbers::all_in(text).len() > used.map(|own| numbers::all_in(own.as_str()).len()).sum() {
+        return None;
+    }
     let name = |said: &str| {
         UNITS
             .iter()

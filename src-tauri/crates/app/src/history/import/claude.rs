@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{
     Foreign, Importer, LeftOut, document_part, left_out_note, link, list, text, text_part,
 };
-use crate::chats::{MAX_TITLE_CHARS, one_line};
+use crate::user_text::{MAX_TITLE_CHARS, one_line};
 
 pub(super) fn read(importer: &mut Importer, chat: &Value) -> Result<()> {
     importer.report.source = "Claude";
@@ -55,8 +55,11 @@ fn parts(message: &Value, left_out: &mut LeftOut) -> Vec<Part> {
         }
     }
     let blocks = list(&message["content"]);
-    for block in if blocks.is_empty() { std::slice::from_ref(message) } else { blocks } {
-        parts.extend(part(block, left_out));
+    parts.extend(blocks.iter().filter_map(|block| part(block, left_out)));
+    // `text` repeats the blocks, unless they are missing or empty.
+    if blocks.iter().all(|block| block["type"] == "text" && text(&block["text"]).trim().is_empty())
+    {
+        parts.extend(part(message, left_out));
     }
     if parts.is_empty() && !missing.is_empty() {
         missing.retain(|name| !name.is_empty());

@@ -10,7 +10,7 @@ use errand_problem::{Problem, Result};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::{Importer, json, streamlit, unknown};
+use super::{Importer, json, no_chats, streamlit, unknown};
 
 /// For a file, or for one in a zip once it is unzipped.
 const MAX_IMPORT_BYTES: u64 = 4 << 30;
@@ -101,11 +101,20 @@ fn read_chosen(
         r"(?i)/$|__MACOSX|(?:^|[/\\])(?:\.DS_Store|Thumbs\.db|users?\.json|chat\.html|[\w-]*manifest[\w-]*\.json)$"
     );
     let is_chosen = |index: &usize| holds_chats.is_match(&names[*index]) || names.len() == 1;
-    let (chosen, others): (Vec<_>, Vec<_>) = (0..names.len()).partition(is_chosen);
-    if chosen.is_empty() {
-        return Err(unknown());
+    let (chosen, mut others): (Vec<_>, Vec<_>) = (0..names.len()).partition(is_chosen);
+    // One part of an export may hold only pictures, or nothing.
+    let mut outcome = Err(unknown());
+    for index in chosen {
+        match read(importer, index) {
+            Ok(()) => outcome = Ok(()),
+            Err(problem) if problem == unknown() || problem == no_chats() => {
+                others.push(index);
+                outcome = outcome.or(Err(problem));
+            }
+            Err(problem) => return Err(problem),
+        }
     }
-    chosen.into_iter().try_for_each(|index| read(importer, index))?;
+    outcome?;
     let others = Vec::from_iter(
         others.into_iter().map(|index| &*names[index]).filter(|name| !holds_nothing.is_match(name)),
     );

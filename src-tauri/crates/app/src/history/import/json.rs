@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use errand_platform::{json, redact_json, text};
+use errand_documents::text;
+use errand_platform::{json, redact_json};
 use errand_problem::{Problem, Result};
 use errand_store::{Folder, Tree};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Importer, chat_named, chatgpt, claude, unknown};
+use super::{Importer, chat_named, chatgpt, claude, no_chats, unknown};
 use crate::history::export::{FORMAT, VERSION};
 
 /// For what has to be in memory whole: one chat, or a file in UTF-16.
@@ -58,9 +59,7 @@ pub(super) fn read(importer: &mut Importer, source: impl Read, size: u64) -> Res
             "Export it again.",
         )),
         (None, Ok(())) if !importer.report.source.is_empty() => Ok(()),
-        (None, Ok(())) if importer.report.skipped_count == 0 => {
-            Err(Problem::invalid("The file holds no chats.", "Export it again."))
-        }
+        (None, Ok(())) if importer.report.skipped_count == 0 => Err(no_chats()),
         _ => Err(unknown()),
     }
 }

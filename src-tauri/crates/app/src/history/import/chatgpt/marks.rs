@@ -28,7 +28,21 @@ pub(super) fn resolved(words: &str, metadata: &Value, left_out: &mut LeftOut) ->
         let is_spaced = words[..mark.get_match().start()].ends_with(char::is_whitespace);
         meaning(&fields, reference.unwrap_or(&Value::Null), is_spaced, left_out)
     };
-    marks.replace_all(words, resolve).into_owned()
+    with_other_sources(marks.replace_all(words, resolve).into_owned(), metadata)
+}
+
+/// Lists the pages that no mark led to, such as those of a footnote.
+fn with_other_sources(words: String, metadata: &Value) -> String {
+    let old = list(&metadata["citations"]).iter().map(|citation| &citation["metadata"]);
+    let pages = list(&metadata["content_references"]).iter().chain(old).flat_map(sources);
+    let mut links: Vec<String> = Vec::new();
+    for (title, url) in pages {
+        let address = url.split(['?', '#', '(']).next().unwrap_or(url);
+        if !words.contains(address) && !links.iter().any(|known| known.contains(address)) {
+            links.extend(link(title, url));
+        }
+    }
+    if links.is_empty() { words } else { format!("{words}\n\nSources: {}", links.join(", ")) }
 }
 
 fn meaning(fields: &[&str], reference: &Value, is_spaced: bool, left_out: &mut LeftOut) -> String {
@@ -68,7 +82,9 @@ fn meaning(fields: &[&str], reference: &Value, is_spaced: bool, left_out: &mut L
 
 /// The title and address of each page, wherever this type of reference has them.
 fn sources(reference: &Value) -> Vec<(&str, &str)> {
-    let items = list(&reference["items"]).iter().chain(list(&reference["fallback_items"]));
+    let items = ["items", "fallback_items", "sources"]
+        .into_iter()
+        .flat_map(|field| list(&reference[field]));
     let pages = items.flat_map(|item| [item].into_iter().chain(list(&item["supporting_websites"])));
     let pages = [reference, &reference["item"]].into_iter().chain(pages);
     pages.filter_map(|page| Some((text(&page["title"]), page["url"].as_str()?))).collect()

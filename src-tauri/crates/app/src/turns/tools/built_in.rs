@@ -1,0 +1,237 @@
+//! The built-in server: a child like any other, except that each call tells it what it may reach.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
+use errand_mcp::ServerState;
+use errand_platform::text::clip;
+use errand_problem::{Code, Problem, Result};
+use errand_toolbox::{Caller, Card, Mode, Scope, ScopeSource, Service, files_seen};
+use serde::Deserialize;
+
+use super::Tools;
+use super::provenance::Provenance;
+use crate::config::GooglePlaces;
+use crate::host::Confirmation;
+
+const MAX_REQUEST_CHARS: usize = 2_000;
+
+pub(super) struct Toolbox(pub(super) Tools);
+
+#[async_trait]
+impl ScopeSource for Toolbox {
+    async fn scope(&self, tool: &str) -> Result<Scope> {
+        Ok(Scope::new(
+            self.0.files.reachable().await?,
+            self.0.web.for_call(Service::for_tool(tool)).await?,
+        ))
+    }
+}
+
+#[async_trait]
+impl ToolSource for Toolbox {
+    async fn tools(&self) -> Vec<Arc<dyn Tool>> {
+        let specs = self.0.servers.toolbox().offered_tools().await;
+        specs
+            .into_iter()
+            .map(|spec| Arc::new(BuiltIn { tools: self.0.clone(), spec }) as Arc<dyn Tool>)
+            .collect()
+    }
+
+    fn outage(&self) -> Option<Problem> {
+        let toolbox = self.0.servers.toolbox();
+        let cause = match toolbox.state() {
+            _ if !toolbox.known_tools().is_empty() => return None,
+            ServerState::Starting => "They are taking too long.".to_owned(),
+            state => state.problem()?.message.clone(),
+        };
+        Some(Problem::new(
+            Code::Server,
+            format!("The built-in tools could not be started. {cause}"),
+            "Restart Errand. If that doesn't help, install it again.",
+        ))
+    }
+}
+
+struct BuiltIn {
+    tools: Tools,
+    spec: ToolSpec,
+}
+
+#[async_trait]
+impl Tool for BuiltIn {
+    fn spec(&self) -> &ToolSpec {
+        &self.spec
+    }
+
+    fn spec_for_model(&self) -> ToolSpec {
+        errand_toolbox::spec_for_model(&self.spec)
+    }
+
+    /// An address of the model's own making could carry the chat's contents away.
+    async fn is_safe(&self, arguments: &Arguments, context: &CallContext) -> bool {
+        if self.fetches() {
+            self.provenance(arguments, context).await != Provenance::Model
+        } else {
+            self.spec.read_only
+        }
+    }
+
+    async fn preview(
+        &self,
+        arguments: &Arguments,
+        context: &CallContext,
+    ) -> Result<Option<Preview>, ToolResult> {
+        if self.spec.read_only {
+            return Ok(None);
+        }
+        let result = self.send(arguments, Mode::Preview, context).await?;
+        let preview = result.structured.as_ref().and_then(|value| Preview::deserialize(value).ok());
+        preview.map(Some).ok_or(result)
+    }
+
+    async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
+        self.run(arguments, context).await.unwrap_or_else(ToolResult::from)
+    }
+}
+
+impl BuiltIn {
+    async fn run(&self, arguments: Arguments, context: &CallContext) -> Result<ToolResult> {
+        // Only someone who saw the diff, or a model that may build on it, relies on the file being as it was.
+        let mode = context
+            .preview
+            .as_ref()
+            .filter(|_| context.approved || context.is_by_model())
+            .map_or(Mode::Run, |preview| Mode::RunIfUnchanged(preview.hash.clone()));
+        let mut result = self.send(&arguments, mode, context).await?;
+        if context.depth > 0 {
+            let offset = arguments.get("offset").and_then(|offset| offset.as_u64()).unwrap_or(0);
+            let page = Card::of(&result).and_then(|card| card.first_page(offset as usize));
+            result.excerpt = page.map(|card| Box::new(card.into()));
+        }
+        if let Some(Card::Places(card)) = Card::of(&result)
+            && card.source.service == Service::GooglePlaces
+            && self.tools.config.settings()?.google_places != GooglePlaces::Details
+        {
+            result.stand_in = Some(Box::new(
+                Card::Places(card.without_details(text(&arguments, "location"))).into(),
+            ));
+        }
+        Ok(result)
+    }
+
+    /// Sends the call, and again if it needs a folder that the user then grants.
+    async fn send(
+        &self,
+        arguments: &Arguments,
+        mode: Mode,
+        context: &CallContext,
+    ) -> Result<ToolResult> {
+        let result = self.send_once(arguments, mode.clone(), context).await?;
+        let is_outside = result.problem().is_some_and(|problem| problem.code == Code::NotGranted);
+        let offer =
+            self.offer_folder(&context.chat, text(arguments, "path"), text(arguments, "filename"));
+        if is_outside && context.waiting(offer).await? {
+            return self.send_once(arguments, mode, context).await;
+        }
+        Ok(result)
+    }
+
+    async fn send_once(
+        &self,
+        arguments: &Arguments,
+        mode: Mode,
+        context: &CallContext,
+    ) -> Result<ToolResult> {
+        let mut scope = Toolbox(self.tools.clone()).scope(&self.spec.name).await?;
+        (scope.mode, scope.caller) = (mode, self.caller(context));
+        // Undo is found through the chat, so a call outside one saves nothing.
+        scope.undo = self
+            .tools
+            .running
+            .get(&context.chat)
+            .filter(|running| running.is_stored)
+            .map(|_| (self.tools.history.undo_folder(), context.call.clone()));
+        scope.web.url_is_trusted = self.fetches()
+            && (context.approved || self.provenance(arguments, context).await == Provenance::Typed);
+        let scope = serde_json::to_value(scope).map_err(|_| {
+            Problem::invalid(
+                "The name of a folder is not valid Unicode.",
+                "Rename it, or use another.",
+            )
+        })?;
+        let meta = Arguments::from_iter([(Scope::META_KEY.to_owned(), scope)]);
+        Ok(self
+            .tools
+            .servers
+            .toolbox()
+            .call_tool_with_meta(&self.spec.name, arguments.clone(), meta)
+            .await)
+    }
+
+    /// Offers to grant the folder that a call needs, and tells whether the user did.
+    async fn offer_folder(&self, chat: &str, path: &str, filename: &str) -> Result<bool> {
+        // With no turn on show, nobody is there to ask.
+        let Some(running) = self.tools.running.get(chat) else { return Ok(false) };
+        let was_refused = |folder: &PathBuf| running.refused_folders.lock().contains(folder);
+        let Some(folder) = self
+            .tools
+            .files
+            .reachable()
+            .await?
+            .folder_to_grant(path, filename)
+            .ok()
+            .filter(|folder| !was_refused(folder))
+        else {
+            return Ok(false);
+        };
+        let text = format!(
+            "A tool wants to use this folder:\n\n{folder:?}\n\nIf you grant it, tools can read all that is in it, and change files with your approval. You can revoke it in Settings."
+        );
+        let confirmation = Confirmation {
+            title: "Errand: grant this folder?".to_owned(),
+            text,
+            action: "Grant folder",
+            is_requested: false,
+        };
+        if self.tools.config.host().confirm(confirmation).await {
+            return self.tools.files.grant(&folder).await.map(|()| true);
+        }
+        running.refused_folders.lock().push(folder);
+        Ok(false)
+    }
+
+    fn caller(&self, context: &CallContext) -> Caller {
+        if context.depth > 0 {
+            Caller::Script
+        } else if !context.is_by_model() {
+            Caller::User
+        } else {
+            let calls =
+                if self.spec.name == "edit_file" { context.seen_calls() } else { Vec::new() };
+            Caller::Model {
+                seen: files_seen(&calls),
+                request: clip(&context.request(), MAX_REQUEST_CHARS),
+            }
+        }
+    }
+
+    fn fetches(&self) -> bool {
+        self.spec.name == "fetch_url"
+    }
+
+    async fn provenance(&self, arguments: &Arguments, context: &CallContext) -> Provenance {
+        // A call made outside any chat has no history to vouch for it.
+        let chat = context.chat.clone();
+        let stored =
+            self.tools.history.with_store(move |store| store.light_messages(&chat, 0)).await;
+        let messages = stored.unwrap_or_default();
+        Provenance::of(text(arguments, "url"), &messages)
+    }
+}
+
+fn text<'a>(arguments: &'a Arguments, name: &str) -> &'a str {
+    arguments.get(name).and_then(|value| value.as_str()).unwrap_or_default()
+}

@@ -1,0 +1,113 @@
+//! The built-in tools. To add one, write a module with a function from its arguments to its card, and list it here.
+
+mod calculator;
+mod card;
+mod clock;
+mod define;
+mod files;
+mod web;
+
+use errand_agent::ToolEffect::{Adds, Destroys};
+
+pub use calculator::Calculation;
+use card::cards;
+pub use clock::LocalTime;
+pub(crate) use define::{Native, Outcome, Served};
+use define::{changing, computing, online, reading};
+pub use files::{FileAction, FileCard, UndoState, UndoStore};
+pub use web::{TileCache, names_a_kind_of_place, static_map};
+
+cards! {
+    Calculation(Calculation) = "calculation",
+    Time(LocalTime) = "time",
+    File(FileCard) = "file",
+    Folder(files::FolderCard) = "folder",
+    Matches(files::MatchesCard) = "matches",
+    Places(web::PlacesCard) = "places",
+    Weather(web::WeatherCard) = "weather",
+    Sources(web::SourcesCard) = "sources",
+    Page(web::PageCard) = "page",
+}
+
+/// The tools that run in the toolbox's own process, each with its name, icon and description.
+///
+/// Other MCP clients get each whole description, and our model only its first sentence.
+/// Run `scripts/errands` after a change to those sentences or to their order.
+pub(crate) fn served() -> Vec<Served> {
+    vec![
+        reading(
+            "read_file",
+            "file-text",
+            "Show what is in a file. It reads text, a page at a time.",
+            files::read,
+        ),
+        changing(
+            "append_to_file",
+            "file-pen",
+            "Add a new item or line at the end of a file. It creates a file that is missing.",
+            Adds,
+            files::append,
+        ),
+        changing(
+            "create_file",
+            "file-plus",
+            "Create a file and write content into it. It makes any missing folders, and never overwrites.",
+            Adds,
+            files::create,
+        ),
+        changing(
+            "edit_file",
+            "file-pen",
+            "Replace the whole content of a file. Read all of it first. Given an extension, it creates a file that is missing.",
+            Destroys,
+            files::edit,
+        ),
+        changing(
+            "replace_in_file",
+            "file-pen",
+            "Replace or remove a word or line in a file. The text must match exactly. Prefer it to edit_file for small changes.",
+            Destroys,
+            files::replace,
+        ),
+        changing("delete_file", "file-x", "Delete a file.", Destroys, files::delete),
+        reading("list_files", "folder-open", "List the files in a folder.", files::list),
+        online(
+            "find_locations",
+            "map-pin",
+            "Find the nearest shops, restaurants and places, with addresses.",
+            web::find,
+        ),
+        online(
+            "get_weather",
+            "cloud-sun",
+            "Get the weather now or later: degrees, wind and rain.",
+            web::forecast,
+        ),
+        online(
+            "web_search",
+            "search",
+            "Look up facts and news online. It gives the top five results.",
+            web::search,
+        ),
+        online("fetch_url", "globe", "Fetch a URL (http://...) and read the page.", web::fetch),
+        reading(
+            "search_files",
+            "file-search",
+            "Find files by a word in their name or text. It takes a phrase too, in any letter case.",
+            files::search,
+        ),
+    ]
+}
+
+/// The tools that touch nothing, and so run in the agent's process.
+pub(crate) fn native() -> Vec<Native> {
+    vec![
+        computing(
+            "calculator",
+            "calculator",
+            "Calculate a math expression.",
+            calculator::calculate,
+        ),
+        computing("current_time", "clock", "Get the current time in a time zone.", clock::now),
+    ]
+}

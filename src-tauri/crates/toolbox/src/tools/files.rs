@@ -1,0 +1,28 @@
+//! The file tools. Each reaches a file through `Folders::locate` and nothing else.
+
+mod card;
+mod change;
+mod line_ends;
+mod list;
+mod lock;
+mod named;
+mod read;
+mod search;
+mod skipped;
+mod undo;
+mod walk;
+mod write;
+
+use sha2::{Digest, Sha256};
+
+pub use card::{FileAction, FileCard};
+pub(crate) use change::Change;
+pub(crate) use list::{FolderCard, list};
+pub(crate) use read::read;
+pub(crate) use search::{MatchesCard, search};
+pub use undo::{UndoState, UndoStore};
+pub(crate) use write::{append, create, delete, edit, replace};
+
+fn hash(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}

@@ -1,0 +1,46 @@
+// Generated from Rust. To update it: scripts/test --bindings
+
+import book_openIcon from '@lucide/svelte/icons/book-open';
+import calculatorIcon from '@lucide/svelte/icons/calculator';
+import clockIcon from '@lucide/svelte/icons/clock';
+import cloud_sunIcon from '@lucide/svelte/icons/cloud-sun';
+import codeIcon from '@lucide/svelte/icons/code';
+import file_penIcon from '@lucide/svelte/icons/file-pen';
+import file_plusIcon from '@lucide/svelte/icons/file-plus';
+import file_searchIcon from '@lucide/svelte/icons/file-search';
+import file_textIcon from '@lucide/svelte/icons/file-text';
+import file_xIcon from '@lucide/svelte/icons/file-x';
+import folder_openIcon from '@lucide/svelte/icons/folder-open';
+import globeIcon from '@lucide/svelte/icons/globe';
+import library_bigIcon from '@lucide/svelte/icons/library-big';
+import map_pinIcon from '@lucide/svelte/icons/map-pin';
+import radioIcon from '@lucide/svelte/icons/radio';
+import searchIcon from '@lucide/svelte/icons/search';
+import workflowIcon from '@lucide/svelte/icons/workflow';
+import wrenchIcon from '@lucide/svelte/icons/wrench';
+import type { ToolDescriptor } from './descriptor';
+
+export const TOOLS = new Map<string, ToolDescriptor>([
+  ["read_file", {"icon":file_textIcon,"label":"Read file","effect":"reads","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["append_to_file", {"icon":file_penIcon,"label":"Append to file","effect":"adds","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["create_file", {"icon":file_plusIcon,"label":"Create file","effect":"adds","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["edit_file", {"icon":file_penIcon,"label":"Edit file","effect":"destroys","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["replace_in_file", {"icon":file_penIcon,"label":"Replace in file","effect":"destroys","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["delete_file", {"icon":file_xIcon,"label":"Delete file","effect":"destroys","card":"file","subject":null,"code":null,"approvalHint":null}],
+  ["list_files", {"icon":folder_openIcon,"label":"List files","effect":"reads","card":"folder","subject":null,"code":null,"approvalHint":null}],
+  ["find_locations", {"icon":map_pinIcon,"label":"Find locations","effect":"online","card":"places","subject":null,"code":null,"approvalHint":null}],
+  ["get_weather", {"icon":cloud_sunIcon,"label":"Get weather","effect":"online","card":"weather","subject":null,"code":null,"approvalHint":null}],
+  ["web_search", {"icon":searchIcon,"label":"Web search","effect":"online","card":"sources","subject":null,"code":null,"approvalHint":null}],
+  ["fetch_url", {"icon":globeIcon,"label":"Fetch page","effect":"online","card":"page","subject":null,"code":null,"approvalHint":null}],
+  ["search_files", {"icon":file_searchIcon,"label":"Search files","effect":"reads","card":"matches","subject":null,"code":null,"approvalHint":null}],
+  ["calculator", {"icon":calculatorIcon,"label":"Calculator","effect":"reads","card":"calculation","subject":null,"code":null,"approvalHint":null}],
+  ["current_time", {"icon":clockIcon,"label":"Current time","effect":"reads","card":"time","subject":null,"code":null,"approvalHint":null}],
+  ["run_code", {"icon":codeIcon,"label":"Run code","effect":"adds","card":null,"subject":[],"code":"code","approvalHint":"It runs in a sandbox. Each tool that it calls asks as usual."}],
+  ["create_tool", {"icon":wrenchIcon,"label":"Create tool","effect":"adds","card":null,"subject":["name"],"code":"code","approvalHint":null}],
+  ["create_handler", {"icon":radioIcon,"label":"Create handler","effect":"adds","card":null,"subject":["name"],"code":"code","approvalHint":null}],
+  ["create_flow", {"icon":workflowIcon,"label":"Create flow","effect":"adds","card":null,"subject":["name"],"code":null,"approvalHint":null}],
+  ["list_scripts", {"icon":library_bigIcon,"label":"Look in the Library","effect":"reads","card":null,"subject":null,"code":null,"approvalHint":null}],
+  ["get_template", {"icon":book_openIcon,"label":"Read a template","effect":"reads","card":null,"subject":null,"code":null,"approvalHint":null}],
+  ["search_tools", {"icon":searchIcon,"label":"Look for a tool","effect":"reads","card":null,"subject":null,"code":null,"approvalHint":null}],
+  ["read_more", {"icon":book_openIcon,"label":"Read more of a long result","effect":"reads","card":null,"subject":[],"code":null,"approvalHint":null}],
+]);

@@ -1,5 +1,0 @@
-import { request } from '../api/client';
-import { Resource } from './resource.svelte';
-
-/** Shared, so that a chat full of cards asks once. The shell keeps it fresh. */
-export const preferences = new Resource(() => request('preferences'));
