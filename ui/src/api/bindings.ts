@@ -1214,7 +1214,7 @@ export type StepRecord = { id: string,
  */
 begun: number, done: number,
 /**
- * The latest failure, unless a retry mended it.
+ * The latest failure, unless a retry repaired it.
  */
 error: string | null, };
 

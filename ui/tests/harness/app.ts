@@ -31,15 +31,24 @@ export class App extends Locator {
   static async open(machine: Machine, env: Environment = {}): Promise<App> {
     const display = await Display.of(machine);
     const driver = await WebDriver.launch(machine, program('errand-desktop'), { NO_AT_BRIDGE: '1', ...env });
-    await eventually(async () =>
-      expect(await driver.execute('return document.querySelector("h1") !== null')).toBe(true),
-    );
-    const errors = await PageErrors.watch(driver);
+    const errors = await App.#equip(driver);
     onTestFinished(() => errors.end());
-    await inject(driver, '@testing-library/dom/dist/@testing-library/dom.umd.min.js');
     const app = new App(driver, machine, display, await display.find('^Errand$'), errors);
     await app.#focus();
     return app;
+  }
+
+  /** Waits for a new page, and gives it what the tests need in it. */
+  static async #equip(driver: WebDriver): Promise<PageErrors> {
+    const isNew = 'return document.querySelector("h1") !== null && !window.TestingLibraryDom';
+    await eventually(async () => expect(await driver.execute(isNew)).toBe(true));
+    await inject(driver, '@testing-library/dom/dist/@testing-library/dom.umd.min.js');
+    return PageErrors.watch(driver);
+  }
+
+  async reload(): Promise<void> {
+    await this.driver.execute('setTimeout(() => location.reload())');
+    await App.#equip(this.driver);
   }
 
   /** Declares error notices that the test brings about, by a part of their text. Each must then show. */

@@ -8,7 +8,7 @@ import { writeSettings } from '../harness/settings';
 test('what a newer Errand wrote is shown as unknown, and stops nothing', async () => {
   const { machine, model, app } = await readyWindow();
   writeSettings(machine, 'theme = "sepia"\ntray = true');
-  await app.text(/know the setting `tray`.*the value of `theme`/).appears();
+  await app.css('main').shows(/know the setting tray.*the value of theme/);
 
   writeFileSync(join(machine.home, 'newer.json'), JSON.stringify(newerHistory));
   await machine.errand(['history', 'import', join(machine.home, 'newer.json')]);
@@ -33,8 +33,7 @@ test('a second subscription gets the events too, and the first goes on, also aft
   await app.answered('One.');
   expect(await page.evaluate('return window.batches')).toBeGreaterThan(0);
 
-  await page.evaluate('setTimeout(() => location.reload())');
-  await app.role('heading', 'First').disappears();
+  await app.reload();
   await app.chat('First').click();
   await app.send('Second');
   await app.answered('Two.');

@@ -67,6 +67,7 @@ test('a second provider is added, takes over one chat with its own settings, and
   await app.button('Model: office/large').appears();
 
   await app.openSettings('Model');
+  await card.button(/^Office/).click();
   await card.button('Settings for a model…').click();
   await app.role('option', 'office/large').click();
   await app.field('Temperature').shows('0.25');

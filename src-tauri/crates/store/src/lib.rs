@@ -53,6 +53,8 @@ pub struct Store {
     /// Shared while the database is open, so that nobody migrates it under us. None in a read-only folder.
     _in_use: Option<File>,
     taken_ids: Mutex<Range<i64>>,
+    /// Held during `recover`, so that a second call doesn't take the first one's lock for a running turn.
+    recovering: Mutex<()>,
 }
 
 /// What a write has to survive once it has returned.
@@ -69,7 +71,8 @@ impl Store {
         let open = || {
             let (writer, _in_use) = open::current(path, backups, schema::STEPS)?;
             let connections = Connections::new(writer, path)?;
-            Ok(Self { connections, path: path.to_owned(), _in_use, taken_ids: Mutex::default() })
+            let (taken_ids, recovering) = Default::default();
+            Ok(Self { connections, path: path.to_owned(), _in_use, taken_ids, recovering })
         };
         open().map_err(|fault: Fault| fault.explain(path))
     }

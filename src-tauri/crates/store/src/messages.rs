@@ -51,6 +51,7 @@ impl Store {
 
     /// Marks as interrupted every turn whose owner is gone. Turns that another program is running are left alone.
     pub fn recover(&self) -> Result<()> {
+        let _alone = self.recovering.lock();
         let chats: Vec<String> = self.read(|db| {
             let mut query = db
                 .prepare_cached("SELECT DISTINCT chat_id FROM messages WHERE status = 'running'")?;
