@@ -33,6 +33,7 @@ export type Commands = {
   delete_chat: { args: { chat: string }, result: null },
   send_draft: { args: { chat: string | null, draft: Draft }, result: string },
   read_attachment: { args: { name: string, data: string }, result: Attachment },
+  read_attachments: { args: { name: string, data: string }, result: Array<Attachment> },
   set_chat_options: { args: { chat: string, options: ChatOptions }, result: null },
   resume: { args: { chat: string }, result: null },
   resume_direct: { args: { chat: string }, result: null },
@@ -71,6 +72,9 @@ export type Commands = {
   open_file: { args: { path: string }, result: null },
   reveal_file: { args: { path: string }, result: null },
   save_file_as: { args: { path: string }, result: string | null },
+  preview_source: { args: { path: string, page: number | null, sheet: string | null }, result: SourcePreview },
+  save_table: { args: { name: string, columns: Array<string>, rows: Array<Array<Cell>> }, result: string | null },
+  save_picture: { args: { name: string, data: string }, result: string | null },
   undo_call: { args: { call: string }, result: null },
   grant_folder: { args: Record<string, never>, result: null },
   revoke_folder: { args: { folder: string }, result: null },
@@ -223,7 +227,13 @@ export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" |
 /**
  * Its `Display` is the short text form, for the model and the terminal.
  */
-export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard;
+export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard | { "card": "table" } & TableCard | { "card": "chart" } & ChartCard;
+
+export type Cell = number | string | null;
+
+export type ChartCard = { kind: ChartKind, title: string | null, table: TableCard, };
+
+export type ChartKind = "bar" | "line" | "pie";
 
 export type Chat = { options: ChatOptions,
 /**
@@ -423,7 +433,7 @@ hash?: string,
 /**
  * The encoding that it was read in, if that was a guess.
  */
-guessed_encoding?: string, };
+guessed_encoding?: string, format?: string, page?: number, sheet?: string, notes?: Array<string>, };
 
 export type FileMatch = {
 /**
@@ -437,7 +447,7 @@ line: number | null,
 /**
  * The line, or for a name the start of the file or of the folder's list.
  */
-text: string, };
+text: string, path?: string, page?: number, sheet?: string, };
 
 export type FileState = { undo: UndoState,
 /**
@@ -671,7 +681,7 @@ searched?: number,
 /**
  * Only the names of these were searched.
  */
-skipped?: Array<SkippedFiles>, };
+skipped?: Array<SkippedFiles>, is_partial?: boolean, };
 
 /**
  * One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
@@ -840,7 +850,7 @@ diff: string,
 /**
  * The subject's state when the diff was made. The call refuses any other.
  */
-hash: string | null, };
+hash: string | null, markdown?: string, };
 
 export type Problem = { code: ProblemCode,
 /**
@@ -1177,7 +1187,7 @@ transport: ServerTransport | null, tools: Array<ToolSpec>, is_signed_in: boolean
 
 export type Service = "serper" | "tavily" | "searxng" | "wikipedia" | "weather_api" | "open_meteo" | "open_meteo_geocoding" | "google_maps" | "google_places" | "photon" | "tiles";
 
-export type SkipReason = "not_text" | "too_large" | "unreadable" | "over_limit" | "link" | "hidden_folder" | "unreadable_folder" | "granted_folder" | "guessed_encoding";
+export type SkipReason = "not_text" | "too_large" | "unreadable" | "over_limit" | "link" | "hidden_folder" | "unreadable_folder" | "granted_folder" | "guessed_encoding" | "encrypted" | "damaged" | "scanned";
 
 export type Skipped = { what: string, why: string, };
 
@@ -1201,6 +1211,8 @@ usage: string, description: string, };
  * Where a card's facts come from. Show `attribution` beside them, as a link to `url`.
  */
 export type Source = { service: Service, name: string, attribution: string, url: string, };
+
+export type SourcePreview = { path: string, name: string, page: number | null, pages: number | null, sheet: string | null, sheets: Array<string>, picture: string | null, text: string, is_markdown: boolean, notes: Array<string>, can_open: boolean, };
 
 export type SourcesCard = { query: string, results: Array<SearchResult>,
 /**
@@ -1232,6 +1244,10 @@ export type Summary = { text: string,
  * The first part that it doesn't cover: its message's position in the branch, and its own in that message.
  */
 until: [number, number], };
+
+export type TableCard = { columns: Array<string>, rows: Array<Array<Cell>>, row_count: number, query: TableQuery | null, notes: Array<string>, };
+
+export type TableQuery = { path: string, name: string, sheet: string | null, sql: string, rows_in: number, };
 
 export type Template = { id: string, script: Script,
 /**

@@ -19,7 +19,7 @@ export async function request<C extends Command>(command: C, ...[args]: Rest<C>)
 }
 
 /** The damage that these find may be in the file that they were given. */
-const READ_OTHER_FILES: Command[] = ['import_chats', 'restore_backup'];
+const READ_OTHER_FILES: Command[] = ['import_chats', 'restore_backup', 'read_attachments', 'preview_source'];
 let damageListener: ((problem: Problem) => void) | undefined;
 
 /** Tells when any command finds the history damaged. */

@@ -2,6 +2,7 @@
 
 import book_openIcon from '@lucide/svelte/icons/book-open';
 import calculatorIcon from '@lucide/svelte/icons/calculator';
+import chart_columnIcon from '@lucide/svelte/icons/chart-column';
 import clockIcon from '@lucide/svelte/icons/clock';
 import cloud_sunIcon from '@lucide/svelte/icons/cloud-sun';
 import codeIcon from '@lucide/svelte/icons/code';
@@ -16,6 +17,7 @@ import library_bigIcon from '@lucide/svelte/icons/library-big';
 import map_pinIcon from '@lucide/svelte/icons/map-pin';
 import radioIcon from '@lucide/svelte/icons/radio';
 import searchIcon from '@lucide/svelte/icons/search';
+import tableIcon from '@lucide/svelte/icons/table';
 import workflowIcon from '@lucide/svelte/icons/workflow';
 import wrenchIcon from '@lucide/svelte/icons/wrench';
 import type { ToolDescriptor } from './descriptor';
@@ -33,6 +35,8 @@ export const TOOLS = new Map<string, ToolDescriptor>([
   ["web_search", {"icon":searchIcon,"label":"Web search","effect":"online","card":"sources","subject":null,"code":null,"approvalHint":null}],
   ["fetch_url", {"icon":globeIcon,"label":"Fetch page","effect":"online","card":"page","subject":null,"code":null,"approvalHint":null}],
   ["search_files", {"icon":file_searchIcon,"label":"Search files","effect":"reads","card":"matches","subject":null,"code":null,"approvalHint":null}],
+  ["query_table", {"icon":tableIcon,"label":"Query table","effect":"reads","card":"table","subject":null,"code":null,"approvalHint":null}],
+  ["show_chart", {"icon":chart_columnIcon,"label":"Show chart","effect":"reads","card":"chart","subject":null,"code":null,"approvalHint":null}],
   ["calculator", {"icon":calculatorIcon,"label":"Calculator","effect":"reads","card":"calculation","subject":null,"code":null,"approvalHint":null}],
   ["current_time", {"icon":clockIcon,"label":"Current time","effect":"reads","card":"time","subject":null,"code":null,"approvalHint":null}],
   ["run_code", {"icon":codeIcon,"label":"Run code","effect":"adds","card":null,"subject":[],"code":"code","approvalHint":"It runs in a sandbox. Each tool that it calls asks as usual."}],

@@ -11,9 +11,11 @@
     label: string;
     /** Shows the label beside the icon. */
     worded?: boolean;
+    /** Of the worded button. */
+    variant?: 'secondary' | 'quiet';
   }
 
-  const { text, label, worded }: Props = $props();
+  const { text, label, worded, variant }: Props = $props();
   let copied = $state(false);
   const icon = $derived(copied ? Check : Copy);
   const words = $derived(copied ? 'Copied' : label);
@@ -26,7 +28,7 @@
 </script>
 
 {#if worded}
-  <Button small {icon} onclick={() => attempt(copy)}>{words}</Button>
+  <Button small {variant} {icon} onclick={() => attempt(copy)}>{words}</Button>
 {:else}
   <IconButton {icon} label={words} onclick={() => attempt(copy)} />
 {/if}
