@@ -5,15 +5,15 @@ import { Invalid } from '../shared/feedback/invalid';
 /** Rust has the same limit and words. Checking here too keeps a huge file out of the page's memory. */
 const MAX_FILE_MIB = 25;
 
-/** Rejects with a `Problem` that names the file. */
-export async function readAttachment(file: File): Promise<Attachment> {
+/** A scanned PDF gives one for each page. Rejects with a `Problem` that names the file. */
+export async function readAttachments(file: File): Promise<Attachment[]> {
   if (file.size > MAX_FILE_MIB * 2 ** 20) {
     throw new Invalid(
       `${file.name} is too large: the limit for a file is ${MAX_FILE_MIB} MiB.`,
       'Attach a smaller one, or only the part that matters.',
     );
   }
-  return request('read_attachment', { name: file.name, data: await base64(file) });
+  return request('read_attachments', { name: file.name, data: await base64(file) });
 }
 
 export function base64(file: File): Promise<string> {

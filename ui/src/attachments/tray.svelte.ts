@@ -1,6 +1,6 @@
 import type { Attachment, Problem } from '../api/bindings';
 import { toProblem } from '../api/client';
-import { readAttachment } from './files';
+import { readAttachments } from './files';
 
 interface TrayItem {
   name: string;
@@ -36,7 +36,7 @@ export class Tray {
   }
 
   addFiles(files: File[]): void {
-    for (const file of files) void this.load(file.name, async () => [await readAttachment(file)]);
+    for (const file of files) void this.load(file.name, () => readAttachments(file));
   }
 
   /** Holds a place until the attachments arrive. If that was removed meanwhile, nothing more is heard of them. */

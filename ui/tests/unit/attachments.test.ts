@@ -147,7 +147,7 @@ test('the composer attaches a resource and a pasted file, and fills in a prompt'
     list_resources: () => ({ items: [menu], problems: [] }),
     list_prompts: () => ({ items: [plan], problems: [] }),
     attach_resource: () => [file('menu')],
-    read_attachment: () => file('pasted'),
+    read_attachments: () => [file('pasted')],
     get_prompt: () => ({ text: 'Plan stew.', attachments: [file('pantry')], options: null }),
   });
   const [unsent, onsend] = [new Unsent(null), vi.fn()];
@@ -169,7 +169,7 @@ test('the composer attaches a resource and a pasted file, and fills in a prompt'
 
   await fireEvent.paste(input, { clipboardData: { types: ['Files'], files: [new File(['Leeks'], 'pasted')] } });
   await screen.findByText('pasted');
-  await expect.poll(() => asked).toHaveBeenCalledWith('read_attachment', { name: 'pasted', data: btoa('Leeks') });
+  await expect.poll(() => asked).toHaveBeenCalledWith('read_attachments', { name: 'pasted', data: btoa('Leeks') });
 
   await type('/pl');
   await enter();
