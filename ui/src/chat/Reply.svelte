@@ -11,6 +11,7 @@
   } from '../api/bindings';
   import ScriptEventView from '../library/run/ScriptEventView.svelte';
   import Markdown from '../markdown/Markdown.svelte';
+  import { openPreview } from '../preview/open';
   import Button from '../shared/controls/Button.svelte';
   import { Info, Paperclip, Zap } from '../shared/icons';
   import Notice from '../shared/feedback/Notice.svelte';
@@ -78,7 +79,9 @@
     {#if tree.isNested(part)}
       <!-- Its call shows it. -->
     {:else if part.type === 'text'}
-      {#if /\S/.test(part.text)}<div class="block"><Markdown text={part.text} {streaming} /></div>{/if}
+      {#if /\S/.test(part.text)}<div class="block">
+          <Markdown text={part.text} {streaming} onfile={openPreview} />
+        </div>{/if}
     {:else if part.type === 'reasoning'}
       {#if /\S/.test(part.text)}<ReasoningLine reasoning={part} {streaming} />{/if}
     {:else if part.type === 'tool_call'}

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte';
-  import { openLink } from '../shared/text/links';
+  import type { FilePlace } from '../preview/place';
   import { Islands } from './islands';
   import { patch } from './patch';
+  import { routeLink } from './route-link';
   import { sanitize } from './sanitize';
 
-  const { html }: { html: string } = $props();
+  const { html, onfile }: { html: string; onfile?: (place: FilePlace) => void } = $props();
 
   // An unchanged string ends the update here, which leaves the block's nodes and the selection alone.
   const stableHtml = $derived(html);
@@ -15,25 +16,12 @@
 
   function draw(element: HTMLElement) {
     const content = sanitize(stableHtml);
-    content.querySelectorAll('a').forEach(routeThroughRust);
+    content.querySelectorAll('a').forEach((link) => routeLink(link, onfile));
     // WebKit scrolls by keyboard only what has focus.
     content.querySelectorAll('table').forEach((table) => (table.tabIndex = 0));
     islands.reserve(content);
     patch(element, content);
     untrack(() => islands.fill(element));
-  }
-
-  function routeThroughRust(link: HTMLAnchorElement) {
-    const url = link.getAttribute('href');
-    if (url === null) return;
-    link.title = url;
-    link.draggable = false;
-    link.onauxclick = (event) => event.preventDefault();
-    link.onclick = (event) => {
-      event.preventDefault();
-      // An image within the link has buttons of its own.
-      if (!(event.target instanceof Element && event.target.closest('button'))) openLink(url);
-    };
   }
 </script>
 
@@ -59,9 +47,11 @@
       font-weight: 600;
     }
 
-    a[href] {
+    a:is([href], [role='link']) {
       color: var(--accent-text);
+      text-decoration: underline;
       text-underline-offset: 2px;
+      cursor: pointer;
     }
 
     :is(ul, ol) {

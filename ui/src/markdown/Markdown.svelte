@@ -1,10 +1,18 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { FilePlace } from '../preview/place';
   import { BlockParser } from './blocks';
   import CodeBlock from './CodeBlock.svelte';
   import HtmlBlock from './HtmlBlock.svelte';
 
-  const { text, streaming = false }: { text: string; streaming?: boolean } = $props();
+  interface Props {
+    text: string;
+    streaming?: boolean;
+    /** Follows a link to a file. Without it such a link is plain text, as it must be in a page or a document. */
+    onfile?: (place: FilePlace) => void;
+  }
+
+  const { text, streaming = false, onfile }: Props = $props();
 
   const parser = new BlockParser();
   let framed = $state(untrack(() => text));
@@ -23,7 +31,7 @@
     {#if block.type === 'code'}
       <CodeBlock code={block.code} language={block.language} />
     {:else}
-      <HtmlBlock html={block.html} />
+      <HtmlBlock html={block.html} {onfile} />
     {/if}
   {/each}
 </div>

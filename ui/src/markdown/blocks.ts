@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { OPEN_FORMULA } from './block-maths';
+import { localLinks } from './local-links';
 import { maths } from './maths';
 import { tables } from './tables';
 import { tasks } from './tasks';
@@ -7,7 +8,11 @@ import { tasks } from './tasks';
 /** A top-level piece of a text. Its HTML has not been through the sanitiser yet. */
 export type Block = { type: 'code'; language: string; code: string } | { type: 'html'; html: string };
 
-const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(maths).use(tables).use(tasks);
+const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true })
+  .use(maths)
+  .use(tables)
+  .use(tasks)
+  .use(localLinks);
 const { escapeHtml } = markdown.utils;
 
 // Without this, file names such as `notes.md` and `main.rs` become links to Moldova and Serbia.
