@@ -11,8 +11,8 @@
   import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import Arguments from '../tools/Arguments.svelte';
   import CallArguments from '../tools/CallArguments.svelte';
+  import ChangeView from '../tools/ChangeView.svelte';
   import { toolIcon } from '../tools/describe';
-  import DiffView from '../tools/DiffView.svelte';
   import DecisionButtons from './DecisionButtons.svelte';
 
   interface Props {
@@ -87,8 +87,8 @@
       </div>
       {#if !decision}
         {#if request.preview}
-          <!-- The diff says all that the arguments do, and more plainly. -->
-          <DiffView preview={request.preview} />
+          <!-- The preview says all that the arguments do, and more plainly. -->
+          <ChangeView preview={request.preview} />
           <Disclosure>
             {#snippet summary()}Arguments{/snippet}
             <Arguments args={request.arguments} />
@@ -149,6 +149,10 @@
 
   .call :global(.well) {
     max-height: 28vh;
+  }
+
+  .call :global(.well.desk) {
+    max-height: 40vh;
   }
 
   .outcome {

@@ -3,6 +3,7 @@
   import Button from '../shared/controls/Button.svelte';
   import { count } from '../shared/text/format';
   import { diffLines, type DiffLine } from './diff';
+  import KeyHint from './KeyHint.svelte';
 
   const FIRST_LINES = 500;
   const TAGS = { added: 'ins', removed: 'del', same: 'div', note: 'div' };
@@ -25,9 +26,7 @@
     <svelte:element this={TAGS[kind]} class={['line', kind]}><span class="number">{number}</span>{text}</svelte:element>
   {/each}
 </div>
-{#if preview.diff.includes('[key]')}
-  <p class="hint">Errand shows your keys as [key]. A file gets the key itself.</p>
-{/if}
+<KeyHint text={preview.diff} />
 {#if shown.length < lines.length}
   <div><Button small onclick={() => (whole = true)}>Show all {count(lines.length, 'line')}</Button></div>
 {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { CallState, Progress, ToolCall } from '../api/bindings';
+  import { cardOf } from '../cards/outcome';
   import { failedStep } from '../library/run/record';
   import RunView from '../library/run/RunView.svelte';
   import Badge from '../shared/feedback/Badge.svelte';
@@ -9,8 +10,8 @@
   import Spinner from '../shared/feedback/Spinner.svelte';
   import CallArguments from './CallArguments.svelte';
   import CallProgress from './CallProgress.svelte';
+  import ChangeView from './ChangeView.svelte';
   import { callTitle, lineSubject, toolIcon } from './describe';
-  import DiffView from './DiffView.svelte';
   import ToolResultView from './ToolResultView.svelte';
 
   const STATES: Record<CallState, { label: string; icon?: Icon }> = {
@@ -48,12 +49,12 @@
     {/snippet}
 
     <CallArguments {call} />
-    {#if call.preview}<DiffView preview={call.preview} />{/if}
+    {#if call.preview}<ChangeView preview={call.preview} />{/if}
     {#if call.result && run}
       <RunView result={call.result} {run} />
     {:else if call.result}
       <p class="caption">{call.result.is_error ? 'What went wrong' : 'Result'}</p>
-      <ToolResultView result={call.result} />
+      <ToolResultView result={call.result} hidesImages={cardOf(call)?.card === 'file'} />
     {/if}
   </Disclosure>
   {#if progress && call.state === 'running'}<CallProgress {progress} />{/if}

@@ -5,7 +5,13 @@
   import Media from './Media.svelte';
   import ResourceView from './ResourceView.svelte';
 
-  const { result }: { result: ToolResult } = $props();
+  interface Props {
+    result: ToolResult;
+    /** The call's card shows them. */
+    hidesImages?: boolean;
+  }
+
+  const { result, hidesImages }: Props = $props();
 </script>
 
 {#snippet structured()}
@@ -17,7 +23,7 @@
     <PlainText label="Result" text={content.text} />
   {:else if content.type === 'resource'}
     <ResourceView resource={content} />
-  {:else}
+  {:else if content.type !== 'image' || !hidesImages}
     <Media kind={content.type} mimeType={content.mime_type} data={content.data} label="The tool's {content.type}" />
   {/if}
 {/each}
