@@ -6,12 +6,14 @@
   import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import { Task } from '../shared/loading/task.svelte';
   import CalculationCard from './CalculationCard.svelte';
+  import ChartCard from './charts/ChartCard.svelte';
   import FileCard from './files/FileCard.svelte';
   import FolderCard from './files/FolderCard.svelte';
   import MatchesCard from './files/MatchesCard.svelte';
   import { cardOf, isWorthRetrying, problemOf } from './outcome';
   import PlaceLinksCard from './places/PlaceLinksCard.svelte';
   import PlacesCard from './places/PlacesCard.svelte';
+  import TableCard from './tables/TableCard.svelte';
   import TimeCard from './TimeCard.svelte';
   import WeatherCard from './weather/WeatherCard.svelte';
   import PageCard from './web/PageCard.svelte';
@@ -39,11 +41,15 @@
     {:else if card?.card === 'time'}
       <TimeCard {card} />
     {:else if card?.card === 'file'}
-      <FileCard {card} call={call.id} />
+      <FileCard {card} call={call.id} content={call.result?.content} />
     {:else if card?.card === 'folder'}
       <FolderCard {card} />
     {:else if card?.card === 'matches'}
       <MatchesCard {card} />
+    {:else if card?.card === 'table'}
+      <TableCard {card} />
+    {:else if card?.card === 'chart'}
+      <ChartCard {card} />
     {:else if card?.card === 'places' && card.place_links.length > 0}
       <PlaceLinksCard {card}>
         <Button small icon={RotateCw} busy={task.busy} disabled={!repeat} onclick={repeat}>Reload</Button>

@@ -1,10 +1,14 @@
 <script lang="ts">
-  import type { MatchesCard } from '../../api/bindings';
+  import type { FileMatch, MatchesCard } from '../../api/bindings';
+  import { openPreview } from '../../preview/open';
+  import { pageNoun } from '../../preview/place';
   import { count } from '../../shared/text/format';
   import { FileSearch } from '../../shared/icons';
   import CardFrame from '../CardFrame.svelte';
+  import CardNote from '../CardNote.svelte';
   import Clamp from '../Clamp.svelte';
   import { skippedNote } from './notes';
+  import { queryPattern } from './query-pattern';
 
   const { card }: { card: MatchesCard } = $props();
   const more = $derived(card.next_offset ? 'There are more results than these.' : '');
@@ -14,12 +18,26 @@
       (card.truncated ? 'Not everything could be searched, so there may be more.' : null),
   );
 
-  /** Splitting by it leaves the query's occurrences at the odd places. */
-  const query = $derived(new RegExp(`(${card.query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i'));
+  const query = $derived(queryPattern(card.query));
+
+  function placeOf({ name, page, sheet }: FileMatch): string | undefined {
+    return page ? `${pageNoun(name)} ${page}` : sheet && `Sheet ${sheet}`;
+  }
 </script>
 
 {#snippet marked(text: string)}
   {#each text.split(query) as piece, index (index)}{#if index % 2 === 1}<mark>{piece}</mark>{:else}{piece}{/if}{/each}
+{/snippet}
+
+{#snippet hit(match: FileMatch)}
+  {const place = $derived(placeOf(match))}
+  {#if place}
+    <span class="place">{place}</span> <span dir="auto">{@render marked(match.text)}</span>
+  {:else if match.line === null}
+    <span class="hint">Its name matches.</span>
+  {:else}
+    <code class="line">{match.line}</code> <code>{@render marked(match.text)}</code>
+  {/if}
 {/snippet}
 
 <CardFrame
@@ -29,6 +47,7 @@
   subtitle="{count(card.matches.length, 'result')} in {card.name}"
   {note}
 >
+  {#if card.is_partial}<CardNote text="No file has all of these words, so these results have only some." />{/if}
   {#if card.matches.length === 0}
     <p class="card-empty">
       {card.truncated ? 'Nothing that was searched has these words.' : "No file's name or text has these words."}
@@ -36,13 +55,22 @@
   {:else}
     <Clamp>
       <dl>
-        {#each card.matches as { name, line, text }, index (index)}
+        {#each card.matches as match, index (index)}
+          {const { name, path, page, sheet } = $derived(match)}
           {#if name !== card.matches[index - 1]?.name}<dt>{@render marked(name)}</dt>{/if}
           <dd>
-            {#if line === null}
-              <span class="hint">Its name matches.</span>
+            {#if path}
+              <button
+                type="button"
+                class="hit"
+                title="Preview {name}"
+                onclick={() => openPreview({ path, page, sheet })}
+              >
+                <span class="visually-hidden">{name},</span>
+                {@render hit(match)}
+              </button>
             {:else}
-              <code class="line">{line}</code><code>{@render marked(text)}</code>
+              <div class="hit">{@render hit(match)}</div>
             {/if}
           </dd>
         {/each}
@@ -63,10 +91,26 @@
     font-weight: 500;
   }
 
-  dd {
+  .hit {
+    position: relative;
     display: flex;
+    align-items: baseline;
     gap: 12px;
-    line-height: 1.8;
+    width: calc(100% + 16px);
+    margin-inline: -8px;
+    padding: 2px 8px;
+    border-radius: var(--radius-sm);
+    outline-offset: -2px;
+  }
+
+  button:hover {
+    background: var(--tint);
+  }
+
+  .place {
+    flex: none;
+    max-width: 30%;
+    color: var(--accent-text);
   }
 
   .line {
