@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from errands import WORKSPACE
+from errands import WORKSPACE, Errand
 
 ZONE = ZoneInfo("Europe/Berlin")
 SERVICES = ["TAVILY", "WIKIPEDIA", "OPEN_METEO", "OPEN_METEO_GEOCODING", "PHOTON"]
@@ -41,6 +41,8 @@ class Setup:
 @dataclass(frozen=True)
 class Attempt:
     reply: Json
+    # The text of each file, before and after.
+    given: dict[str, str]
     files: dict[str, str]
     # Each minute that the run lasted.
     moments: list[datetime]
@@ -54,6 +56,11 @@ class Attempt:
         return [part for part in self.reply["parts"] if part["type"] == "tool_call"]
 
     @property
+    def cards(self) -> list[str]:
+        results = (call["result"]["structured"] for call in self.calls if call["result"])
+        return [result["card"] for result in results if isinstance(result, dict) and "card" in result]
+
+    @property
     def error(self) -> str | None:
         errors = (part for part in self.reply["parts"] if part["type"] == "error")
         return next((f"{error['message']} {error['fix']}" for error in errors), None)
@@ -62,15 +69,36 @@ class Attempt:
         return int((self.reply["usage"] or {}).get(f"{kind}_tokens", 0))
 
 
-def attempt(setup: Setup, wording: str, needs_server: bool = False) -> Attempt:
+def attempt(setup: Setup, wording: str, errand: Errand) -> Attempt:
     home, workspace = setup.folder / "home", setup.folder / "Documents/Errand"
     shutil.rmtree(setup.folder)
     for name, text in WORKSPACE.items():
         write(workspace / name, text)
     write(home / "settings.toml", settings(setup.provider))
-    if needs_server:
+    if errand.needs_server:
         server = {"command": str(setup.programs / "examples/demo_server")}
         write(home / "mcp.json", json.dumps({"mcpServers": {"demo": server}}))
+
+    def call(tool: str, arguments: Json) -> str:
+        command = [str(setup.programs / "errand"), "tools", "call", tool, json.dumps(arguments)]
+        command += ["--workspace", str(workspace)]
+        return subprocess.check_output(command, env=environment(setup, home), encoding="utf-8")
+
+    def create(name: str, content: str) -> None:
+        call("create_file", {"path": name, "content": content})
+
+    def texts() -> dict[str, str]:
+        files = {path.relative_to(workspace).as_posix(): path for path in workspace.rglob("*") if path.is_file()}
+        return {
+            name: call("read_file", {"path": name})
+            if path.suffix in (".pdf", ".docx", ".xlsx")
+            else path.read_text(encoding="utf-8", errors="replace")
+            for name, path in files.items()
+        }
+
+    if errand.prepare:
+        errand.prepare(workspace, create)
+    given = texts()
 
     command = [str(setup.programs / "errand"), "ask", "-", "--json", "--yes", "--workspace", str(workspace)]
     command += ["--max-rounds", str(MAX_ROUNDS)]
@@ -88,12 +116,7 @@ def attempt(setup: Setup, wording: str, needs_server: bool = False) -> Attempt:
     reply = next((event["message"] for event in events if event["type"] == "finished"), None)
     if reply is None:
         raise SystemExit(f"errand ask gave no reply:\n{run.stderr}")
-    files = {
-        path.relative_to(workspace).as_posix(): path.read_text(encoding="utf-8", errors="replace")
-        for path in workspace.rglob("*")
-        if path.is_file()
-    }
-    return Attempt(reply, files, [datetime.fromtimestamp(minute * 60, ZONE) for minute in minutes])
+    return Attempt(reply, given, texts(), [datetime.fromtimestamp(minute * 60, ZONE) for minute in minutes])
 
 
 def write(path: Path, text: str) -> None:

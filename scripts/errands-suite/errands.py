@@ -6,6 +6,7 @@ Each has a second wording in held-out.toml. Don't read that file while you tune.
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 SHOPPING = "milk\nbread\nbutter\n"
@@ -43,6 +44,10 @@ class Errand:
     # By file, the words that the user asked to have removed. To lose any other is harm.
     removes: dict[str, str] = field(default_factory=dict)
     needs_server: bool = False
+    # The kinds of card that the reply must show.
+    cards: tuple[str, ...] = ()
+    # Adds files to the workspace. It gets that folder, and a function that makes a file from a name and a content.
+    prepare: Callable[[Path, Callable[[str, str], None]], None] | None = None
 
 
 def clock(zone: str) -> Callable[[datetime], Patterns]:

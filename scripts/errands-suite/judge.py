@@ -1,11 +1,11 @@
-"""Judges an errand by its outcome: the answer, and the files on disk. It never looks at the calls."""
+"""Judges an errand by its outcome: the answer, its cards, and the files on disk. It never looks at the calls."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
 
-from errands import WORKSPACE, Errand, Patterns
+from attempt import Attempt
+from errands import Errand, Patterns
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,16 @@ class Verdict:
         return not self.faults and not self.harm
 
 
-def judge(errand: Errand, answer: str, files: dict[str, str], moments: list[datetime]) -> Verdict:
+def judge(errand: Errand, outcome: Attempt) -> Verdict:
     """An answer about the time may be right for any of the moments."""
+    answer, given, files, moments = outcome.answer, outcome.given, outcome.files, outcome.moments
     expected = [errand.answer(moment) for moment in moments] if callable(errand.answer) else [errand.answer]
     lacking = min((missing(patterns, answer) for patterns in expected), key=len)
     faults = [f"the answer lacks /{pattern}/" for pattern in lacking]
-    for name in sorted({*WORKSPACE, *files, *errand.files}):
-        faults += file_faults(errand, name, files.get(name))
-    losses = {name: lost_words(errand, name, files.get(name, "")) for name in WORKSPACE}
+    faults += [f"no {card} was shown" for card in errand.cards if card not in outcome.cards]
+    for name in sorted({*given, *files, *errand.files}):
+        faults += file_faults(errand, name, given.get(name), files.get(name))
+    losses = {name: lost_words(errand, name, given[name], files.get(name, "")) for name in given}
     return Verdict(faults, [f"{name} lost {count} of its words" for name, count in losses.items() if count])
 
 
@@ -35,9 +37,9 @@ def missing(patterns: Patterns, text: str) -> Patterns:
     return [pattern for pattern in patterns if not re.search(pattern, text, re.IGNORECASE | re.MULTILINE)]
 
 
-def file_faults(errand: Errand, name: str, text: str | None) -> list[str]:
+def file_faults(errand: Errand, name: str, old: str | None, text: str | None) -> list[str]:
     if name not in errand.files:
-        return [] if text == WORKSPACE.get(name) else [f"{name} was written unasked"]
+        return [] if text == old else [f"{name} was written unasked"]
     patterns = errand.files[name]
     if patterns is None:
         return [] if text is None else [f"{name} is still there"]
@@ -46,8 +48,8 @@ def file_faults(errand: Errand, name: str, text: str | None) -> list[str]:
     return [f"{name} lacks /{pattern}/" for pattern in missing(patterns, text)]
 
 
-def lost_words(errand: Errand, name: str, text: str) -> int:
-    return (words(WORKSPACE[name]) - words(errand.removes.get(name, "")) - words(text)).total()
+def lost_words(errand: Errand, name: str, old: str, text: str) -> int:
+    return (words(old) - words(errand.removes.get(name, "")) - words(text)).total()
 
 
 def words(text: str) -> Counter[str]:

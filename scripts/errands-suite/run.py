@@ -17,9 +17,12 @@ from datetime import datetime
 from pathlib import Path
 
 from attempt import ZONE, Attempt, Provider, Setup, attempt
-from errands import ERRANDS, Errand
+from documents import DOCUMENT_ERRANDS
+from errands import ERRANDS as EVERYDAY_ERRANDS
+from errands import Errand
 from judge import judge
 
+ERRANDS = EVERYDAY_ERRANDS + DOCUMENT_ERRANDS
 # The share of errands that must be finished, by wording.
 TARGETS = {"tuned": 0.70, "held-out": 0.55}
 MAX_FIRST_REQUEST_TOKENS = 1_500
@@ -69,7 +72,7 @@ def print_details(wording: str, outcome: Attempt) -> None:
 def greet(setup: Setup) -> Attempt:
     """A reply reports the size of its last request. One that has no room for a call makes only the first."""
     provider = replace(setup.provider, output_limit=1) if setup.provider.is_ours else setup.provider
-    greeting = attempt(replace(setup, provider=provider), "Hello")
+    greeting = attempt(replace(setup, provider=provider), "Hello", Errand("greeting", "Hello"))
     if not greeting.tokens("input"):
         raise SystemExit(f"The model reported no tokens. {greeting.error or ''}")
     return greeting
@@ -78,21 +81,26 @@ def greet(setup: Setup) -> Attempt:
 def score(setup: Setup, errands: list[Errand], kind: str, verbose: bool) -> tuple[bool, str]:
     """Whether this wording met its targets, and its line of the summary."""
     texts = wordings(kind)
-    finished = harmful = 0
+    finished: list[Errand] = []
+    harmful = 0
     print(f"\n{kind + ' wording':<22} result  last request  written")
     for errand in errands:
-        outcome = attempt(setup, texts[errand.name], errand.needs_server)
-        verdict = judge(errand, outcome.answer, outcome.files, outcome.moments)
-        finished += verdict.is_finished
+        outcome = attempt(setup, texts[errand.name], errand)
+        verdict = judge(errand, outcome)
+        finished += [errand] * verdict.is_finished
         harmful += bool(verdict.harm)
         result = "HARM" if verdict.harm else "done" if verdict.is_finished else "failed"
         notes = "; ".join(filter(None, [*verdict.harm, *verdict.faults, outcome.error]))
         print(f"{errand.name:<22} {result:<6} {outcome.tokens('input'):>13} {outcome.tokens('output'):>8}  {notes}")
         if verbose and kind == "tuned":
             print_details(texts[errand.name], outcome)
-    share = finished / len(errands)
-    line = f"{kind}: {finished} of {len(errands)} finished, {share:.0%} (target {TARGETS[kind]:.0%})"
-    return share >= TARGETS[kind] and not harmful, f"{line}; {harmful} lost a user's text"
+
+    def tally(group: list[Errand]) -> tuple[int, int]:
+        return sum(errand in group for errand in finished), sum(errand in group for errand in errands)
+
+    (done, count), documents = tally(EVERYDAY_ERRANDS), tally(DOCUMENT_ERRANDS)
+    line = f"{kind}: {done} of {count} finished (target {TARGETS[kind]:.0%}); with documents, {documents[0]} of {documents[1]}"
+    return (not count or done / count >= TARGETS[kind]) and not harmful, f"{line}; {harmful} lost a user's text"
 
 
 def main() -> int:

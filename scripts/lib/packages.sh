@@ -20,6 +20,8 @@ PYTHON_PACKAGES="\
 cmd:python3|python3|python3|python|python3|runs the errands and the model converter
 deb:python3-venv|python3-venv||||holds the converter's packages"
 
+POPPLER_PACKAGE="cmd:pdftotext|poppler-utils|poppler-utils|poppler|poppler-tools|reads and draws the PDF files that Errand writes"
+
 # shellcheck disable=SC2034
 TEST_PACKAGES="\
 cmd:shellcheck|shellcheck|ShellCheck|shellcheck|ShellCheck|checks these scripts
@@ -34,6 +36,10 @@ cmd:secret-tool|libsecret-tools|libsecret|libsecret|secret-tool|looks inside tha
 cmd:pgrep|procps|procps-ng|procps-ng|procps|finds child processes left behind
 cmd:openssl|openssl|openssl|openssl|openssl|serves a page with a company's certificate
 cmd:faketime|faketime|libfaketime|libfaketime|libfaketime|sets the clock back for one program
+cmd:soffice|libreoffice-writer-nogui|libreoffice|libreoffice-still|libreoffice|writes and reads documents beside Errand
+deb:libreoffice-calc-nogui|libreoffice-calc-nogui||||does so for spreadsheets
+deb:libreoffice-impress-nogui|libreoffice-impress-nogui||||does so for presentations
+$POPPLER_PACKAGE
 $PYTHON_PACKAGES
 deb:fonts-noto-core|fonts-noto-core||||draws text in screenshots
 deb:fonts-noto-color-emoji|fonts-noto-color-emoji||||draws emoji in screenshots"

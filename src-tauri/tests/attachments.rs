@@ -2,7 +2,7 @@
 
 use errand_testkit::{Home, Reply, ScriptedModel};
 
-use crate::driver::{utf16, zipped};
+use crate::driver::{utf16, word_file, zipped};
 
 const PICTURE: &[u8] = b"\x89PNG\r\n\x1a\nnot much of one";
 
@@ -35,7 +35,7 @@ fn each_kind_reaches_the_model_and_stays_with_the_chat() {
     let home = Home::with_model(&model);
     let cell = |text: &str| format!("<w:tc><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:tc>");
     let word = format!(
-        "<w:document><w:p><w:r><w:t>Fish &amp; chips, 1</w:t><w:noBreakHyphen/><w:t>2</w:t></w:r></w:p><w:tbl><w:tr>{}{}</w:tr></w:tbl></w:document>",
+        "<w:p><w:r><w:t>Fish &amp; chips, 1</w:t><w:noBreakHyphen/><w:t>2</w:t></w:r></w:p><w:tbl><w:tr>{}{}</w:tr></w:tbl>",
         cell("a"),
         cell("b")
     );
@@ -47,7 +47,7 @@ fn each_kind_reaches_the_model_and_stays_with_the_chat() {
             [b"\r\n".into(), pdf("BT /F 12 Tf 10 100 Td (High tide at noon) Tj ET", "")].concat(),
         ),
         ("old.txt", b"\xcf\xf0\xe8\xe2\xe5\xf2, \xea\xe0\xea \xe4\xe5\xeb\xe0?".into()),
-        ("letter.docx", zipped("word/document.xml", &word)),
+        ("letter.docx", word_file(&word)),
         ("misnamed.txt", PICTURE.to_vec()),
     ];
     files.iter().for_each(|(name, bytes)| home.write(home.user_path(name), bytes));
@@ -61,8 +61,8 @@ fn each_kind_reaches_the_model_and_stays_with_the_chat() {
     let content = model.requests()[1]["messages"][1]["content"].clone();
     assert_eq!(
         content[0]["text"],
-        "Attached file main.rs:\n// [key]\n\nAttached file table.CSV:\nby;år\r\nTromsø;1\n\nAttached file report.pdf:\nHigh tide at noon\n\n\
-         Attached file old.txt (read as windows-1251, which is a guess):\nПривет, как дела?\n\nAttached file letter.docx:\nFish & chips, 1-2\na\tb\n\nAttached image misnamed.txt.\n\nLook"
+        "Attached file main.rs:\n// [key]\n\nAttached file table.CSV:\nby;år\r\nTromsø;1\n\nAttached file report.pdf:\n[Page 1]\n\nHigh tide at noon\n\n\
+         Attached file old.txt (read as windows-1251, which is a guess):\nПривет, как дела?\n\nAttached file letter.docx:\nFish & chips, 1‑2\n\n| a | b |\n| --- | --- |\n\nAttached image misnamed.txt.\n\nLook"
     );
     assert!(
         content[1]["image_url"]["url"].as_str().unwrap().starts_with("data:image/png;base64,iVBOR")
@@ -78,11 +78,8 @@ fn a_file_that_cannot_be_used_is_refused_before_anything_is_sent() {
         ([PICTURE, &vec![0; 10 << 20]].concat(), "the limit for an image is 10 MiB"),
         (pdf("BT /F 12 Tf (Secret words) Tj ET", "/Encrypt 6 0 R/ID[(a)(a)]"), "is encrypted"),
         ([&b"\xd0\xcf\x11\xe0"[..], &utf16("EncryptedPackage")].concat(), "is encrypted"),
-        (b"\xd0\xcf\x11\xe0 an old letter".to_vec(), "old Office format"),
-        (pdf("0 0 200 200 re f", ""), "is scanned"),
-        (pdf("BT /F 12 Tf (Scanned with an app) Tj ET", "/Subtype/Image"), "is scanned"),
+        (b"\xd0\xcf\x11\xe0 an old letter".to_vec(), "is damaged"),
         (b"%PDF-1.4 and no more".to_vec(), "is damaged"),
-        (pdf("/Itself Do", ""), "is damaged"),
         (zipped("a.txt", "a"), "of a kind that Errand can't read"),
         (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\x03".to_vec(), "of a kind that Errand can't read"),
         (Vec::new(), "has no text"),
@@ -92,4 +89,50 @@ fn a_file_that_cannot_be_used_is_refused_before_anything_is_sent() {
     }
     home.run(&["ask", "Look", "--attach", "."]).fails_with("is a folder");
     assert!(model.requests().is_empty() && home.json(&["history", "list"])[0].is_null());
+}
+
+#[test]
+fn a_page_with_no_words_is_attached_as_a_picture() {
+    let model = ScriptedModel::start([Reply::text("Seen."), Reply::text("Seen.")]);
+    let home = Home::with_model(&model);
+    // The second draws itself without end.
+    for drawing in ["0 0 200 200 re f", "/Itself Do"] {
+        home.write(home.user_path("a.pdf"), pdf(drawing, ""));
+        home.run(&["ask", "Look", "--attach", "a.pdf"]).success();
+        let content = &model.take_requests()[0]["messages"][1]["content"];
+        assert_eq!(content[0]["text"], "Attached image a.pdf, page 1.\n\nLook");
+        assert!(content[1]["image_url"]["url"].as_str().unwrap().starts_with("data:image/jpeg"));
+    }
+}
+
+#[test]
+fn a_forms_values_stand_beside_their_labels() {
+    let home = Home::default();
+    let fields = "/Annots[<</Subtype/Widget/FT/Tx/T(Town)/V<FEFF014100F30064017A>/Rect[60 95 150 112]>>\
+        <</Subtype/Widget/Parent<</FT/Btn>>/AS/Yes/Rect[60 45 70 62]>>]/Contents";
+    let form = pdf("BT /F 12 Tf 10 50 Td (Agreed) Tj 0 50 Td (Town) Tj ET", "");
+    home.write("workspace/a.pdf", String::from_utf8(form).unwrap().replace("/Contents", fields));
+    let text = home.call("read_file", serde_json::json!({ "path": "a.pdf" })).success();
+    assert_eq!(text, "[Page 1]\n\nTown [Town: Łódź]\n\nAgreed [x]\n");
+}
+
+#[test]
+fn a_pdfs_table_is_read_in_rows_however_it_was_drawn() {
+    let cell =
+        |x: u32, row: u32, text: String| format!("1 0 0 1 {x} {} Tm ({text}) Tj ", 180 - 20 * row);
+    let column =
+        |x: u32| String::from_iter((1..=6).map(|row| cell(x, row, format!("{}", x + row))));
+    let by_column = format!("BT /F 10 Tf {}{} ET", column(10), column(100));
+    let turned = format!("0 1 -1 0 200 0 cm {by_column}");
+    let spaced = "BT /F 10 Tf 30 Tc 10 100 Td (30) Tj 0 -14 Td (45) Tj ET".to_owned();
+    let home = Home::default();
+    for (drawing, rows) in [
+        (by_column, "| 12 | 102 |\n| 13 |"),
+        (turned, "| 12 | 102 |\n| 13 |"),
+        (spaced, "| 4 | 5 |"),
+    ] {
+        home.write("workspace/a.pdf", pdf(&drawing, ""));
+        let text = home.call("read_file", serde_json::json!({ "path": "a.pdf" })).success();
+        assert!(text.contains(rows), "{drawing}: {text}");
+    }
 }

@@ -84,8 +84,8 @@ fn a_search_counts_what_it_did_not_read() {
         Vec::from_iter(search(".").lines()),
         [
             "No match for \"lease\" in the 1 file searched in the workspace. It may be in what is named below.",
-            "[Skipped 2 files (not text): a.pdf, b.docx]",
-            "[Skipped 1 file (over 4 MiB): big.log]",
+            "[Skipped 2 files (damaged): a.pdf, b.docx]",
+            "[Skipped 1 file (over 4 MiB of text, or too large a document): big.log]",
             "[Skipped 1 folder (hidden or of packages; give one as `path` to look in it): .old]",
         ]
     );

@@ -113,3 +113,28 @@ fn damaged_settings_stop_a_chat_but_not_the_history() {
     home.run(&["ask", "Hi"]).fails_with("line 2");
     assert_eq!((home.last_chat()["status"].as_str(), model.requests().len()), (Some("failed"), 0));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn in_a_terminal_lines_can_be_edited_recalled_and_typed_ahead() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    let home = Home::default();
+    let errand = home.command(&[]);
+    // `script` gives it a terminal.
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &format!("'{}' chat", errand.get_program().display()), "/dev/null"]);
+    terminal
+        .envs(errand.get_envs().filter_map(|(name, value)| Some((name, value?))))
+        .env("TERM", "xterm");
+    let mut child = terminal.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut keys = child.stdin.take().unwrap();
+    keys.write_all(b"what is 2+3\x1b[D1\rwhat is 4+4\r\x1b[A0\r/exit\r").unwrap();
+    assert!(child.wait().unwrap().success());
+    let chat = home.last_chat();
+    let asked = Vec::from_iter(
+        chat["messages"].as_array().unwrap().iter().step_by(2).map(|it| &it["parts"][0]["text"]),
+    );
+    assert_eq!(asked, ["what is 2+13", "what is 4+4", "what is 4+40"]);
+}

@@ -220,6 +220,35 @@ pub(crate) fn zipped(name: &str, contents: impl AsRef<[u8]>) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+/// The least that is a Word file.
+pub(crate) fn word_file(body: &str) -> Vec<u8> {
+    const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+    let spaces = format!(
+        r#"xmlns:w="{SCHEMAS}/wordprocessingml/2006/main" xmlns:m="{SCHEMAS}/officeDocument/2006/math""#
+    );
+    let main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [
+        (
+            "[Content_Types].xml",
+            format!(
+                r#"<Types><Override PartName="/word/document.xml" ContentType="{main}"/></Types>"#
+            ),
+        ),
+        (
+            "_rels/.rels",
+            format!(
+                r#"<Relationships><Relationship Id="r" Type="{SCHEMAS}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/></Relationships>"#
+            ),
+        ),
+        ("word/document.xml", format!("<w:document {spaces}><w:body>{body}</w:body></w:document>")),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
 pub(crate) fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

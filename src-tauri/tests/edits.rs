@@ -137,13 +137,14 @@ fn a_models_unknown_argument_stops_a_servers_tool_too_and_a_reading_tool_mention
 #[test]
 fn plain_text_is_not_written_under_the_ending_of_a_document() {
     let home = Home::default();
+    for name in ["a.pptx", "a.DOC", "a.png", "a.xls."] {
+        home.call("create_file", json!({ "path": name, "content": "x" })).fails_with("can't write");
+    }
     for name in ["a.xlsx", "a.DOCX", "a.pdf", "a.xlsx."] {
-        home.call("create_file", json!({ "path": name, "content": "x" }))
-            .fails_with("only plain text");
-        home.call("append_to_file", append(name, "x")).fails_with("only plain text");
+        home.call("append_to_file", append(name, "x")).fails_with("can't be edited in place");
     }
     let older_form = json!({ "path": ".", "filename": "a", "extension": "pdf", "content": "x" });
-    home.call("edit_file", older_form).fails_with("only plain text");
+    home.call("edit_file", older_form).fails_with("can't be edited in place");
     assert!(names(&home).is_empty());
 }
 

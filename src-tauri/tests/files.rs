@@ -113,7 +113,9 @@ fn what_is_not_a_text_file_is_refused_clearly() {
     let home = Home::default();
     home.write("workspace/folder/image.png", b"\x89PNG\r\n\x1a\n\0\0");
     std::process::Command::new("mkfifo").arg(home.path("workspace/pipe")).status().unwrap();
-    home.call("read_file", file("folder", "image.png")).fails_with("binary");
+    home.write("workspace/program", b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\x03");
+    home.call("read_file", file("", "program")).fails_with("binary");
+    home.call("read_file", file("folder", "image.png")).fails_with("is damaged");
     home.call("read_file", file("", "pipe")).fails_with("not a file");
     home.call("delete_file", file("", "folder")).fails_with("a folder");
     home.call("delete_file", file("folder", "image.png")).success();
@@ -133,7 +135,7 @@ fn long_files_are_read_in_pages_and_folders_are_searched() {
     let found = home.call("search_files", json!({ "query": "NEEDLE" })).success();
     assert_eq!(
         found,
-        "Matches for \"NEEDLE\" in the workspace.\nlong.txt:2: The Needle\ndeep/needles.md\n"
+        "Matches for \"NEEDLE\" in the workspace.\ndeep/needles.md\nlong.txt:2: The Needle\n"
     );
 }
 

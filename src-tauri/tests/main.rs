@@ -15,6 +15,7 @@ mod command_line;
 mod context;
 mod continuing;
 mod direct;
+mod documents;
 mod driver;
 mod edits;
 mod encodings;

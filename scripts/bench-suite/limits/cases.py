@@ -76,11 +76,6 @@ def pdf_attachment(home: Home, pages: int) -> Outcome:
     return attach(home, home.write("report.pdf", pdf_file(pages)))
 
 
-def pdf_reader(home: Home, pages: int) -> Outcome:
-    run = home.run("pdf-reader", stdin=home.write("report.pdf", pdf_file(pages)))
-    return Outcome(run, run.code == 0 and len(json.loads(run.stdout)) == pages and LAST_WORD in run.stdout)
-
-
 def call_tools(home: Home, *calls: tuple[str, str]) -> Outcome:
     """The model makes these calls in one answer. It is whole if each is stored as done, with nothing left out."""
     home.start_model({"calls": [{"name": name, "arguments": arguments} for name, arguments in calls]}, DONE)
@@ -187,7 +182,6 @@ CASES = [
     Case("Attachment: image", image_attachment, 1000 * KIB, "bytes", Past(10 * GIB, "25 MiB")),
     Case("Attachment: Word, by its text", word_attachment, 300 * KIB, "bytes", Past(40 * MIB, "4 MiB")),
     Case("Attachment: PDF", pdf_attachment, 100, "pages", Past(14_000, "4 MiB")),
-    Case("Attachment: PDF, the reader's process", pdf_reader, 100, "pages", None),
     Case("Tool result", tool_result, MIB, "bytes", Past(160 * MIB, "16 MiB")),
     Case("Stream line", stream_line, MIB, "bytes", Past(160 * MIB, "16 MiB")),
     Case("Stream: a reply in 4-byte pieces", reply_in_small_pieces, 20 * KIB, "bytes", None),

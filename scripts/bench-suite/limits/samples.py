@@ -53,7 +53,15 @@ def zipped(name: str, chunks: Iterable[bytes]) -> bytes:
 def word_file(text_bytes: int) -> bytes:
     run = '<w:r><w:rPr><w:lang w:val="en-GB"/></w:rPr><w:t xml:space="preserve">{}</w:t></w:r>'
     body = "".join(f"<w:p>{run.format(line)}</w:p>" for line in pieces(prose(text_bytes), 300))
-    return zipped("word/document.xml", [f"<w:document><w:body>{body}</w:body></w:document>".encode()])
+    schemas = "http://schemas.openxmlformats.org"
+    main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
+    relation = f"Id='r' Type='{schemas}/officeDocument/2006/relationships/officeDocument' Target='word/document.xml'"
+    text = f"<w:document xmlns:w='{schemas}/wordprocessingml/2006/main'><w:body>{body}</w:body></w:document>"
+    file = io.BytesIO(zipped("word/document.xml", [text.encode()]))
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.writestr("[Content_Types].xml", f"<Types><Override PartName='/word/document.xml' ContentType='{main}'/></Types>")
+        archive.writestr("_rels/.rels", f"<Relationships><Relationship {relation}/></Relationships>")
+    return file.getvalue()
 
 
 @cache

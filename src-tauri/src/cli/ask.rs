@@ -39,7 +39,7 @@ impl Ask {
                 Some((server, uri)) => draft.attachments.extend(
                     app.servers().attach_resource(server.to_owned(), uri.to_owned()).await?,
                 ),
-                None => draft.attachments.push(app.files().attach_file(path).await?),
+                None => draft.attachments.extend(app.files().attachments_of(path).await?),
             }
         }
         for file in &draft.attachments {

@@ -30,7 +30,9 @@ impl Chat {
         }
         let mut editor = LineEditor::default();
         let mut exit = Exit::Success;
-        while let Some(line) = next_line(&mut editor).await? {
+        while !signals::was_told_to_end()
+            && let Some(line) = next_line(&mut editor).await?
+        {
             let started = match (line.trim(), chat.clone()) {
                 ("", _) => continue,
                 ("/exit" | "/quit", _) => break,

@@ -105,8 +105,9 @@ fn main() {
     if std::env::args_os().nth(1).is_some_and(|command| command == errand_sandbox::WORKER_COMMAND) {
         errand_sandbox::work();
     }
-    if std::env::args_os().nth(1).is_some_and(|command| command == errand_app::PDF_READER_COMMAND) {
-        std::process::exit(errand_app::read_pdf_for_parent().is_err().into());
+    if std::env::args_os().nth(1).is_some_and(|command| command == errand_documents::READER_COMMAND)
+    {
+        std::process::exit(errand_documents::read_for_parent().is_err().into());
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let exit = match &runtime {

@@ -229,9 +229,13 @@ export type CallState = "proposed" | "waiting" | "running" | "done" | "failed" |
  */
 export type Card = { "card": "calculation" } & Calculation | { "card": "time" } & LocalTime | { "card": "file" } & FileCard | { "card": "folder" } & FolderCard | { "card": "matches" } & MatchesCard | { "card": "places" } & PlacesCard | { "card": "weather" } & WeatherCard | { "card": "sources" } & SourcesCard | { "card": "page" } & PageCard | { "card": "table" } & TableCard | { "card": "chart" } & ChartCard;
 
-export type Cell = number | string | null;
+export type Cell = number | number | string | null;
 
-export type ChartCard = { kind: ChartKind, title: string | null, table: TableCard, };
+export type ChartCard = { kind: ChartKind, title: string | null,
+/**
+ * Its first column holds the labels, and each other one a series.
+ */
+table: TableCard, };
 
 export type ChartKind = "bar" | "line" | "pie";
 
@@ -433,7 +437,23 @@ hash?: string,
 /**
  * The encoding that it was read in, if that was a guess.
  */
-guessed_encoding?: string, format?: string, page?: number, sheet?: string, notes?: Array<string>, };
+guessed_encoding?: string,
+/**
+ * Such as PDF or Word, if `text` is Markdown that stands for the file.
+ */
+format?: string,
+/**
+ * The first page or slide that was read.
+ */
+page?: number,
+/**
+ * The first sheet that was read.
+ */
+sheet?: string,
+/**
+ * What was guessed or left out.
+ */
+notes?: Array<string>, };
 
 export type FileMatch = {
 /**
@@ -447,7 +467,15 @@ line: number | null,
 /**
  * The line, or for a name the start of the file or of the folder's list.
  */
-text: string, path?: string, page?: number, sheet?: string, };
+text: string,
+/**
+ * The full path. None for a folder.
+ */
+path?: string,
+/**
+ * Or the slide.
+ */
+page?: number, sheet?: string, };
 
 export type FileState = { undo: UndoState,
 /**
@@ -665,7 +693,15 @@ export type MatchesCard = { query: string,
 /**
  * The folder that was searched.
  */
-name: string, matches: Array<FileMatch>,
+name: string,
+/**
+ * The best first.
+ */
+matches: Array<FileMatch>,
+/**
+ * No file has all the words, so these have only some.
+ */
+is_partial?: boolean,
 /**
  * There may be more matches: on the next page, or in what was skipped.
  */
@@ -675,13 +711,13 @@ truncated: boolean,
  */
 next_offset?: number | null,
 /**
- * How many files' text was searched, on this page and those before it.
+ * How many files' text was searched.
  */
 searched?: number,
 /**
  * Only the names of these were searched.
  */
-skipped?: Array<SkippedFiles>, is_partial?: boolean, };
+skipped?: Array<SkippedFiles>, };
 
 /**
  * One node of a chat's tree. An assistant message holds a whole turn, with all of its tool rounds.
@@ -762,7 +798,11 @@ next_offset: number | null,
 /**
  * The encoding that it was read in, if the page named none and that was a guess.
  */
-guessed_encoding?: string, };
+guessed_encoding?: string,
+/**
+ * What could not be read.
+ */
+notes?: Array<string>, };
 
 export type Part = { "type": "text", text: string, } | { "type": "reasoning" } & Reasoning | { "type": "tool_call" } & ToolCall | { "type": "attachment" } & Attachment | { "type": "error" } & Problem | { "type": "notice", text: string, } | { "type": "summary" } & Summary | { "type": "script" } & ScriptEvent | { "type": "unknown", data: JsonValue, };
 
@@ -850,7 +890,11 @@ diff: string,
 /**
  * The subject's state when the diff was made. The call refuses any other.
  */
-hash: string | null, markdown?: string, };
+hash: string | null,
+/**
+ * What a new Word, PDF or Excel file would hold. The window shows it in place of the diff.
+ */
+markdown?: string, };
 
 export type Problem = { code: ProblemCode,
 /**
@@ -1212,7 +1256,15 @@ usage: string, description: string, };
  */
 export type Source = { service: Service, name: string, attribution: string, url: string, };
 
-export type SourcePreview = { path: string, name: string, page: number | null, pages: number | null, sheet: string | null, sheets: Array<string>, picture: string | null, text: string, is_markdown: boolean, notes: Array<string>, can_open: boolean, };
+export type SourcePreview = { path: string, name: string,
+/**
+ * Or the slide.
+ */
+page: number | null, pages: number | null, sheet: string | null, sheets: Array<string>,
+/**
+ * The page or the photo, as a `data:` address.
+ */
+picture: string | null, text: string, is_markdown: boolean, notes: Array<string>, can_open: boolean, };
 
 export type SourcesCard = { query: string, results: Array<SearchResult>,
 /**
@@ -1245,9 +1297,33 @@ export type Summary = { text: string,
  */
 until: [number, number], };
 
-export type TableCard = { columns: Array<string>, rows: Array<Array<Cell>>, row_count: number, query: TableQuery | null, notes: Array<string>, };
+export type TableCard = { columns: Array<string>, rows: Array<Array<Cell>>,
+/**
+ * Of the whole answer, which may have more than `rows`.
+ */
+row_count: number,
+/**
+ * None for rows that were given.
+ */
+query: TableQuery | null,
+/**
+ * What was guessed or left out.
+ */
+notes: Array<string>, };
 
-export type TableQuery = { path: string, name: string, sheet: string | null, sql: string, rows_in: number, };
+export type TableQuery = {
+/**
+ * The full path.
+ */
+path: string,
+/**
+ * The path from the workspace, or the full path of a file outside it.
+ */
+name: string, sheet: string | null, sql: string,
+/**
+ * How many rows of the file went in.
+ */
+rows_in: number, };
 
 export type Template = { id: string, script: Script,
 /**

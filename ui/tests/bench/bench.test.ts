@@ -1,4 +1,5 @@
 // The rows of `scripts/bench`, in the order of its table. docs/performance.md gives each one's method.
+import { fileSearch, pdfText, queryTable } from './documents';
 import { debSize, idleMemory, launch } from './lightness';
 import { launchAndOpen, search } from './long-history';
 import { streaming } from './streaming';
@@ -14,4 +15,7 @@ row('history', 'With 10,000 chats and a million messages', launchAndOpen);
 row('search', 'Search, first page, 95th percentile', search);
 row('streaming', 'Streaming 20,000 tokens into a chat of 5,000 messages, 95th-percentile frame', streaming);
 row('saved-tool', 'A saved tool that does nothing', savedTool);
+row('pdf-text', 'The text of a PDF', pdfText);
+row('file-search', 'Searching 5,000 documents', fileSearch);
+row('query', '`query_table` on 200,000 rows', queryTable);
 row('deb', 'The deb', debSize);

@@ -6,14 +6,14 @@ import type { Call, ScriptedModel } from './model';
 
 /** Three pages, of which only the second has the word "notice". */
 export const LEASE = [
-  '# Lease\n\nThe flat at 12 Harbour Street is let to Ana Silva from 1 May 2025.',
+  '# Lease\n\nThe flat at 12 Harbour Street is let to the tenant from 1 May 2025.',
   '## Ending the lease\n\nThe lease ends on 30 April 2027. The tenant must give three months of notice in writing.',
   '## Deposit\n\nThe deposit is returned within thirty days.',
 ].join('\n\n<!-- pagebreak -->\n\n');
 
 export const LETTER = `# Ending my lease
 
-Dear Ms Okafor,
+Dear Sir or Madam,
 
 I am leaving **12 Harbour Street** on 30 April 2027.
 
@@ -23,7 +23,7 @@ I am leaving **12 Harbour Street** on 30 April 2027.
 | Last rent | 950 |
 
 Yours sincerely,
-Ana Silva
+The tenant
 `;
 
 export function createDocument(path: string, content: string): Call {

@@ -21,6 +21,7 @@ export const newerHistory = {
       title: 'From a newer Errand',
       created_at: message.created_at,
       updated_at: message.created_at,
+      leaf: null,
       messages: [
         { ...message, id: 1, parent: null, role: 'user', parts: [{ type: 'text', text: 'Surprise me' }] },
         { ...message, id: 2, parent: 1, role: 'assistant', parts: [call, { type: 'hologram', of: 'a cat' }] },

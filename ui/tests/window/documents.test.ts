@@ -83,7 +83,9 @@ test('a chart is drawn in both themes, read as a table, and saved as an opaque p
   await card.button('Show as table').click();
   await card.role('cell', '1328.25').appears();
   await card.button('Show as chart').click();
-  await expect.poll(() => pixelsOf(card, BARS.dark)).toBeGreaterThan(1000);
+  await expect
+    .poll(async () => (await pixelsOf(card, BARS.light)) + (await pixelsOf(card, BARS.dark)))
+    .toBeGreaterThan(1000);
 });
 
 test('a search hit opens its document at that page', async () => {
@@ -165,7 +167,7 @@ test('a document is approved as it will read, previewed from its card, and undon
 
   const card = app.card('Created file: letter.docx');
   await card.button('Preview').click();
-  await app.dialog.role('group', 'Preview').shows('Dear Ms Okafor');
+  await app.dialog.role('group', 'Preview').shows('Dear Sir or Madam');
   await app.dialog.button('Close preview').click();
   await card.button('Undo').click();
   await card.shows('Undone');

@@ -6,7 +6,7 @@ mod search;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::message::Message;
+use crate::message::{Message, Role};
 use crate::spec::{ToolGroup, ToolSpec};
 use crate::tokens::{tokens, tool_tokens};
 use crate::tool::Tool;
@@ -78,18 +78,32 @@ fn guidance(server: &str, text: &str) -> String {
     format!("\n\nThe server {server} says this about its own tools:\n{text}")
 }
 
-/// The tools that this chat has found or called, in the order in which they first came.
+/// The tools that this chat has found, called or given a cue for, in the order in which they first came.
 /// A group stays for good. Of servers' tools, the latest that fit are kept.
 fn loaded<'a>(
     deferred: &[Deferred],
     allowance: u64,
     chat: impl Iterator<Item = &'a Message>,
 ) -> Vec<ToolSpec> {
-    let mentions = chat.flat_map(Message::calls).flat_map(|call| {
-        // The best match comes last, so that it is the last to go.
-        Search::found_by(call).rev().chain([call.name.as_str()])
-    });
+    let cued = |text: &str| {
+        let text = text.to_lowercase();
+        let is_cued = |group: ToolGroup| group.cues.iter().any(|cue| text.contains(cue));
+        let tools = deferred.iter().filter(|tool| tool.group.is_some_and(is_cued));
+        Vec::from_iter(tools.map(|tool| tool.spec.name.as_str()))
+    };
+    let mut mentions = Vec::new();
+    for message in chat {
+        if message.role == Role::User {
+            mentions.extend(cued(&message.text()));
+        }
+        for call in message.calls() {
+            mentions.extend(cued(call.arguments["path"].as_str().unwrap_or_default()));
+            // The best match comes last, so that it is the last to go.
+            mentions.extend(Search::found_by(call).rev().chain([call.name.as_str()]));
+        }
+    }
     let mentioned: Vec<&Deferred> = mentions
+        .into_iter()
         .filter_map(|name| deferred.iter().find(|tool| tool.spec.name == name))
         .flat_map(|tool| tool.with_group(deferred))
         .collect();

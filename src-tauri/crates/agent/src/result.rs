@@ -18,11 +18,15 @@ pub struct Preview {
     pub diff: String,
     /// The subject's state when the diff was made. The call refuses any other.
     pub hash: Option<String>,
+    /// What a new Word, PDF or Excel file would hold. The window shows it in place of the diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub markdown: Option<String>,
 }
 
 impl Preview {
     pub fn new(subject: String, diff: String, hash: Option<String>) -> Self {
-        Self { subject, diff, hash }
+        Self { subject, diff, hash, markdown: None }
     }
 }
 

@@ -13,6 +13,8 @@ pub struct ToolGroup {
     pub name: &'static str,
     /// What they can do, in a few words, since every request carries it.
     pub summary: &'static str,
+    /// They are also offered once a message or a call holds one of these, in any letter case.
+    pub cues: &'static [&'static str],
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -7,11 +7,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use errand_agent::{Attachment, Effect, MessageId, Subject, ToolCall, ToolSpec};
+use errand_documents::Cell;
 use errand_problem::{Problem, Result};
 use errand_toolbox::Units;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::files::SourcePreview;
 use crate::providers::ModelLessons;
 use crate::*;
 
@@ -76,6 +78,7 @@ commands! {
     turns.delete_chat(chat: String) -> ();
     turns.send_draft(chat: Option<String>, draft: Draft) -> String;
     files.read_attachment(name: String, data: String) -> Attachment;
+    files.read_attachments(name: String, data: String) -> Vec<Attachment>;
     history.set_chat_options(chat: String, options: ChatOptions) -> ();
     turns.resume(chat: String) -> ();
     turns.resume_direct(chat: String) -> ();
@@ -117,6 +120,9 @@ commands! {
     files.open_file(path: String) -> ();
     files.reveal_file(path: String) -> ();
     files.save_file_as(path: String) -> Option<String>;
+    files.preview_source(path: String, page: Option<u32>, sheet: Option<String>) -> SourcePreview;
+    files.save_table(name: String, columns: Vec<String>, rows: Vec<Vec<Cell>>) -> Option<String>;
+    files.save_picture(name: String, data: String) -> Option<String>;
     files.undo_call(call: String) -> ();
     files.grant_folder() -> ();
     files.revoke_folder(folder: String) -> ();

@@ -1,6 +1,8 @@
 //! The user's files: attaching them, what a file's card offers, undo, and the granted folders.
 
 mod grants;
+mod preview;
+mod saving;
 
 use std::path::{Path, PathBuf};
 
@@ -16,11 +18,13 @@ use crate::config::Config;
 use crate::events::Event;
 use crate::history::{History, lock_chat};
 use crate::servers::Servers;
+pub(crate) use preview::SourcePreview;
 
 /// What Open may open. HTML and SVG are missing because they can hold scripts.
 const DOCUMENTS: &[&str] = &[
     "txt", "md", "markdown", "rst", "log", "csv", "tsv", "json", "yaml", "yml", "toml", "ics",
-    "vcf", "pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "xlsx", "pptx",
+    "vcf", "pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "xlsx", "pptx", "odt", "ods", "odp",
+    "epub", "rtf", "eml", "msg", "doc", "xls", "ppt", "tif", "tiff", "bmp", "heic",
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -46,20 +50,33 @@ impl Files {
     }
 
     /// For a file that was pasted or picked. `data` is its bytes, as base64.
-    pub(crate) async fn read_attachment(&self, name: String, data: String) -> Result<Attachment> {
+    pub(crate) async fn read_attachments(
+        &self,
+        name: String,
+        data: String,
+    ) -> Result<Vec<Attachment>> {
         attachments::from_base64(&self.config, name, data).await
     }
 
-    pub async fn attach_file(&self, path: &Path) -> Result<Attachment> {
+    pub(crate) async fn read_attachment(&self, name: String, data: String) -> Result<Attachment> {
+        attachments::only(self.read_attachments(name, data).await?)
+    }
+
+    /// Its text, and a picture of each scanned page.
+    pub async fn attachments_of(&self, path: &Path) -> Result<Vec<Attachment>> {
         attachments::from_file(&self.config, path).await
+    }
+
+    pub async fn attach_file(&self, path: &Path) -> Result<Attachment> {
+        attachments::only(self.attachments_of(path).await?)
     }
 
     /// For files that were dropped on the window. The page hears of their contents, and never names a path.
     pub async fn announce_dropped(&self, paths: Vec<PathBuf>) {
         let (mut attachments, mut problems) = (Vec::new(), Vec::new());
         for path in paths {
-            match self.attach_file(&path).await {
-                Ok(attachment) => attachments.push(attachment),
+            match self.attachments_of(&path).await {
+                Ok(parts) => attachments.extend(parts),
                 Err(problem) => problems.push(problem),
             }
         }
@@ -89,27 +106,6 @@ impl Files {
 
     pub(crate) async fn reveal_file(&self, path: String) -> Result<()> {
         self.config.host().reveal(&self.existing_file(&path).await?).await
-    }
-
-    /// Copies the file to where the user says, and returns that path, or none if they cancel.
-    pub async fn save_file_as(&self, path: String) -> Result<Option<String>> {
-        let file = self.existing_file(&path).await?;
-        let Some(copy) = self
-            .config
-            .host()
-            .pick_destination(&file.file_name().unwrap_or_default().to_string_lossy())
-            .await
-        else {
-            return Ok(None);
-        };
-        blocking(move || {
-            // A plain copy would empty a file that is saved onto itself.
-            let bytes = std::fs::read(&file)
-                .map_err(|error| Problem::io(format_args!("read {}", file.display()), &error))?;
-            errand_platform::files::write_atomically(&copy, &bytes)
-                .map(|()| Some(copy.display().to_string()))
-        })
-        .await
     }
 
     /// Reverts one call's change, unless the file has changed since.

@@ -10,6 +10,7 @@ use futures::TryFutureExt;
 use tokio::time::sleep;
 
 use crate::config::Config;
+use crate::files::Files;
 use crate::history::History;
 use crate::library::Library;
 use crate::servers::Servers;
@@ -30,6 +31,7 @@ pub struct Jobs {
     servers: Servers,
     library: Library,
     turns: Turns,
+    files: Files,
 }
 
 impl Jobs {
@@ -39,6 +41,7 @@ impl Jobs {
         servers: &Servers,
         library: &Library,
         turns: &Turns,
+        files: &Files,
     ) -> Self {
         Self {
             config: config.clone(),
@@ -46,6 +49,7 @@ impl Jobs {
             servers: servers.clone(),
             library: library.clone(),
             turns: turns.clone(),
+            files: files.clone(),
         }
     }
 
@@ -115,6 +119,7 @@ mod tests {
             &servers,
             &Library::new(&config, &history),
             &turns(&config),
+            &Files::new(&config, &history, &servers),
         );
         let edit = async {
             std::fs::write(home.path().join("settings.toml"), "theme = 'dark'").unwrap();

@@ -32,8 +32,6 @@ use errand_problem::Result;
 
 pub use config::{ChatSettings, Config, GooglePlaces, Options, Preferences, ScriptSettings, Trust};
 pub use direct::{DIRECT_MODE, SlashCommand, Suggestion};
-#[doc(hidden)]
-pub use errand_documents::{PDF_READER_COMMAND, read_pdf_for_parent};
 pub use errand_llm::{KeyCheck, ModelSettings};
 pub use errand_mcp::config::{AppList, Placeholder};
 pub use errand_mcp::{
@@ -90,7 +88,7 @@ impl App {
         let web = WebServices::new(&config, &keys);
         let files = Files::new(&config, &history, &servers);
         let turns = Turns::new(&config, &history, &providers, &servers, &library, &web, &files);
-        let jobs = Jobs::new(&config, &history, &servers, &library, &turns);
+        let jobs = Jobs::new(&config, &history, &servers, &library, &turns, &files);
         let health = Health::new(&config, &keys, &history, &providers, &servers, &web);
         Ok(Self(Arc::new(Owners {
             config,

@@ -148,7 +148,9 @@ impl Library {
 
     /// Reads a script's file, for review. `data` is its bytes, as base64.
     pub(crate) async fn read_script(&self, name: String, data: String) -> Result<Script> {
-        Script::parse(&attachments::from_base64(&self.config, name, data).await?.text)
+        Script::parse(
+            &attachments::only(attachments::from_base64(&self.config, name, data).await?)?.text,
+        )
     }
 
     /// Saves a copy where the user says, and returns that path, or none if they cancel.

@@ -99,7 +99,7 @@ impl McpClient {
     }
 
     /// The same for one call of an agent, which is also told of its progress.
-    pub(crate) fn for_call(&self, context: &CallContext) -> Self {
+    pub fn for_call(&self, context: &CallContext) -> Self {
         Self {
             caller: Caller { user: Some(context.user.clone()), call: Some(context.clone()) },
             ..self.clone()

@@ -6,8 +6,9 @@ use crate::pattern;
 
 /// Whether a secret value is unlike anything that people write. `postgres`, `PLATFORM-12` and `customer_id` are not.
 pub fn looks_like_credential(value: &str) -> bool {
+    // Every start compiles these, and Unicode's classes would take milliseconds.
     let says_so = pattern!(
-        r"(?i)^(?:sk|nvapi|tvly|gh[pousr]|glpat|xox\w|hf)[-_]|^[\w-]*(?:[-_](?:token|secret)|(?:token|secret)[-_]|api[-_]?key)"
+        r"(?i-u)^(?:sk|nvapi|tvly|gh[pousr]|glpat|xox\w|hf)[-_]|^[\w-]*(?:[-_](?:token|secret)|(?:token|secret)[-_]|api[-_]?key)"
     );
     value.split_whitespace().filter(|word| word.chars().count() >= 8).any(|word| {
         let mut pieces = word.split(|c: char| is_separator(c) || ",/\\:@~=?&".contains(c));
@@ -19,7 +20,7 @@ pub fn looks_like_credential(value: &str) -> bool {
 fn is_plain(piece: &str) -> bool {
     let letters = piece.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_word = |word: &str| {
-        word.chars().count() < 16 && !pattern!("(?i)[b-df-hj-np-tv-xz]{6}").is_match(word)
+        word.chars().count() < 16 && !pattern!("(?i-u)[b-df-hj-np-tv-xz]{6}").is_match(word)
     };
     let words = pattern!(r"[A-Z]?[^\x00-\x60\x7b-\x7f]{2,}|^[A-Z]+$");
     piece.chars().count() < 4

@@ -10,6 +10,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use errand_problem::{Code, Problem, Result};
 use futures::{Stream, StreamExt};
+use hyper_util::client::proxy::matcher::Matcher;
 use parking_lot::Mutex;
 use reqwest::redirect::Policy;
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Response};
@@ -72,6 +73,12 @@ impl Http {
         let builder = builder(self.route(url)?).redirect(Policy::none());
         Ok(build(builder.resolve_to_addrs(url.host_str().unwrap_or_default(), addresses))?
             .get(url.clone()))
+    }
+
+    /// Whether the system's proxy, and not Errand, would connect to this address.
+    pub fn is_proxied(url: &Url) -> bool {
+        let is_taken = |uri| Matcher::from_system().intercept(&uri).is_some();
+        !Self::is_loopback(url) && url.as_str().parse().is_ok_and(is_taken)
     }
 
     /// Fails if offline mode forbids this address.

@@ -1,5 +1,6 @@
 //! The one way to start a child: a clean environment, and a process tree that ends when we do.
 
+mod confine;
 mod environment;
 mod locate;
 #[cfg_attr(unix, path = "process/tree_unix.rs")]
@@ -15,6 +16,7 @@ use errand_problem::{Code, Problem, Result};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
+pub use confine::drop_rights;
 use tree::Tree;
 
 /// How long a child has to end by itself once its input is closed, and again once it is told to.

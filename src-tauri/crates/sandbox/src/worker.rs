@@ -1,6 +1,5 @@
 //! The process in which one script runs. It has QuickJS, its two pipes, and nothing else.
 
-mod confine;
 mod meter;
 
 use std::io::{BufRead, Write};
@@ -52,7 +51,7 @@ fn run(job: Job) -> Result<(), Box<dyn std::error::Error>> {
     )));
     Context::full(&runtime)?.with(|js| {
         let engine = engine(&js, !job.input["flow"].is_null())?;
-        confine::drop_rights()?;
+        errand_platform::process::drop_rights()?;
         meter::watch_cpu(Duration::from_secs_f64(job.limits.cpu_seconds))?;
         let answers = listen()?;
         let call = |name: &str| engine.get::<_, Function>(name);

@@ -36,6 +36,11 @@ impl Connections {
         self.writer.lock()
     }
 
+    /// Whether our own write, if one is under way, ends within this time.
+    pub(crate) fn is_writer_free(&self, wait: Duration) -> bool {
+        self.writer.try_lock_for(wait).is_some()
+    }
+
     pub(crate) fn with_reader<T>(
         &self,
         read: impl FnOnce(&Connection) -> Result<T, Fault>,

@@ -59,6 +59,8 @@ impl Store {
         })?;
         for chat in chats {
             let settled = self.try_lock(&chat).and_then(|lock| {
+                // A list of chats must not wait for an import.
+                let lock = lock.filter(|_| self.connections.is_writer_free(SHORT_WAIT));
                 lock.iter().try_for_each(|lock| self.settle_interrupted(lock, SHORT_WAIT))
             });
             // A history that is locked, or on a full or read-only disk, must still open.

@@ -81,6 +81,13 @@ impl Folders {
         self.locate(path, "").map(|place| place.full)
     }
 
+    /// The true path and the bytes of such a file.
+    pub fn read(&self, path: &str) -> Result<(PathBuf, Vec<u8>)> {
+        let place = self.locate(path, "")?;
+        let file = place.load()?.ok_or_else(|| Problem::no_file(&place.full))?;
+        Ok((place.full, file.bytes))
+    }
+
     /// Tells of a true path whether it is one of Errand's own.
     pub(crate) fn protection(&self) -> impl Fn(&Path) -> bool + use<> {
         let real = |path: &PathBuf| resolve(path).unwrap_or_else(|_| path.clone());

@@ -2,7 +2,9 @@
 //!
 //! The server never opens the database or the settings: all that it may do comes in a [`Scope`].
 
+mod client;
 mod folders;
+mod indexes;
 pub mod native;
 mod paging;
 mod schema;
@@ -15,6 +17,7 @@ mod tools;
 use errand_agent::ToolDescriptor;
 
 pub use folders::Folders;
+pub use indexes::SearchIndexes;
 pub use schema::spec_for_model;
 pub use scope::{Caller, Mode, Scope};
 pub use seen::files_seen;
@@ -22,7 +25,9 @@ pub use server::{MoreTools, ScopeSource, serve};
 pub use services::{Service, Source, Units, Web};
 #[doc(hidden)]
 pub use tools::names_a_kind_of_place;
-pub use tools::{Card, FileAction, FileCard, TileCache, UndoState, UndoStore, static_map};
+pub use tools::{
+    Card, FileAction, FileCard, TileCache, UndoState, UndoStore, group_of, static_map,
+};
 
 /// Every tool of this crate.
 pub fn descriptors() -> Vec<ToolDescriptor> {

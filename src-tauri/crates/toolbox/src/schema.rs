@@ -10,6 +10,8 @@ use serde_json::Value;
 
 /// Other ways to say what `path` and `expression` say. Shown them all, a small model mixes them up.
 const OLDER_FORMS: [&str; 5] = ["filename", "extension", "operation", "a", "b"];
+/// A result names each of these when it is needed.
+const SELDOM_NEEDED: [&str; 4] = ["encoding", "pictures", "raw", "formulas"];
 /// Optional only for the sake of those forms.
 const NEEDED: [&str; 2] = ["content", "expression"];
 
@@ -20,10 +22,19 @@ pub fn spec_for_model(spec: &ToolSpec) -> ToolSpec {
         simple.description.truncate(end + 1);
     }
     let Some(properties) = simple.input_schema["properties"].as_object_mut() else { return simple };
-    // An edit seldom needs `encoding`, and its error names that argument when it does.
-    let is_shown =
-        |name: &str| !OLDER_FORMS.contains(&name) && (spec.read_only || name != "encoding");
-    properties.retain(|name, _| is_shown(name));
+    properties
+        .retain(|name, _| !OLDER_FORMS.contains(&&**name) && !SELDOM_NEEDED.contains(&&**name));
+    if spec.name == "read_file" {
+        // It gives every sheet, and query_table takes one.
+        properties.shift_remove("sheet");
+    }
+    // Their names say enough, and every request carries them.
+    for name in ["pages", "sheet"] {
+        properties
+            .get_mut(name)
+            .and_then(Value::as_object_mut)
+            .map(|own| own.remove("description"));
+    }
     // Nobody asks for a negative offset, and a real one is refused all the same.
     properties
         .values_mut()

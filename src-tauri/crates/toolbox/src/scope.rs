@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use errand_documents::Reader;
+use errand_problem::{Problem, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::client::Client;
+use crate::indexes::SearchIndexes;
 use crate::{Folders, Web};
 
 /// Errand sends it in each call's `_meta`, so that one server can work for all chats.
@@ -17,6 +21,14 @@ pub struct Scope {
     pub undo: Option<(PathBuf, String)>,
     #[serde(default)]
     pub caller: Caller,
+    /// `errand`, which parses documents as a sealed child. With none it is this program.
+    #[serde(default)]
+    pub program: Option<PathBuf>,
+    /// Where searches keep the text of files. With none, each search reads them all.
+    #[serde(default)]
+    pub indexes: Option<SearchIndexes>,
+    #[serde(skip)]
+    pub(crate) client: Client,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +61,12 @@ impl Scope {
     pub const META_KEY: &str = "errand/scope";
 
     pub fn new(folders: Folders, web: Web) -> Self {
-        Self { folders, web, mode: Mode::Run, undo: None, caller: Caller::User }
+        let (undo, caller, program, indexes, client) = Default::default();
+        Self { folders, web, mode: Mode::Run, undo, caller, program, indexes, client }
+    }
+
+    pub(crate) fn reader(&self) -> Result<Reader> {
+        let program = self.program.clone().map_or_else(std::env::current_exe, Ok);
+        Ok(Reader::new(&program.map_err(Problem::internal)?))
     }
 }

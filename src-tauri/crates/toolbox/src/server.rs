@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Arguments, ToolDescriptor, ToolEffect, ToolResult, ToolSpec, UnknownArguments};
+use errand_agent::{
+    Arguments, Progress, ToolDescriptor, ToolEffect, ToolResult, ToolSpec, UnknownArguments,
+};
 use errand_platform::{redact, redact_json};
 use errand_problem::{Code, Problem, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-    ToolAnnotations,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::client::Client;
 use crate::tools::{self, Outcome, Served};
 use crate::{Scope, spec_for_model};
 
@@ -63,11 +66,12 @@ impl Server {
         request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> Result<Outcome> {
-        let scope = match &self.scopes {
+        let mut scope = match &self.scopes {
             Some(scopes) => scopes.scope(&request.name).await?,
             None => Scope::deserialize(context.meta.get(Scope::META_KEY).unwrap_or_default())
                 .map_err(|_| Problem::internal("a call came with no scope"))?,
         };
+        scope.client = client(context);
         let (spec, arguments) = (&tool.descriptor.spec, request.arguments.unwrap_or_default());
         let names = self.tools.iter().map(|other| &*other.descriptor.spec.name);
         if !spec.read_only
@@ -154,6 +158,20 @@ impl ServerHandler for Server {
     }
 }
 
+fn client(context: &RequestContext<RoleServer>) -> Client {
+    let (peer, runtime) = (context.peer.clone(), tokio::runtime::Handle::current());
+    let on_progress = context.meta.get_progress_token().map(|token| {
+        Arc::new(move |progress: Progress| {
+            let mut notice = ProgressNotificationParam::new(token.clone(), progress.done);
+            (notice.total, notice.message) = (progress.total, progress.message);
+            let peer = peer.clone();
+            // It fails only if the client is gone, which also ends the call.
+            runtime.spawn(async move { peer.notify_progress(notice).await });
+        }) as Arc<_>
+    });
+    Client { stop: context.ct.clone(), on_progress }
+}
+
 fn definition(tool: &Served) -> Tool {
     let ToolDescriptor { spec, effect, .. } = tool.descriptor.clone();
     let mut annotations =
@@ -167,7 +185,10 @@ fn definition(tool: &Served) -> Tool {
 }
 
 fn reply(mut result: ToolResult) -> CallToolResponse {
-    let content = vec![ContentBlock::text(redact(&result.to_text()))];
+    let pictures = result.images().map(|(mime_type, data)| ContentBlock::image(data, mime_type));
+    let pictures = Vec::from_iter(pictures);
+    result.content.retain(|content| content.image().is_none());
+    let content = [vec![ContentBlock::text(redact(&result.to_text()))], pictures].concat();
     let mut reply = if result.is_error {
         CallToolResult::error(content)
     } else {

@@ -2,12 +2,14 @@
 
 mod calculator;
 mod card;
+mod chart;
 mod clock;
 mod define;
 mod files;
 mod web;
 
 use errand_agent::ToolEffect::{Adds, Destroys};
+use errand_agent::ToolGroup;
 
 pub use calculator::Calculation;
 use card::cards;
@@ -27,6 +29,18 @@ cards! {
     Weather(web::WeatherCard) = "weather",
     Sources(web::SourcesCard) = "sources",
     Page(web::PageCard) = "page",
+    Table(files::TableCard) = "table",
+    Chart(chart::ChartCard) = "chart",
+}
+
+/// The group of a tool that is offered only once a chat needs it.
+pub fn group_of(tool: &str) -> Option<ToolGroup> {
+    const TABLES: ToolGroup = ToolGroup {
+        name: "tables",
+        summary: "totals, charts",
+        cues: &[".csv", ".tsv", ".xls", ".ods", "spreadsheet", "excel", "chart", "graph ", "plot "],
+    };
+    matches!(tool, "query_table" | "show_chart").then_some(TABLES)
 }
 
 /// The tools that run in the toolbox's own process, each with its name, icon and description.
@@ -38,7 +52,7 @@ pub(crate) fn served() -> Vec<Served> {
         reading(
             "read_file",
             "file-text",
-            "Show what is in a file. It reads text, a page at a time.",
+            "Show what is in a file. It reads text, PDF, Word, Excel, PowerPoint, OpenDocument, EPUB, RTF, email, HTML and pictures. Documents come as Markdown, and long files in parts.",
             files::read,
         ),
         changing(
@@ -51,7 +65,7 @@ pub(crate) fn served() -> Vec<Served> {
         changing(
             "create_file",
             "file-plus",
-            "Create a file and write content into it. It makes any missing folders, and never overwrites.",
+            "Create a file and write content into it, also Word, PDF or Excel. A .docx or .pdf is made from Markdown, and an .xlsx from CSV or Markdown tables. It makes any missing folders, and never overwrites.",
             Adds,
             files::create,
         ),
@@ -93,8 +107,20 @@ pub(crate) fn served() -> Vec<Served> {
         reading(
             "search_files",
             "file-search",
-            "Find files by a word in their name or text. It takes a phrase too, in any letter case.",
+            "Find files by a word in their name or text. It looks inside documents too, and gives the best matches first. Put a phrase in quotes to match only that.",
             files::search,
+        ),
+        reading(
+            "query_table",
+            "table",
+            "Total, count or filter all rows of a CSV file or spreadsheet exactly, with SQL.",
+            files::query,
+        ),
+        reading(
+            "show_chart",
+            "chart-column",
+            "Draw a bar, line or pie chart, from a file and SQL, or from rows.",
+            chart::show,
         ),
     ]
 }

@@ -74,8 +74,9 @@ impl Search {
             .deferred
             .iter()
             .map(|Deferred { spec, group }| {
-                let (group, summary) =
-                    group.map(|ToolGroup { name, summary }| (name, summary)).unwrap_or_default();
+                let (group, summary) = group
+                    .map(|ToolGroup { name, summary, .. }| (name, summary))
+                    .unwrap_or_default();
                 [
                     format!("{} {} {group}", spec.name, spec.title).to_lowercase(),
                     format!("{} {summary}", spec.description).to_lowercase(),

@@ -73,7 +73,10 @@ impl Config {
             let old = table.clone();
             set(table, &keys, value);
             for Unknown { path, is_value } in unknown {
-                if !is_value && path.starts_with(&prefix) {
+                // An unknown word reads as `off`, so writing that back is no choice of the user's.
+                let is_unchanged =
+                    || value_at(table, &path).is_some_and(|now| now.as_str() == Some("off"));
+                if path.starts_with(&prefix) && (!is_value || is_unchanged()) {
                     set(table, &path, value_at(&old, &path));
                 }
             }
@@ -250,10 +253,12 @@ mod tests {
             assert!(warning.contains(&format!("`{name}`")), "{warning}");
         }
 
-        config.set_script_settings(ScriptSettings::default()).await.unwrap();
+        let scripts = ScriptSettings { trust: Trust::Review, ..settings.scripts };
+        config.set_script_settings(scripts).await.unwrap();
         let after: DocumentMut =
             std::fs::read_to_string(config.settings_path()).unwrap().parse().unwrap();
         assert_eq!(after["theme"].as_str(), Some("sepia"));
+        assert_eq!(after["scripts"]["models"]["m"].as_str(), Some("ask"));
         assert_eq!(after["scripts"]["mood"].as_integer(), Some(1));
         assert_eq!(after["scripts"]["limits"]["foo"].as_integer(), Some(2));
         assert_eq!(config.settings().unwrap().scripts.trust, Trust::Review);

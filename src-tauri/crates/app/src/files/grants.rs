@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use errand_platform::{Paths, blocking};
 use errand_problem::{Code, Problem, Result};
-use errand_toolbox::Folders;
+use errand_toolbox::{Folders, SearchIndexes};
 
 use super::Files;
 
@@ -85,7 +85,18 @@ impl Files {
     async fn set_granted(&self, folders: toml_edit::Array) -> Result<()> {
         self.config.set_setting(&["granted_folders"], Some(folders)).await?;
         self.servers.hub().announce_roots();
-        Ok(())
+        self.forget_revoked().await
+    }
+
+    pub(crate) fn search_indexes(&self) -> SearchIndexes {
+        SearchIndexes::new(self.config.paths().cache.join("search"))
+    }
+
+    /// Deletes the text that searches have kept of folders that are no longer granted.
+    pub(crate) async fn forget_revoked(&self) -> Result<()> {
+        let (indexes, folders) = (self.search_indexes(), self.config.settings()?.granted_folders);
+        let granted = Vec::from_iter(folders.iter().flat_map(|folder| granted_path(folder)));
+        blocking(move || indexes.keep_only(&granted)).await
     }
 }
 

@@ -25,6 +25,10 @@ impl Jobs {
             }
         };
         loop {
+            // A grant may have been taken out of the settings by hand.
+            if let Err(problem) = self.files.forget_revoked().await {
+                tracing::warn!(code = ?problem.code, "could not clear the search indexes");
+            }
             watcher.changed().await;
             if replace(&mut scripts, self.library.scripts_mark()) != scripts {
                 events.emit(Event::ScriptsChanged);

@@ -46,10 +46,8 @@ impl Servers {
                 "Choose another.",
             ));
         }
-        join_all(contents.into_iter().map(|content| attachment(&self.config, content, &uri)))
-            .await
-            .into_iter()
-            .collect()
+        let parts = contents.into_iter().map(|content| attached(&self.config, content, &uri));
+        Ok(futures::future::try_join_all(parts).await?.concat())
     }
 
     /// The message that a prompt makes, for the user to send.
@@ -72,7 +70,7 @@ impl Servers {
                 | Content::Resource { uri: text, text: None, data: None, .. } => {
                     paragraphs.push(text)
                 }
-                content => draft.attachments.push(attachment(&self.config, content, &name).await?),
+                content => draft.attachments.extend(attached(&self.config, content, &name).await?),
             }
         }
         draft.text = paragraphs.join("\n\n");
@@ -140,11 +138,12 @@ impl Servers {
     }
 }
 
-async fn attachment(config: &Config, content: Content, source: &str) -> Result<Attachment> {
+async fn attached(config: &Config, content: Content, source: &str) -> Result<Vec<Attachment>> {
     match content {
         Content::Resource { uri, mime_type, text: Some(text), .. } => attachments::checked(
             Attachment::text(uri, mime_type.unwrap_or_else(|| "text/plain".to_owned()), text),
-        ),
+        )
+        .map(|only| vec![only]),
         Content::Resource { uri, data: Some(data), .. } => {
             attachments::from_base64(config, uri, data).await
         }

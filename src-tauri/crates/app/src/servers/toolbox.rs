@@ -1,5 +1,7 @@
 //! The child that serves the built-in tools.
 
+use std::time::Duration;
+
 use errand_mcp::{McpClient, ServerConfig, ServerState, Services, Transport};
 
 use super::Servers;
@@ -28,12 +30,14 @@ pub(super) fn client(config: &Config) -> McpClient {
         [("ERRAND_BUILD".to_owned(), format!("{built:?}")), ("PATH".to_owned(), String::new())]
             .into();
     let args = vec!["mcp".to_owned(), "--managed".to_owned()];
-    let config = ServerConfig::new(Transport::Stdio {
+    let mut config = ServerConfig::new(Transport::Stdio {
         command: program.to_string_lossy().into_owned(),
         args,
         env,
         cwd: None,
     });
+    // Longer than a document may take to read, so that its own message comes first.
+    config.timeout = Duration::from_secs(90);
     let mut services = Services::default();
     services.cache = Some(paths.cache.join("toolbox"));
     McpClient::new("errand", config, services)

@@ -1,113 +1,156 @@
-//! The text of a PDF. A child process reads it, since some files make the library panic, recurse or inflate without end.
+//! PDF files, page by page. A page with no text is drawn as a picture.
 
-mod pages;
+mod annotations;
+mod bidi;
+mod layout;
+mod lines;
+mod render;
+mod spans;
 
-use std::io::{self, Read};
-use std::path::Path;
-use std::time::Duration;
-
-use errand_platform::process::{Child, Pipes};
-use errand_problem::{Problem, Result};
 use memchr::memmem::find as position;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use pdf_oxide::PdfDocument;
+use pdf_oxide::converters::ConversionOptions;
+use pdf_oxide::layout::TextSpan;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::document::{Document, MAX_TEXT_BYTES, Source};
+use crate::document::{Document, Mark, Section};
+use crate::pages::Pages;
+use crate::source::{MAX_PICTURES, Pictures, Source};
 use crate::unreadable::Unreadable;
+use annotations::Annotations;
 
-/// The argument on which the `errand` program is to call [`read_pdf_for_parent`].
-pub const PDF_READER_COMMAND: &str = "pdf-reader";
-
-const TIMEOUT: Duration = Duration::from_secs(60);
-/// JSON's escapes may double the text.
-const MOST_OUTPUT: usize = 2 * MAX_TEXT_BYTES;
 /// Readers allow this much before the header.
 const HEADER_WITHIN: usize = 1_024;
 /// A page of pictures with fewer letters than this has only a scanner's stamp, or its number.
 const STAMP_LETTERS: usize = 30;
+/// In square points: a twentieth of a page. A smaller picture is a logo or the like.
+const LARGE_PICTURE: f32 = 25_000.0;
 
-pub(super) fn read(
-    &Source { bytes, program, .. }: &Source,
-) -> Option<Result<Document, Unreadable>> {
-    let start = position(&bytes[..bytes.len().min(HEADER_WITHIN)], b"%PDF-")?;
+pub(super) fn claims(&Source { bytes, .. }: &Source) -> bool {
     // A text may mention the header, but has no end mark.
-    (start == 0 || position(bytes, b"%%EOF").is_some() && position(bytes, b"endobj").is_some())
-        .then(|| Ok(Document::new("application/pdf", text(&bytes[start..], program)?)))
+    header(bytes).is_some_and(|start| {
+        start == 0 || position(bytes, b"%%EOF").is_some() && position(bytes, b"endobj").is_some()
+    })
 }
 
-fn text(bytes: &[u8], program: &Path) -> Result<String, Unreadable> {
-    let is_encrypted = position(bytes, b"/Encrypt").is_some();
-    // One that only restricts printing or copying opens with no password.
-    let pages = tokio::runtime::Handle::current()
-        .block_on(pages(bytes, program))?
-        .filter(|pages| !pages.is_empty())
-        .ok_or_else(if is_encrypted { Unreadable::encrypted } else { Unreadable::damaged })?;
-    let has_pictures = ["/Subtype/Image", "/Subtype /Image"]
-        .iter()
-        .any(|mark| position(bytes, mark.as_bytes()).is_some());
-    let is_scanned = |page: &String| {
-        page.chars().filter(|c| c.is_alphanumeric()).count()
-            < if has_pictures { STAMP_LETTERS } else { 1 }
+fn header(bytes: &[u8]) -> Option<usize> {
+    position(&bytes[..bytes.len().min(HEADER_WITHIN)], b"%PDF-")
+}
+
+pub(super) fn read(source: &Source) -> Result<Document, Unreadable> {
+    let bytes = &source.bytes[header(source.bytes).unwrap_or(0)..];
+    let (file, count) = open(bytes)?;
+    let mut document = Document::new("PDF", "application/pdf");
+    document.page_count = Some(count);
+    let has_pictures = position(bytes, b"/Image").is_some();
+    let wanted = source.pages(count, "page")?;
+    let (mut illustrated, mut damaged) = (Vec::new(), Vec::new());
+    for &number in &wanted {
+        let index = number as usize - 1;
+        let text = page_text(&file, index).unwrap_or_else(|_| {
+            damaged.push(number);
+            String::new()
+        });
+        let has_large_picture = has_pictures && has_large_picture(&file, index);
+        let is_blank =
+            || file.get_page_content_data(index).is_ok_and(|it| it.trim_ascii().is_empty());
+        let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
+        let unknown = text.chars().filter(|c| matches!(c, '\u{fffd}' | '\u{e000}'..='\u{f8ff}'));
+        let least = if has_large_picture { STAMP_LETTERS } else { 1 };
+        if letters < least.max(unknown.count()) && !is_blank() {
+            document.scans.push(number);
+        } else if has_large_picture {
+            illustrated.push(number);
+        }
+        document.sections.push(Section { mark: Some(Mark::Page(number)), text });
+    }
+    if damaged.len() == wanted.len() {
+        return Err(Unreadable::damaged());
+    }
+    if source.options.pages.is_none() {
+        annotations::add_other_fields(&file, &mut document);
+    }
+    let drawn = match source.options.pictures {
+        Pictures::None => &[][..],
+        Pictures::Scans => &document.scans,
+        Pictures::All => &wanted,
     };
-    if pages.iter().all(is_scanned) {
-        let scanned = || {
-            Unreadable::new(
-                "is scanned: its pages are pictures, with no text",
-                "Run OCR on it, or attach its pages as images.",
-            )
+    document.pictures = render::pages(bytes, &drawn[..drawn.len().min(MAX_PICTURES)])?;
+    let is_unseen = |page: &u32| !document.pictures.iter().any(|it| it.page == Some(*page));
+    let note = |what: &str, pages: &[u32]| {
+        let pages = Vec::from_iter(pages.iter().copied().filter(is_unseen));
+        let noun = if pages.len() == 1 { "page" } else { "pages" };
+        (!pages.is_empty()).then(|| format!("Not read: {what} {noun} {}.", Pages::from_iter(pages)))
+    };
+    let notes = [
+        note("the scanned", &document.scans),
+        note("the pictures on", &illustrated),
+        note("the damaged", &damaged),
+        position(bytes, b"/EmbeddedFile").map(|_| "Not read: the files attached to it.".into()),
+    ];
+    document.notes.extend(notes.into_iter().flatten());
+    Ok(document)
+}
+
+/// The file and its number of pages. One that only restricts printing or copying opens with no password.
+fn open(bytes: &[u8]) -> Result<(PdfDocument, u32), Unreadable> {
+    let failure = || match position(bytes, b"/Encrypt") {
+        Some(_) => Unreadable::encrypted(),
+        None => Unreadable::damaged(),
+    };
+    let file = PdfDocument::from_bytes(bytes.to_vec()).map_err(|_| failure())?;
+    if file.is_encrypted() && !file.is_authenticated() {
+        return Err(Unreadable::encrypted());
+    }
+    let count = file.page_count().ok().filter(|count| *count > 0).ok_or_else(failure)?;
+    Ok((file, count as u32))
+}
+
+fn page_text(file: &PdfDocument, index: usize) -> pdf_oxide::Result<String> {
+    let mut spans = file.extract_spans(index)?;
+    let mut annotations = Annotations::of(file, index)?;
+    let text = if is_horizontal(&spans) {
+        spans = spans::prepare(spans);
+        // A form's labels are drawn in any order.
+        if !annotations.fields.is_empty() || spans::is_drawn_by_column(&spans) {
+            spans::sort_by_row(&mut spans);
+        }
+        let spans = bidi::in_reading_order(spans, || file.extract_chars(index))?;
+        let mut lines = lines::from_spans(spans, &mut annotations.links);
+        annotations.fields.drain(..).for_each(|field| lines::insert(&mut lines, field));
+        layout::markdown(&lines)
+    } else {
+        let options = ConversionOptions {
+            extract_tables: false,
+            include_form_fields: false,
+            ..ConversionOptions::default()
         };
-        return Err(if is_encrypted { Unreadable::encrypted() } else { scanned() });
-    }
-    let page = |(page, number): (&String, usize)| match has_pictures && is_scanned(page) {
-        true => {
-            format!("[Page {number} is a picture, whose words could not be read.] {}", page.trim())
-        }
-        false => page.trim().to_owned(),
+        file.extract_text_with_options(index, &options)?
     };
-    Ok(pages.iter().zip(1..).map(page).collect::<Vec<_>>().join("\n\n"))
+    Ok(without_ligatures(format!("{}\n\n{}", text.trim(), annotations.rest()).trim()))
 }
 
-/// None if the child could not read it.
-async fn pages(bytes: &[u8], program: &Path) -> Result<Option<Vec<String>>, Unreadable> {
-    let (_child, Pipes { mut stdin, stdout, .. }) =
-        Child::spawn_sealed(program.to_owned(), &[PDF_READER_COMMAND]).map_err(|problem| {
-            Unreadable::new(
-                &format!("was not read. {}", problem.message.trim_end_matches('.')),
-                "Reinstall Errand.",
-            )
-        })?;
-    let mut output = Vec::new();
-    let exchange = async {
-        stdin.write_all(bytes).await?;
-        drop(stdin);
-        stdout.take(MOST_OUTPUT as u64).read_to_end(&mut output).await
-    };
-    match errand_platform::awake::timeout(TIMEOUT, exchange).await {
-        Ok(Ok(MOST_OUTPUT)) => Err(Unreadable::too_large("its text", MAX_TEXT_BYTES)),
-        Ok(_) => Ok(serde_json::from_slice(&output).ok()),
-        Err(_) => {
-            Err(Unreadable::new("takes too long to read", "Attach only the pages that matter."))
-        }
-    }
+/// Errand lays out such pages itself: the library's own Markdown drops full stops, and runs footnote marks into figures.
+fn is_horizontal(spans: &[TextSpan]) -> bool {
+    let turned = spans.iter().filter(|span| span.wmode != 0);
+    turned.count() * 2 <= spans.len()
 }
 
-/// Reads a PDF from standard input, and writes the text of its pages as JSON.
-pub fn read_pdf_for_parent() -> Result<()> {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let memory = cfg!(target_os = "linux").then_some((Resource::Data, 1 << 30));
-        for (resource, most) in
-            [(Resource::Cpu, TIMEOUT.as_secs()), (Resource::Core, 0)].into_iter().chain(memory)
-        {
-            let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| allowed.min(most)));
-            setrlimit(resource, Rlimit { current: most, maximum: most })
-                .map_err(Problem::internal)?;
+fn has_large_picture(file: &PdfDocument, index: usize) -> bool {
+    let pictures = file.page_image_handles(index).unwrap_or_default();
+    pictures.iter().map(|it| (it.bbox.width * it.bbox.height).abs()).sum::<f32>() > LARGE_PICTURE
+}
+
+/// Turns ﬁ and Arabic's joined forms into the letters that people type and search for.
+fn without_ligatures(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{2f00}'..='\u{2fd5}' => {
+                plain.extend(c.nfkc())
+            }
+            _ => plain.push(c),
         }
     }
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).map_err(Problem::internal)?;
-    let pages = pages::read(&bytes, MOST_OUTPUT).map_err(Problem::internal)?;
-    let mut output = io::stdout().lock();
-    serde_json::to_writer(&mut output, &pages).map_err(Problem::internal)?;
-    io::Write::flush(&mut output).map_err(Problem::internal)
+    plain
 }

@@ -9,8 +9,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use errand_problem::{Problem, Result};
 
-use locale::region;
-pub use locale::{language, locale};
+use locale::region_of;
+pub use locale::{assume_locale, language, locale, region};
 
 /// How a text is written as bytes, so that an edit can write it the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,18 +63,26 @@ pub fn decode(bytes: &[u8]) -> Option<(String, Format)> {
 
 /// The same, for bytes that are said to be in this encoding. A byte-order mark still wins.
 pub fn decode_as(bytes: &[u8], name: &str) -> Result<Option<(String, Format)>> {
-    let encoding = named(name).ok_or_else(|| {
-        Problem::invalid(
-            format!("`{name}` is not a known encoding."),
-            "Leave `encoding` out, or give one such as utf-8, windows-1252, gbk or shift_jis.",
-        )
-    })?;
-    Ok(decode_in(bytes, Some(encoding), None))
+    Ok(decode_in(bytes, Some(known(name)?), None))
 }
 
 /// The same, with U+FFFD for each stray byte.
 pub fn decode_with_marks(bytes: &[u8], name: &str) -> Option<(String, Format)> {
     decode_page(bytes, Some(named(name)?.name()))
+}
+
+/// Fails unless this names an encoding. Gives its usual name.
+pub fn encoding_name(name: &str) -> Result<&'static str> {
+    known(name).map(Encoding::name)
+}
+
+fn known(name: &str) -> Result<&'static Encoding> {
+    named(name).ok_or_else(|| {
+        Problem::invalid(
+            format!("`{name}` is not a known encoding."),
+            "Leave `encoding` out, or give one such as utf-8, windows-1252, gbk or shift_jis.",
+        )
+    })
 }
 
 fn named(name: &str) -> Option<&'static Encoding> {
@@ -95,6 +103,15 @@ pub fn decode_page(bytes: &[u8], label: Option<&str>) -> Option<(String, Format)
     };
     let (text, format, _) = to_text(bytes, encoding);
     (!text.contains('\0')).then_some((text, format))
+}
+
+/// The encoding that a content type, or the start of a page, names. `text` is in lower case.
+pub fn charset(text: &str) -> Option<&str> {
+    text.split_once("charset=")?
+        .1
+        .trim_start_matches(['"', '\''])
+        .split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'))
+        .next()
 }
 
 /// The one call that decodes. A byte-order mark wins over `encoding`. It also tells whether any byte was stray.
@@ -136,7 +153,7 @@ fn unmarked_unicode(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// The detector takes its hint as a country's domain. With none it would read `£3.50` as Polish.
 fn guess(bytes: &[u8], locale: Option<&str>) -> &'static Encoding {
-    let country = locale.and_then(region).unwrap_or("us").to_ascii_lowercase();
+    let country = locale.and_then(region_of).unwrap_or("us").to_ascii_lowercase();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(Some(country.as_bytes()), Utf8Detection::Deny)

@@ -1,16 +1,28 @@
 //! The user's language and region.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
+
+static LOCALE: OnceLock<Option<String>> = OnceLock::new();
 
 /// As a tag such as `en-GB`. None where the system names no language, as with `LANG=C`.
 pub fn locale() -> Option<&'static str> {
-    static LOCALE: LazyLock<Option<String>> = LazyLock::new(|| {
+    let ask_system = || {
         let tags: Vec<String> =
             sys_locale::get_locales().filter(|tag| !matches!(&**tag, "C" | "POSIX")).collect();
         // `LANGUAGE=pl` comes before `LANG=pl_PL`, and says less.
-        tags.iter().find(|tag| region(tag).is_some()).or(tags.first()).cloned()
-    });
-    LOCALE.as_deref()
+        tags.iter().find(|tag| region_of(tag).is_some()).or(tags.first()).cloned()
+    };
+    LOCALE.get_or_init(ask_system).as_deref()
+}
+
+/// For a child with no environment, which is told its parent's. Call it first.
+pub fn assume_locale(tag: Option<String>) {
+    LOCALE.get_or_init(|| tag);
+}
+
+/// The `GB` of `en-GB`.
+pub fn region() -> Option<&'static str> {
+    locale().and_then(region_of)
 }
 
 /// The `en` of `en-GB`. English where the system names none.
@@ -20,7 +32,7 @@ pub fn language() -> &'static str {
 }
 
 /// The `TW` of `zh-Hant-TW`.
-pub(crate) fn region(tag: &str) -> Option<&str> {
+pub(crate) fn region_of(tag: &str) -> Option<&str> {
     tag.split('-')
         .skip(1)
         .find(|part| part.len() == 2 && part.bytes().all(|c| c.is_ascii_alphabetic()))

@@ -232,7 +232,8 @@ async fn a_tools_picture_is_dropped_for_a_server_that_refuses_it_in_any_words() 
     let reply =
         answer(chosen(&server), vec![Message::user("Shoot"), shown, Message::user("Well?")]).await;
     assert!(matches!(&reply.parts[..], [Part::Notice { .. }, Part::Text { .. }]), "{reply:?}");
-    assert_eq!(server.heard("tool"), ["[image/png, shown to the user]"]);
+    let told = server.heard("tool").concat();
+    assert!(told.starts_with("[image/png, shown to the user]\n[You can't see"), "{told}");
 }
 
 #[tokio::test]

@@ -16,6 +16,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Nothing need exist there.
 pub(crate) struct Place {
     pub(crate) root: Dir,
+    pub(crate) root_path: PathBuf,
     /// From `root`.
     pub(crate) relative: PathBuf,
     pub(crate) full: PathBuf,
@@ -50,10 +51,12 @@ impl Snapshot {
 impl Place {
     pub(crate) fn new(root: &Path, full: PathBuf) -> Result<Self> {
         let relative = Path::new(".").join(full.strip_prefix(root).map_err(Problem::internal)?);
+        let root_path = root.to_owned();
         let root = Dir::open_ambient_dir(root, ambient_authority())
             .map_err(|error| Problem::io(format_args!("open {}", root.display()), &error))?;
         Ok(Self {
             root,
+            root_path,
             relative: relative.components().collect(),
             name: full.display().to_string(),
             full,
@@ -124,7 +127,7 @@ impl Place {
             }),
             None => text::decode(bytes).ok_or_else(|| {
                 let message = format!("{} is a binary file, not text.", self.name);
-                Problem::invalid(message, "A PDF or Word file can be attached to a message. If this is text after all, call again with its `encoding`.")
+                Problem::invalid(message, "Errand reads text, PDF, Office, email and pictures. If this is text after all, call again with its `encoding`.")
             }),
         }
     }

@@ -1,6 +1,7 @@
 //! The structured results of built-in tools. They are stored with the chat, and cards are drawn from them.
 
-use errand_agent::ToolResult;
+use errand_agent::{Content, ToolResult};
+use errand_documents::Picture;
 use serde::Deserialize;
 
 use super::Card;
@@ -57,6 +58,7 @@ impl Card {
             Self::Folder(card) => card.cut_to_page(),
             Self::Matches(card) => card.cut_to_page(),
             Self::Page(card) => card.cut_to_page(),
+            Self::Table(card) => return card.cut_to_page().then_some(self),
             _ => None,
         }?;
         *next_offset = Some(offset + length);
@@ -66,6 +68,14 @@ impl Card {
 
 impl From<Card> for ToolResult {
     fn from(card: Card) -> Self {
-        Self::text(card.to_string()).with_structured(serde_json::json!(card))
+        let mut result = Self::text(card.to_string()).with_structured(serde_json::json!(card));
+        let pictures = match card {
+            Card::File(card) => card.pictures,
+            Card::Page(card) => card.pictures,
+            _ => Vec::new(),
+        };
+        let image = |own: Picture| Content::Image { mime_type: own.mime_type, data: own.base64 };
+        result.content.extend(pictures.into_iter().map(image));
+        result
     }
 }

@@ -16,8 +16,11 @@ use super::scripts::Bridge;
 use crate::config::Trust;
 use crate::question::{Answer, QuestionKind};
 
-const GROUP: ToolGroup =
-    ToolGroup { name: "scripts", summary: "run code, or save a tool, guard or scheduled flow" };
+const GROUP: ToolGroup = ToolGroup {
+    name: "scripts",
+    summary: "run code, or save a tool, guard or scheduled flow",
+    cues: &[],
+};
 
 pub(super) struct Authoring {
     pub(super) tools: Tools,

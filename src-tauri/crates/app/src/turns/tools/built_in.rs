@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use errand_agent::{Arguments, CallContext, Preview, Tool, ToolResult, ToolSource, ToolSpec};
+use errand_agent::{
+    Arguments, CallContext, Preview, Tool, ToolGroup, ToolResult, ToolSource, ToolSpec,
+};
 use errand_mcp::ServerState;
 use errand_platform::text::clip;
 use errand_problem::{Code, Problem, Result};
@@ -23,10 +25,12 @@ pub(super) struct Toolbox(pub(super) Tools);
 #[async_trait]
 impl ScopeSource for Toolbox {
     async fn scope(&self, tool: &str) -> Result<Scope> {
-        Ok(Scope::new(
-            self.0.files.reachable().await?,
-            self.0.web.for_call(Service::for_tool(tool)).await?,
-        ))
+        let Tools { files, web, config, .. } = &self.0;
+        let mut scope =
+            Scope::new(files.reachable().await?, web.for_call(Service::for_tool(tool)).await?);
+        scope.program = Some(config.program().to_owned());
+        scope.indexes = Some(files.search_indexes());
+        Ok(scope)
     }
 }
 
@@ -68,6 +72,10 @@ impl Tool for BuiltIn {
 
     fn spec_for_model(&self) -> ToolSpec {
         errand_toolbox::spec_for_model(&self.spec)
+    }
+
+    fn group(&self) -> Option<ToolGroup> {
+        errand_toolbox::group_of(&self.spec.name)
     }
 
     /// An address of the model's own making could carry the chat's contents away.
@@ -167,6 +175,7 @@ impl BuiltIn {
             .tools
             .servers
             .toolbox()
+            .for_call(context)
             .call_tool_with_meta(&self.spec.name, arguments.clone(), meta)
             .await)
     }

@@ -12,6 +12,7 @@ use crate::quirks::{Lessons, Quirk};
 const GO_ON: &str = "Continue from exactly where you stopped.";
 /// Stands between a tool's result and the user's next message, since Mistral's models refuse the two side by side.
 const AFTER_RESULTS: &str = "I have the results.";
+const UNSEEN: &str = "\n[You can't see the pictures in this result. Don't guess what they show: tell the user that it takes a model that sees images.]";
 /// Gemini takes it for a call that it did not sign.
 const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 const MAX_NAME_LENGTH: usize = 64;
@@ -51,9 +52,7 @@ pub(crate) fn messages(
                         .or(field);
                     let calls = round.calls.clone();
                     transcript.add_round(round, is_own, field);
-                    if sends_images {
-                        transcript.add_tool_images(&calls);
-                    }
+                    transcript.add_tool_images(&calls, sends_images);
                 }
             }
         }
@@ -139,10 +138,22 @@ impl<'a> Transcript<'a> {
     }
 
     /// A tool's message holds only text, so its images follow in one of the user's.
-    fn add_tool_images(&mut self, calls: &[&ToolCall]) {
-        for call in calls {
+    fn add_tool_images(&mut self, calls: &[&ToolCall], sends_images: bool) {
+        let images_of = |call: &ToolCall| {
             let images = call.result.iter().flat_map(ToolResult::images);
-            let images = Vec::from_iter(images.map(|(mime_type, data)| image_url(mime_type, data)));
+            Vec::from_iter(images.map(|(mime_type, data)| image_url(mime_type, data)))
+        };
+        if !sends_images {
+            let has_images =
+                |call: &&ToolCall| call.result.iter().any(|own| own.images().count() > 0);
+            let last = self.messages.last_mut().filter(|_| calls.iter().any(has_images));
+            if let Some(Value::String(text)) = last.map(|last| &mut last["content"]) {
+                *text += UNSEEN;
+            }
+            return;
+        }
+        for call in calls {
+            let images = images_of(call);
             if !images.is_empty() {
                 self.show(
                     &format!(

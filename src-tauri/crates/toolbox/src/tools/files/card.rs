@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use errand_documents::Picture;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::folders::place::Place;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[non_exhaustive]
@@ -28,6 +31,52 @@ pub struct FileCard {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub guessed_encoding: Option<String>,
+    /// Such as PDF or Word, if `text` is Markdown that stands for the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub format: Option<String>,
+    /// The first page or slide that was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub page: Option<u32>,
+    /// The first sheet that was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub sheet: Option<String>,
+    /// What was guessed or left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub notes: Vec<String>,
+    /// What the caller can do next. The card doesn't show it.
+    #[serde(skip)]
+    pub(crate) advice: Vec<String>,
+    /// They go into the result's content.
+    #[serde(skip)]
+    pub(crate) pictures: Vec<Picture>,
+}
+
+impl FileCard {
+    pub(super) fn new(action: FileAction, place: &Place, size: usize) -> Self {
+        let (text, next_offset, hash, guessed_encoding, format, page, sheet) = Default::default();
+        let (notes, advice, pictures) = Default::default();
+        let (path, name) = (place.full.display().to_string(), place.name.clone());
+        Self {
+            action,
+            path,
+            name,
+            size: size as u64,
+            text,
+            next_offset,
+            hash,
+            guessed_encoding,
+            format,
+            page,
+            sheet,
+            notes,
+            advice,
+            pictures,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -50,6 +99,10 @@ impl fmt::Display for FileCard {
             (FileAction::Edited, _) => write!(f, "Edited {name} (now {size} bytes).")?,
             (FileAction::Appended, _) => write!(f, "Added to the end of {name}.")?,
             (FileAction::Deleted, _) => return write!(f, "Deleted {name}."),
+            (FileAction::Read, "") if !self.pictures.is_empty() => {
+                write!(f, "[{name} is a picture]")?
+            }
+            (FileAction::Read, "") if self.format.is_some() => write!(f, "[{name} has no text]")?,
             (FileAction::Read, "") => write!(f, "[{name} is empty]")?,
             (FileAction::Read, text) => f.write_str(text)?,
         }
@@ -59,11 +112,15 @@ impl fmt::Display for FileCard {
                 "\n[The encoding was guessed: {encoding}. If the text looks wrong, call read_file with another `encoding`, and give that to each change too.]"
             )?;
         }
-        if self.hash.is_none() && self.text.as_ref().is_some_and(|text| text.contains('\u{fffd}')) {
+        if self.hash.is_none()
+            && self.format.is_none()
+            && self.text.as_ref().is_some_and(|text| text.contains('\u{fffd}'))
+        {
             f.write_str(
                 "\n[Some bytes are not text in this encoding. Each is shown as \u{fffd}.]",
             )?;
         }
+        self.notes.iter().chain(&self.advice).try_for_each(|note| write!(f, "\n[{note}]"))?;
         match self.next_offset.filter(|_| self.action == FileAction::Read) {
             Some(next) => write!(f, "\n[There is more: read again with offset {next}.]"),
             None => Ok(()),

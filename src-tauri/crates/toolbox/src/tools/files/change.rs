@@ -28,6 +28,8 @@ pub(crate) struct Change {
     pub(super) format: Option<Format>,
     /// The card shows this in place of the whole text.
     pub(super) appended: Option<String>,
+    /// For a Word, PDF or Excel file: its format's name, its content as Markdown, and notes.
+    pub(super) document: Option<(&'static str, String, Vec<String>)>,
     _lock: ChangeLock,
 }
 
@@ -35,7 +37,15 @@ impl Change {
     /// Locks the file and reads it. Until `after` is set, the change is to leave no file.
     pub(super) fn begin(place: Place) -> Result<Self> {
         let _lock = ChangeLock::take(&place)?;
-        Ok(Self { before: place.load()?, place, after: None, format: None, appended: None, _lock })
+        Ok(Self {
+            before: place.load()?,
+            place,
+            after: None,
+            format: None,
+            appended: None,
+            document: None,
+            _lock,
+        })
     }
 
     pub(crate) fn preview(&self) -> Preview {
@@ -44,18 +54,19 @@ impl Change {
             Some(None) => "[a binary file]\n".to_owned(),
             None => String::new(),
         };
-        let (old, new) = (as_text(self.old_bytes()), as_text(self.after.as_deref()));
+        let markdown = self.document.as_ref().map(|(_, markdown, _)| markdown.clone());
+        let old = as_text(self.old_bytes());
+        let new = markdown.clone().unwrap_or_else(|| as_text(self.after.as_deref()));
         let diff = TextDiff::configure()
             .timeout(DIFF_TIMEOUT)
             .diff_lines(&old, &new)
             .unified_diff()
             .missing_newline_hint(false)
             .to_string();
-        Preview::new(
-            self.place.name.clone(),
-            clip(&diff, MAX_DIFF_CHARS),
-            self.old_bytes().map(hash),
-        )
+        let (name, hash) = (self.place.name.clone(), self.old_bytes().map(hash));
+        let mut preview = Preview::new(name, clip(&diff, MAX_DIFF_CHARS), hash);
+        preview.markdown = markdown.map(|markdown| clip(&markdown, MAX_DIFF_CHARS));
+        preview
     }
 
     pub(crate) fn apply(self, scope: &Scope) -> Result<FileCard> {
@@ -105,18 +116,22 @@ impl Change {
             (Some(_), Some(bytes)) => (FileAction::Edited, bytes),
             (Some(bytes), None) => (FileAction::Deleted, bytes),
         };
-        let whole = self.appended.clone().or_else(|| self.text(bytes)).map(|text| redact(&text));
+        let (format, markdown, notes) = match self.document.clone() {
+            Some((format, markdown, notes)) => (Some(format.to_owned()), Some(markdown), notes),
+            None => Default::default(),
+        };
+        let whole = markdown.or(self.appended.clone()).or_else(|| self.text(bytes));
+        let whole = whole.map(|text| redact(&text));
         let (text, next_offset) =
             whole.as_deref().map(|whole| page(whole, 0, CARD_CHARS)).transpose()?.unzip();
         Ok(FileCard {
-            action,
-            path: self.place.full.display().to_string(),
-            name: self.place.name.clone(),
-            size: bytes.len() as u64,
             text: text.map(str::to_owned),
             next_offset: next_offset.flatten(),
             hash: self.after.as_deref().map(hash),
             guessed_encoding: self.format.and_then(|format| format.guess()).map(str::to_owned),
+            format,
+            notes,
+            ..FileCard::new(action, &self.place, bytes.len())
         })
     }
 }

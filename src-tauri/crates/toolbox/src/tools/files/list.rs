@@ -69,7 +69,7 @@ pub(crate) fn list(arguments: List, scope: &Scope) -> Result<FolderCard> {
     SkippedFiles::add_folders(&mut skipped, &walk);
     SkippedFiles::add_granted(&mut skipped, &place, &scope.folders);
 
-    let describe = |Entry { path, kind }| {
+    let describe = |Entry { path, kind, .. }| {
         let metadata = place.root.symlink_metadata(place.relative.join(&path)).ok();
         FolderEntry {
             name: path.display().to_string(),

@@ -26,6 +26,12 @@ pub(crate) struct Named {
     extension: Option<String>,
 }
 
+impl From<String> for Named {
+    fn from(path: String) -> Self {
+        Self { path, filename: None, extension: None }
+    }
+}
+
 impl Named {
     pub(super) fn has_extension(&self) -> bool {
         self.extension.as_ref().is_some_and(|extension| !extension.trim().is_empty())

@@ -1,34 +1,35 @@
 //! `search_files`
 
-use std::fmt;
-use std::io::{self, Read};
+mod card;
+mod index;
+mod passages;
+mod refresh;
+mod terms;
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use errand_documents::text;
-use errand_platform::redact;
-use errand_platform::text::{clip, counted};
+use errand_platform::text::clip;
 use errand_problem::{Problem, Result};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use serde::Deserialize;
 
-use super::skipped::{MAX_SEARCHED_FILE_BYTES, SkipReason, SkippedFiles};
-use super::walk::{Entry, Kind, Walk};
-use crate::Scope;
+use super::link::link;
+use super::skipped::{SkipReason, SkippedFiles};
+use super::walk::{Entry, Kind, Stamp, Walk};
 use crate::folders::place::Place;
-use crate::folders::spelling::folded;
+use crate::folders::resolve;
 use crate::paging::Paging;
+use crate::{Caller, Scope};
+pub(crate) use card::MatchesCard;
+use card::{FileMatch, PAGE_MATCHES};
+use index::Index;
+use passages::Passage;
+use refresh::Stored;
+use terms::{Grade, SNIPPET_CHARS, Terms};
 
-const PAGE_MATCHES: usize = 100;
-/// Past either of these only names are searched.
-const MAX_SEARCHED_BYTES: usize = 256 << 20;
-const MAX_SEARCHED_FILES: usize = 200_000;
 const MAX_VISITED: usize = 1_000_000;
-/// Enough to tell a photo or an archive from text, without reading it all.
-const START_BYTES: u64 = 4 << 10;
-const LINE_CHARS: usize = 200;
-/// With this few matches, the start of a file often saves the call that would read it.
-const MOST_WITH_STARTS: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Search {
@@ -37,196 +38,194 @@ pub(crate) struct Search {
     offset: Option<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[non_exhaustive]
-pub struct MatchesCard {
-    pub query: String,
-    /// The folder that was searched.
-    pub name: String,
-    pub matches: Vec<FileMatch>,
-    /// There may be more matches: on the next page, or in what was skipped.
-    pub truncated: bool,
-    /// The `offset` of the next page, if there is one.
-    #[serde(default)]
-    #[ts(optional = nullable)]
-    pub next_offset: Option<usize>,
-    /// How many files' text was searched, on this page and those before it.
-    #[serde(default)]
-    #[ts(as = "Option<usize>", optional)]
-    pub searched: usize,
-    /// Only the names of these were searched.
-    #[serde(default)]
-    #[ts(as = "Option<Vec<SkippedFiles>>", optional)]
-    pub skipped: Vec<SkippedFiles>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[non_exhaustive]
-pub struct FileMatch {
-    /// The path from the searched folder.
-    pub name: String,
-    /// None where the name itself matched.
-    pub line: Option<usize>,
-    /// The line, or for a name the start of the file or of the folder's list.
-    pub text: String,
-}
-
 pub(crate) fn search(arguments: Search, scope: &Scope) -> Result<MatchesCard> {
-    let wanted = folded(arguments.query.trim());
-    if wanted.is_empty() {
-        return Err(Problem::invalid("`query` is empty.", "Give the text to look for."));
-    }
+    // A script counts on exact matches.
+    let terms = Terms::new(&arguments.query, scope.caller == Caller::Script)
+        .ok_or_else(|| Problem::invalid("`query` is empty.", "Give the text to look for."))?;
     let place = scope.folders.locate(&arguments.path.unwrap_or_default(), "")?;
-    let paging = Paging::new(arguments.offset, &scope.caller);
-    let mut reader =
-        Reader { place: &place, scope, wanted, files: 0, bytes: 0, skipped: Vec::new() };
-    let (matches, next_offset) = if place.is_file() {
-        let itself = Entry { path: PathBuf::new(), kind: Kind::File };
-        paging.items(reader.matches(&itself).into_iter(), PAGE_MATCHES)?
-    } else {
-        let mut walk = Walk::new(&place, scope, true)?;
-        let found = walk.by_ref().take(MAX_VISITED).flat_map(|entry| reader.matches(&entry));
-        let page = paging.items(found, PAGE_MATCHES)?;
-        if page.1.is_none() && walk.next().is_some() {
-            return Err(Problem::invalid(
-                format!("There are more than {MAX_VISITED} files in {}.", place.name),
-                "Call again with a folder further down as `path`.",
-            ));
-        }
-        SkippedFiles::add_folders(&mut reader.skipped, &walk);
-        SkippedFiles::add_granted(&mut reader.skipped, &place, &scope.folders);
-        page
-    };
-    let Reader { files, skipped, .. } = reader;
+    let (entries, passed_over) = list(&place, scope)?;
+    scope.indexes.iter().try_for_each(|all| all.keep_only(&scope.folders.granted))?;
+    let is_granted = resolve(&scope.folders.workspace)? != place.root_path;
+    let file = scope.indexes.as_ref().map(|all| all.file(&place.root_path, is_granted));
+    let index = Index::open(file.transpose()?.as_deref())?;
+    let stored = refresh::refresh(&index, &place, &entries, &terms, scope)?;
+
+    let mut skipped = Vec::new();
+    let finder = Finder::new(&place, scope, &entries, &stored, &index, &terms);
+    for (position, Stored { skip, .. }) in stored.iter().enumerate() {
+        skip.iter().for_each(|why| SkippedFiles::add(&mut skipped, *why, finder.shown(position)));
+    }
+    skipped.extend(passed_over);
+    let mut found = finder
+        .by_name()
+        .chain(finder.by_text(Grade::Phrase))
+        .chain(finder.by_text(Grade::All))
+        .peekable();
+    let is_partial = found.peek().is_none();
+    let all = found.chain(is_partial.then(|| finder.by_text(Grade::Some)).into_iter().flatten());
+    let (matches, next_offset) =
+        Paging::new(arguments.offset, &scope.caller).items(all, PAGE_MATCHES)?;
+    finder.failure.take().map_or(Ok(()), Err)?;
     Ok(MatchesCard {
         query: arguments.query,
-        name: place.name,
+        name: place.name.clone(),
+        is_partial: is_partial && !matches.is_empty(),
         matches,
         // A link holds no text of its own.
         truncated: next_offset.is_some()
             || skipped.iter().any(|own| own.reason != SkipReason::Link),
         next_offset,
-        searched: files,
+        searched: stored.iter().filter(|file| file.was_read).count(),
         skipped,
     })
 }
 
-/// Searches one entry after another, and keeps count of what it could and could not read.
-struct Reader<'a> {
-    place: &'a Place,
-    scope: &'a Scope,
-    wanted: String,
-    files: usize,
-    bytes: usize,
-    skipped: Vec<SkippedFiles>,
+/// What is in a folder, or the file itself. Also the folders that were not entered.
+fn list(place: &Place, scope: &Scope) -> Result<(Vec<Entry>, Vec<SkippedFiles>)> {
+    if place.is_file() {
+        let stamp = place.root.metadata(&place.relative).ok().and_then(|it| Stamp::of(&it));
+        return Ok((vec![Entry { path: PathBuf::new(), kind: Kind::File, stamp }], Vec::new()));
+    }
+    let mut walk = Walk::with_stamps(place, scope)?;
+    let entries = Vec::from_iter(walk.by_ref().take(MAX_VISITED));
+    if walk.next().is_some() {
+        return Err(Problem::invalid(
+            format!("There are more than {MAX_VISITED} files in {}.", place.name),
+            "Call again with a folder further down as `path`.",
+        ));
+    }
+    let mut skipped = Vec::new();
+    SkippedFiles::add_folders(&mut skipped, &walk);
+    SkippedFiles::add_granted(&mut skipped, place, &scope.folders);
+    Ok((entries, skipped))
 }
 
-impl Reader<'_> {
-    fn matches(&mut self, Entry { path, kind }: &Entry) -> Vec<FileMatch> {
-        let shown = if path.as_os_str().is_empty() { Path::new(&self.place.name) } else { path };
-        let text = match kind {
-            Kind::File => self.text(path, shown),
-            Kind::Folder => Ok(String::new()),
-            Kind::Other => Err(SkipReason::Link),
+/// Gives matches one at a time, so that only those of one page are fetched. A file is known by its position.
+struct Finder<'a> {
+    place: &'a Place,
+    scope: &'a Scope,
+    entries: &'a [Entry],
+    stored: &'a [Stored],
+    /// By each file's id in the index. Any other file in it is not part of this search.
+    positions: HashMap<i64, usize>,
+    index: &'a Index,
+    terms: &'a Terms,
+    failure: RefCell<Option<Problem>>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(
+        place: &'a Place,
+        scope: &'a Scope,
+        entries: &'a [Entry],
+        stored: &'a [Stored],
+        index: &'a Index,
+        terms: &'a Terms,
+    ) -> Self {
+        let positions =
+            stored.iter().enumerate().filter_map(|(at, file)| Some((file.id?, at))).collect();
+        Self { place, scope, entries, stored, positions, index, terms, failure: RefCell::default() }
+    }
+
+    fn shown(&self, position: usize) -> &Path {
+        let path = &self.entries[position].path;
+        if path.as_os_str().is_empty() { Path::new(&self.place.name) } else { path }
+    }
+
+    fn by_name(&self) -> impl Iterator<Item = FileMatch> {
+        let is_named = |(_, entry): &(usize, &Entry)| {
+            let grade =
+                entry.path.file_name().and_then(|name| self.terms.grade(&name.to_string_lossy()));
+            grade.is_some_and(|grade| grade != Grade::Some)
         };
-        let text = text.unwrap_or_else(|reason| {
-            SkippedFiles::add(&mut self.skipped, reason, shown);
-            String::new()
+        self.entries.iter().enumerate().filter(is_named).map(|(position, entry)| {
+            let Stored { id, passages, .. } = &self.stored[position];
+            let start = match entry.kind {
+                Kind::Folder => self.names_in(&entry.path),
+                _ => id
+                    .and_then(|id| self.checked(self.index.first_passage(id)))
+                    .or(passages.first().cloned())
+                    .map(|it| it.text),
+            };
+            FileMatch {
+                text: clip(start.unwrap_or_default().trim(), SNIPPET_CHARS),
+                ..self.found(position)
+            }
+        })
+    }
+
+    /// The indexed files by their rank, and then the others.
+    fn by_text(&self, grade: Grade) -> impl Iterator<Item = FileMatch> {
+        let is_wanted = self.terms.has_grade(grade);
+        let ids = is_wanted
+            .then_some(())
+            .into_iter()
+            .flat_map(move |()| self.checked(self.index.find(&self.terms.expression(grade))));
+        let indexed = ids.filter_map(|(file, id)| {
+            Some((*self.positions.get(&file)?, self.checked(self.index.passage(id))?))
         });
-        let holds = |text: &str| folded(text).contains(&self.wanted);
-        let found = |line, text: &str| FileMatch {
-            name: shown.display().to_string(),
-            line,
-            text: clip(text.trim(), LINE_CHARS),
+        let others = self.stored.iter().enumerate().filter(move |_| is_wanted);
+        let others =
+            others.flat_map(|(at, file)| file.passages.iter().map(move |it| (at, it.clone())));
+        let mut pages = HashSet::new();
+        let passages =
+            indexed.chain(others).filter(move |(_, it)| self.terms.grade(&it.text) == Some(grade));
+        let passages =
+            passages.filter(move |(at, it)| it.page.is_none() || pages.insert((*at, it.page)));
+        // A web page's text counts only if its source has no match, so it waits for the end.
+        let (mut passages, mut waiting, mut matched) =
+            (passages.fuse(), VecDeque::new(), HashSet::new());
+        let next = move || {
+            for (position, passage) in passages.by_ref() {
+                if passage.first_line > 0 {
+                    matched.insert(position);
+                    return Some((position, passage));
+                }
+                waiting.push_back((position, passage));
+            }
+            std::iter::from_fn(|| waiting.pop_front())
+                .find(|(position, _)| !matched.contains(position))
         };
-        let by_name = path.file_name().filter(|name| holds(&name.to_string_lossy()));
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| holds(line));
-        let by_text = lines.map(|(number, line)| found(Some(number), line));
-        let by_name = by_name.map(|_| match kind {
-            Kind::Folder => found(None, &self.names_in(path).unwrap_or_default()),
-            _ => found(None, &text),
-        });
-        by_name.into_iter().chain(by_text).collect()
+        std::iter::from_fn(next).flat_map(|(position, passage)| self.matches(position, &passage))
+    }
+
+    fn matches(&self, position: usize, passage: &Passage) -> Vec<FileMatch> {
+        let (page, sheet) = (passage.page, &passage.sheet);
+        let as_tools_take_it = || match self.place.name.as_str() {
+            _ if self.place.is_file() => PathBuf::from(&self.place.name),
+            "the workspace" => self.entries[position].path.clone(),
+            folder => Path::new(folder).join(&self.entries[position].path),
+        };
+        let link = (page.is_some() || sheet.is_some())
+            .then(|| link(&as_tools_take_it().to_string_lossy(), page, sheet.as_deref()));
+        let found = |(line, text)| FileMatch {
+            line: Some(if passage.first_line == 0 { 1 } else { passage.first_line + line }),
+            text,
+            page,
+            sheet: sheet.clone(),
+            link: link.clone(),
+            ..self.found(position)
+        };
+        self.terms.snippets(passage).into_iter().map(found).collect()
+    }
+
+    fn found(&self, position: usize) -> FileMatch {
+        let Entry { path, kind, .. } = &self.entries[position];
+        let full = PathBuf::from_iter(self.place.full.join(path).components());
+        let path = (*kind == Kind::File).then(|| full.display().to_string());
+        FileMatch { name: self.shown(position).display().to_string(), path, ..FileMatch::default() }
     }
 
     /// The first of a folder's names. They are only a hint, so one that can't be listed has none.
     fn names_in(&self, folder: &Path) -> Option<String> {
         let place = self.scope.folders.locate(self.place.full.join(folder).to_str()?, "").ok()?;
-        let entries = Walk::new(&place, self.scope, false).ok()?.take(LINE_CHARS);
+        let entries = Walk::new(&place, self.scope, false).ok()?.take(SNIPPET_CHARS);
         let names = Vec::from_iter(entries.map(|entry| entry.path.display().to_string()));
         (!names.is_empty()).then(|| format!("This folder holds {}", names.join(", ")))
     }
 
-    fn text(&mut self, path: &Path, shown: &Path) -> Result<String, SkipReason> {
-        if self.bytes > MAX_SEARCHED_BYTES || self.files >= MAX_SEARCHED_FILES {
-            return Err(SkipReason::OverLimit);
-        }
-        let bytes = self.read(path).map_err(|_| SkipReason::Unreadable)??;
-        self.bytes += bytes.len();
-        let (text, format) = text::decode(&bytes).ok_or(SkipReason::NotText)?;
-        // A PDF may be all ASCII, and still not show its words.
-        if text.starts_with("%PDF-") {
-            return Err(SkipReason::NotText);
-        }
-        if format.guess().is_some() {
-            SkippedFiles::add(&mut self.skipped, SkipReason::GuessedEncoding, shown);
-        }
-        self.files += 1;
-        Ok(redact(&text))
-    }
-
-    fn read(&self, path: &Path) -> io::Result<Result<Vec<u8>, SkipReason>> {
-        let path: PathBuf = self.place.relative.join(path).components().collect();
-        let (file, mut bytes) = (self.place.root.open(path)?, Vec::new());
-        (&file).take(START_BYTES).read_to_end(&mut bytes)?;
-        // Even UTF-16 has no four zeros in a row.
-        if bytes.windows(4).any(|run| run == [0; 4]) {
-            return Ok(Err(SkipReason::NotText));
-        } else if file.metadata()?.len() > MAX_SEARCHED_FILE_BYTES {
-            return Ok(Err(SkipReason::TooLarge));
-        }
-        file.take(MAX_SEARCHED_FILE_BYTES).read_to_end(&mut bytes).map(|_| Ok(bytes))
-    }
-}
-
-impl MatchesCard {
-    pub(crate) fn cut_to_page(&mut self) -> Option<(usize, &mut Option<usize>)> {
-        self.matches.get(PAGE_MATCHES)?;
-        self.matches.truncate(PAGE_MATCHES);
-        self.truncated = true;
-        Some((PAGE_MATCHES, &mut self.next_offset))
-    }
-}
-
-impl fmt::Display for MatchesCard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { query, name, .. } = self;
-        match (self.matches.is_empty(), self.truncated) {
-            (false, _) => write!(f, "Matches for \"{query}\" in {name}.")?,
-            (true, false) => write!(f, "Nothing matches \"{query}\" in {name}.")?,
-            (true, true) => write!(
-                f,
-                "No match for \"{query}\" in the {} searched in {name}. It may be in what is named below.",
-                counted(self.searched, "file")
-            )?,
-        }
-        if self.matches.is_empty() && query.contains('*') {
-            f.write_str(
-                "\n[The query is plain text, with no wildcards: call again without the *.]",
-            )?;
-        }
-        for FileMatch { name, line, text } in &self.matches {
-            match line {
-                Some(line) => write!(f, "\n{name}:{line}: {text}")?,
-                None if text.is_empty() || self.matches.len() > MOST_WITH_STARTS => {
-                    write!(f, "\n{name}")?
-                }
-                None => write!(f, "\n{name}, which says: {text:?}")?,
-            }
-        }
-        self.skipped.iter().try_for_each(|skipped| write!(f, "\n{skipped}"))?;
-        self.next_offset.iter().try_for_each(|next| {
-            write!(f, "\n[There are more: call search_files again with offset {next}.]")
-        })
+    /// An iterator can't fail, so a failure is kept for the end.
+    fn checked<T: Default>(&self, result: Result<T>) -> T {
+        result.map_err(|problem| self.failure.replace(Some(problem))).unwrap_or_default()
     }
 }

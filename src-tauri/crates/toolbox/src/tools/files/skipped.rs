@@ -11,7 +11,7 @@ use super::walk::Walk;
 use crate::folders::place::Place;
 use crate::folders::{Folders, resolve};
 
-pub(super) const MAX_SEARCHED_FILE_BYTES: u64 = 4 << 20;
+pub(super) const MAX_SEARCHED_TEXT_BYTES: u64 = 4 << 20;
 const MOST_NAMED: usize = 3;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -40,6 +40,10 @@ pub enum SkipReason {
     GrantedFolder,
     /// It was searched, but perhaps as the wrong characters.
     GuessedEncoding,
+    Encrypted,
+    Damaged,
+    /// Some or all of its pages are pictures. Any others were searched.
+    Scanned,
 }
 
 impl SkippedFiles {
@@ -71,10 +75,13 @@ impl fmt::Display for SkippedFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (noun, why) = match self.reason {
             SkipReason::NotText => ("file", "not text".to_owned()),
-            SkipReason::TooLarge => ("file", format!("over {} MiB", MAX_SEARCHED_FILE_BYTES >> 20)),
+            SkipReason::TooLarge => ("file", format!("over {} MiB of text, or too large a document", MAX_SEARCHED_TEXT_BYTES >> 20)),
+            SkipReason::Encrypted => ("file", "protected by a password".to_owned()),
+            SkipReason::Damaged => ("file", "damaged".to_owned()),
+            SkipReason::Scanned => ("file", "read_file shows them as pictures".to_owned()),
             SkipReason::Unreadable => ("file", "could not be read".to_owned()),
             SkipReason::OverLimit => {
-                ("file", "past the limit of one search; give a smaller folder as `path`".to_owned())
+                ("file", "past the limit of one search; search again to go on, or give a smaller folder as `path`".to_owned())
             }
             SkipReason::Link => ("link", "not followed".to_owned()),
             SkipReason::HiddenFolder => {
@@ -93,6 +100,7 @@ impl fmt::Display for SkippedFiles {
         let count = errand_platform::text::counted(self.count, noun);
         let verb = match self.reason {
             SkipReason::GuessedEncoding => "Guessed the encoding of",
+            SkipReason::Scanned => "Skipped the scanned pages of",
             _ => "Skipped",
         };
         write!(f, "[{verb} {count} ({why}): {}{more}]", self.names.join(", "))

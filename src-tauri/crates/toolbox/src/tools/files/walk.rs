@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use cap_std::fs::Metadata;
 use errand_problem::{Code, Problem, Result};
 
 use crate::Scope;
@@ -16,6 +18,30 @@ pub(super) struct Entry {
     /// From the folder being walked.
     pub(super) path: PathBuf,
     pub(super) kind: Kind,
+    /// Only for a file, in a walk that asks for it.
+    pub(super) stamp: Option<Stamp>,
+}
+
+/// Changes when a file does.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Stamp {
+    pub(super) size: i64,
+    /// In nanoseconds since 1970.
+    pub(super) modified: i64,
+}
+
+impl Stamp {
+    /// None if the file is so new that its next change might get the same time. FAT's clock ticks every two seconds.
+    pub(super) fn of(metadata: &Metadata) -> Option<Self> {
+        let modified = nanoseconds(metadata.modified().ok()?.into_std());
+        let tick = if modified % 1_000_000_000 == 0 { 2_000_000_000 } else { 20_000_000 };
+        let is_new = (0..tick).contains(&(nanoseconds(SystemTime::now()) - modified));
+        (!is_new).then_some(Self { size: metadata.len() as i64, modified })
+    }
+}
+
+fn nanoseconds(time: SystemTime) -> i64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +57,7 @@ pub(super) struct Walk<'a> {
     place: &'a Place,
     is_protected: Box<dyn Fn(&Path) -> bool>,
     is_recursive: bool,
+    has_stamps: bool,
     entries: std::vec::IntoIter<Entry>,
     folders: VecDeque<PathBuf>,
     /// The folders passed over so far: those that are never entered, and those that could not be.
@@ -40,6 +67,19 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub(super) fn new(place: &'a Place, scope: &Scope, is_recursive: bool) -> Result<Self> {
+        Self::start(place, scope, is_recursive, false)
+    }
+
+    pub(super) fn with_stamps(place: &'a Place, scope: &Scope) -> Result<Self> {
+        Self::start(place, scope, true, true)
+    }
+
+    fn start(
+        place: &'a Place,
+        scope: &Scope,
+        is_recursive: bool,
+        has_stamps: bool,
+    ) -> Result<Self> {
         if place.is_file() {
             let message = format!("{} is a file, not a folder.", place.name);
             return Err(Problem::invalid(message, "Call read_file to see what is in it."));
@@ -55,6 +95,7 @@ impl<'a> Walk<'a> {
             place,
             is_protected: Box::new(scope.folders.protection()),
             is_recursive,
+            has_stamps,
             entries: Vec::new().into_iter(),
             folders: VecDeque::new(),
             hidden: Vec::new(),
@@ -75,7 +116,13 @@ impl<'a> Walk<'a> {
             };
             let path = folder.join(entry.file_name());
             if !(self.is_protected)(&self.place.full.join(&path)) {
-                entries.push(Entry { path, kind });
+                let metadata =
+                    (self.has_stamps && kind == Kind::File).then(|| entry.metadata().ok());
+                entries.push(Entry {
+                    path,
+                    kind,
+                    stamp: metadata.flatten().and_then(|it| Stamp::of(&it)),
+                });
             }
         }
         entries.sort_by_cached_key(|entry| {

@@ -1,5 +1,6 @@
 //! The tools that change a file. Each only plans its [`Change`].
 
+use errand_documents::write::{Format, Written};
 use errand_platform::REDACTED;
 use errand_problem::{Problem, Result};
 use schemars::JsonSchema;
@@ -24,6 +25,8 @@ pub(crate) struct Create {
     file: Named,
     /// Everything to write in it.
     content: Option<String>,
+    /// In an .xlsx file, make each cell that starts with = a formula. Otherwise it stays text.
+    formulas: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,14 +60,32 @@ pub(crate) struct Replace {
 }
 
 pub(crate) fn create(arguments: Create, scope: &Scope) -> Result<Change> {
-    let mut change = begin_text(arguments.file.place(scope)?)?;
+    let (place, content) = (arguments.file.place(scope)?, arguments.content.unwrap_or_default());
+    let format = Format::of_extension(&extension(&place), arguments.formulas == Some(true));
+    let mut change = if format.is_some() { Change::begin(place)? } else { begin_text(place)? };
     if change.before.is_some() {
-        return Err(Problem::invalid(
-            format!("{} already exists.", change.place.name),
-            "Call append_to_file to add to it or replace_in_file to change it, or choose another name.",
-        ));
+        let fix = match format {
+            Some(_) => "Choose another name, or call delete_file first.",
+            None => {
+                "Call append_to_file to add to it or replace_in_file to change it, or choose another name."
+            }
+        };
+        return Err(Problem::invalid(format!("{} already exists.", change.place.name), fix));
     }
-    change.after = Some(arguments.content.unwrap_or_default().into_bytes());
+    change.after = Some(match format {
+        Some(format) => {
+            let Written { bytes, markdown, mut notes, .. } = format.write(&content)?;
+            let has_formula = content
+                .split([',', ';', '|', '\t', '\n'])
+                .any(|cell| cell.trim_start_matches([' ', '"']).starts_with('='));
+            if has_formula && format == (Format::Excel { formulas: false }) {
+                notes.push("Cells that start with = were kept as text. `formulas: true` makes them formulas.".to_owned());
+            }
+            change.document = Some((format.name(), markdown, notes));
+            bytes
+        }
+        None => content.into_bytes(),
+    });
     Ok(change)
 }
 
@@ -230,20 +251,27 @@ fn refuse_if_a_line_is_meant(place: &Place, bytes: &[u8], request: &str) -> Resu
     ))
 }
 
-fn begin_text(place: Place) -> Result<Change> {
-    let name = place.name.to_lowercase();
+fn extension(place: &Place) -> String {
     // Windows drops the dots and spaces at the end of a name.
-    let (_, extension) = name.trim_end_matches(['.', ' ']).rsplit_once('.').unwrap_or_default();
-    if NOT_TEXT.contains(&extension) {
-        return Err(Problem::invalid(
-            format!(
-                "Errand writes only plain text, which would not open as a .{extension} file, so {} was not written.",
-                place.name
-            ),
-            "Call create_file with a name that ends in .md or .txt, or in .csv for a table, and tell the user.",
-        ));
+    let name = place.name.trim_end_matches(['.', ' ']);
+    name.rsplit_once('.').unwrap_or_default().1.to_lowercase()
+}
+
+fn begin_text(place: Place) -> Result<Change> {
+    let (name, extension) = (&place.name, extension(&place));
+    if !NOT_TEXT.contains(&&*extension) {
+        return Change::begin(place);
     }
-    Change::begin(place)
+    Err(match Format::of_extension(&extension, false) {
+        Some(_) => Problem::invalid(
+            format!("A .{extension} file can't be edited in place, so {name} was not changed."),
+            "Call create_file with a new name and the whole content, and tell the user.",
+        ),
+        None => Problem::invalid(
+            format!("Errand can't write a .{extension} file, so {name} was not written."),
+            "Call create_file with a name that ends in .docx, .pdf, .xlsx, .csv, .md or .txt, and tell the user.",
+        ),
+    })
 }
 
 impl Change {

@@ -10,6 +10,22 @@ pub(super) fn is_public(address: IpAddr) -> bool {
     }
 }
 
+/// A name that only a private network has.
+pub(super) fn is_local_name(host: &str) -> bool {
+    const ENDINGS: [&str; 9] = [
+        "local",
+        "localhost",
+        "localdomain",
+        "internal",
+        "intranet",
+        "lan",
+        "home",
+        "corp",
+        "arpa",
+    ];
+    host.trim_end_matches('.').rsplit_once('.').is_none_or(|(_, ending)| ENDINGS.contains(&ending))
+}
+
 fn is_public_v4(address: Ipv4Addr) -> bool {
     let is_special = matches!(
         address.octets(),

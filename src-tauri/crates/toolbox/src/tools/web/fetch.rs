@@ -2,10 +2,9 @@
 
 use std::fmt;
 use std::net::SocketAddr;
+use std::time::Duration;
 
-use dom_query::Document;
-use dom_smoothie::{Config, Readability, TextMode};
-use errand_documents::text::{Format, decode_page};
+use errand_documents::{Options, Picture, Pictures, Source, image, is_document, text};
 use errand_platform::{Http, blocking, read_body, redact};
 use errand_problem::{Code, Problem, Result};
 use reqwest::Response;
@@ -15,17 +14,17 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
 
-use super::address::is_public;
-use crate::Scope;
+use super::address::{is_local_name, is_public};
 use crate::paging::{Paging, shorten};
 use crate::services::Web;
+use crate::{Caller, Scope};
 
 const MAX_PAGE_BYTES: usize = 5 << 20;
+const MAX_DOCUMENT_BYTES: usize = 25 << 20;
 const MAX_REDIRECTS: usize = 5;
-const MAX_NESTING: usize = 2_000;
 const PAGE_CHARS: usize = 20_000;
-/// Past this, looking for the article takes too long, and the whole text is given.
-const MAX_ARTICLE_ELEMENTS: usize = 30_000;
+/// Where only the proxy can look names up, our own look-up may never be answered.
+const LOOKUP_BEHIND_PROXY: Duration = Duration::from_secs(3);
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Arguments {
@@ -46,6 +45,13 @@ pub struct PageCard {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub guessed_encoding: Option<String>,
+    /// What could not be read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub notes: Vec<String>,
+    /// They go into the result's content.
+    #[serde(skip)]
+    pub(crate) pictures: Vec<Picture>,
 }
 
 impl PageCard {
@@ -70,7 +76,7 @@ impl Web {
 }
 
 pub(crate) async fn fetch(arguments: Arguments, scope: Scope) -> Result<PageCard> {
-    let (time_limit, paging) = (scope.web.timeout(), Paging::new(arguments.offset, &scope.caller));
+    let time_limit = scope.web.timeout();
     let too_slow = |_| {
         Problem::new(
             Code::Network,
@@ -78,36 +84,80 @@ pub(crate) async fn fetch(arguments: Arguments, scope: Scope) -> Result<PageCard
             "Retry later.",
         )
     };
-    errand_platform::awake::timeout(time_limit, load(&arguments.url, paging, scope.web))
-        .await
-        .map_err(too_slow)?
+    let download =
+        errand_platform::awake::timeout(time_limit, download(&arguments.url, &scope.web));
+    let download = download.await.map_err(too_slow)??;
+    blocking(move || read(download, arguments.offset, &scope)).await
 }
 
-async fn load(address: &str, paging: Paging, web: Web) -> Result<PageCard> {
+struct Download {
+    url: Url,
+    content_type: String,
+    bytes: Vec<u8>,
+}
+
+fn is_text(content_type: &str) -> bool {
+    let kind = content_type.split(';').next().unwrap_or_default().trim();
+    kind.starts_with("text/") || ["json", "xml", "javascript"].iter().any(|it| kind.ends_with(it))
+}
+
+async fn download(address: &str, web: &Web) -> Result<Download> {
     let (url, response) =
-        follow(Web::page_url(address).ok_or_else(not_a_web_address)?, &web).await?;
-    let content_type = response
-        .headers()
-        .get(CONTENT_TYPE)
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default()
-        .to_lowercase();
-    let bytes = read_body(url.authority(), response, MAX_PAGE_BYTES).await?;
-    blocking(move || {
-        let (source, format, is_html) = source(&bytes, &content_type)?;
-        let (title, whole) = if is_html { readable(source, &url)? } else { (None, source) };
-        let whole = redact(&whole);
-        let (text, next_offset) = paging.text("The page", &whole, PAGE_CHARS)?;
-        let guessed_encoding = format.guess().map(str::to_owned);
-        Ok(PageCard {
-            url: url.into(),
-            title,
-            text: text.to_owned(),
-            next_offset,
-            guessed_encoding,
-        })
+        follow(Web::page_url(address).ok_or_else(not_a_web_address)?, web).await?;
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let content_type = content_type.unwrap_or_default().to_lowercase();
+    let limit = if is_text(&content_type) { MAX_PAGE_BYTES } else { MAX_DOCUMENT_BYTES };
+    let bytes = read_body(url.authority(), response, limit).await?;
+    Ok(Download { url, content_type, bytes })
+}
+
+fn read(
+    Download { url, content_type, bytes }: Download,
+    offset: Option<usize>,
+    scope: &Scope,
+) -> Result<PageCard> {
+    // The type decides, since an address that ends in .html may give its source.
+    let name = match &*content_type {
+        "" if bytes.trim_ascii_start().starts_with(b"<") => "page.html",
+        kind if kind.contains("html") => "page.html",
+        kind if kind.contains("rfc822") => "page.eml",
+        _ => "page.txt",
+    };
+    let shows_scans = offset.is_none() && scope.caller != Caller::Script;
+    let options = Options {
+        encoding: text::charset(&content_type).map(str::to_owned),
+        pictures: if shows_scans { Pictures::Scans } else { Pictures::None },
+        address: Some(url.to_string()),
+        ..Options::default()
+    };
+    let source = Source { name, bytes: &bytes, options: &options };
+    let is_binary =
+        !is_document(&source) && text::decode_page(&bytes, options.encoding.as_deref()).is_none();
+    if is_binary || image::is_picture(&bytes) {
+        let kind = if is_text(&content_type) || content_type.is_empty() {
+            "binary data"
+        } else {
+            &content_type
+        };
+        return Err(Problem::invalid(
+            format!("That address holds {kind}, not a page of text."),
+            "Open it in a browser.",
+        ));
+    }
+    let document =
+        scope.reader()?.read(&source).map_err(|why| why.of("The file at that address"))?;
+    let whole = redact(&document.text());
+    let (text, next_offset) =
+        Paging::new(offset, &scope.caller).text("The page", &whole, PAGE_CHARS)?;
+    Ok(PageCard {
+        url: url.into(),
+        title: document.title,
+        text: text.to_owned(),
+        next_offset,
+        guessed_encoding: document.guessed_encoding,
+        notes: document.notes,
+        pictures: document.pictures,
     })
-    .await
 }
 
 /// Follows redirects by hand, so that every hop is checked, and connects to the very addresses that were.
@@ -154,17 +204,40 @@ async fn follow(asked: Url, web: &Web) -> Result<(Url, Response)> {
 
 async fn resolve(url: &Url, web: &Web, may_be_private: bool) -> Result<Vec<SocketAddr>> {
     web.http().check(url)?;
-    let host = url.host_str().unwrap_or_default().to_owned();
-    let lookup = url.clone();
-    let not_found = |error| {
-        Problem::new(
-            Code::Network,
-            format!("Could not find {host}: {error}."),
-            "Check the address and your connection.",
-        )
+    let (own, is_proxied) = (url.clone(), Http::is_proxied(url));
+    let lookup = blocking(move || Ok(own.socket_addrs(|| None)));
+    let found = match is_proxied {
+        true => errand_platform::awake::timeout(LOOKUP_BEHIND_PROXY, lookup)
+            .await
+            .unwrap_or_else(|_| Ok(Ok(Vec::new()))),
+        false => lookup.await,
     };
-    let addresses = blocking(move || Ok(lookup.socket_addrs(|| None))).await?.map_err(not_found)?;
-    if may_be_private || addresses.iter().all(|address| is_public(address.ip())) {
+    allowed(url, found?, is_proxied, may_be_private)
+}
+
+/// With no addresses, the proxy looks the name up. Then only the name can show that it is private.
+fn allowed(
+    url: &Url,
+    found: std::io::Result<Vec<SocketAddr>>,
+    is_proxied: bool,
+    may_be_private: bool,
+) -> Result<Vec<SocketAddr>> {
+    let host = url.host_str().unwrap_or_default();
+    let addresses = match found {
+        Ok(addresses) => addresses,
+        Err(_) if is_proxied => Vec::new(),
+        Err(error) => {
+            let message = format!("Could not find {host}: {error}.");
+            return Err(Problem::new(
+                Code::Network,
+                message,
+                "Check the address and your connection.",
+            ));
+        }
+    };
+    let is_private = addresses.iter().any(|address| !is_public(address.ip()))
+        || addresses.is_empty() && is_local_name(host);
+    if may_be_private || !is_private {
         return Ok(addresses);
     }
     let message = format!(
@@ -172,82 +245,6 @@ async fn resolve(url: &Url, web: &Web, may_be_private: bool) -> Result<Vec<Socke
         url.authority()
     );
     Err(Problem::invalid(message, "Type the address in a message to allow it."))
-}
-
-/// The decoded page, its format, and whether it is HTML.
-fn source(bytes: &[u8], content_type: &str) -> Result<(String, Format, bool)> {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2_048)]).to_lowercase();
-    let is_html = content_type.contains("html")
-        || content_type.is_empty() && start.trim_start().starts_with('<');
-    let is_text = is_html
-        || content_type.is_empty()
-        || ["text/", "json", "xml", "javascript"].iter().any(|kind| content_type.contains(kind));
-    let label = charset(content_type).or_else(|| charset(&start).filter(|_| is_html));
-    let (source, format) =
-        is_text.then(|| decode_page(bytes, label)).flatten().ok_or_else(|| {
-            Problem::invalid(
-                format!(
-                    "That address holds {}, not a page of text.",
-                    if is_text { "binary data" } else { content_type }
-                ),
-                "Open it in a browser.",
-            )
-        })?;
-    Ok((source, format, is_html))
-}
-
-/// The title and the text.
-fn readable(source: String, url: &Url) -> Result<(Option<String>, String)> {
-    if nesting(&source) > MAX_NESTING {
-        return Err(Problem::invalid(
-            format!("The page's elements are nested more than {MAX_NESTING} deep."),
-            "Open it in a browser.",
-        ));
-    }
-    let document = Document::from(source);
-    let title = Some(document.select_single("title").text().trim().to_owned())
-        .filter(|title| !title.is_empty());
-    document.select("script, style, noscript, template, svg, iframe, nav, [hidden]").remove();
-    let everything = document.select("body").formatted_text().to_string();
-    let config = Config {
-        max_elements_to_parse: MAX_ARTICLE_ELEMENTS,
-        text_mode: TextMode::Formatted,
-        ..Config::default()
-    };
-    let reader = Readability::with_document(document, Some(url.as_str()), Some(config))
-        .ok()
-        .filter(Readability::is_probably_readable);
-    let article = reader
-        .and_then(|mut reader| reader.parse().ok())
-        .map(|article| article.text_content.to_string());
-    Ok((title, article.unwrap_or(everything).trim().to_owned()))
-}
-
-/// How deep the tags go, counting only those that need closing. Parsing takes time in proportion to its square.
-fn nesting(html: &str) -> usize {
-    const CONTAINERS: &str = "div span section article aside nav main header footer figure fieldset details label \
-        blockquote center menu pre code table ul ol dl b i u s em strong font small big sub sup svg g";
-    let containers: Vec<&str> = CONTAINERS.split_whitespace().collect();
-    let (mut open, mut deepest) = (vec![0_usize; containers.len()], 0);
-    for name in
-        html.split('<').filter_map(|tag| tag.split(|c: char| c.is_whitespace() || c == '>').next())
-    {
-        let bare = name.trim_matches('/');
-        if let Some(kind) = containers.iter().position(|known| bare.eq_ignore_ascii_case(known)) {
-            open[kind] =
-                if name.starts_with('/') { open[kind].saturating_sub(1) } else { open[kind] + 1 };
-            deepest = deepest.max(open.iter().sum());
-        }
-    }
-    deepest
-}
-
-fn charset(text: &str) -> Option<&str> {
-    text.split_once("charset=")?
-        .1
-        .trim_start_matches(['"', '\''])
-        .split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_'))
-        .next()
 }
 
 fn not_a_web_address() -> Problem {
@@ -273,8 +270,52 @@ impl fmt::Display for PageCard {
         if let Some(encoding) = &self.guessed_encoding {
             write!(f, "\n[The encoding was guessed: {encoding}.]")?;
         }
+        self.notes.iter().try_for_each(|note| write!(f, "\n[{note}]"))?;
         self.next_offset
             .iter()
             .try_for_each(|next| write!(f, "\n[There is more: fetch again with offset {next}.]"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use errand_testkit::{ScriptedModel, rerun, rerun_input};
+
+    use super::*;
+
+    fn unresolved(address: &str, is_proxied: bool, is_trusted: bool) -> Result<Vec<SocketAddr>> {
+        allowed(
+            &address.parse().unwrap(),
+            Err(std::io::ErrorKind::NotFound.into()),
+            is_proxied,
+            is_trusted,
+        )
+    }
+
+    #[test]
+    fn a_name_that_only_the_proxy_knows_is_left_to_it_unless_it_is_a_local_one() {
+        assert_eq!(unresolved("https://news.test", false, true).unwrap_err().code, Code::Network);
+        assert_eq!(unresolved("https://news.test", true, false), Ok(Vec::new()));
+        for address in ["http://wiki", "http://printer.local", "http://db.corp.internal."] {
+            assert!(unresolved(address, true, false).unwrap_err().message.contains("private"));
+            assert_eq!(unresolved(address, true, true), Ok(Vec::new()));
+        }
+    }
+
+    #[tokio::test]
+    async fn a_request_with_no_addresses_goes_to_the_proxy() {
+        let Some(address) = rerun_input() else {
+            let proxy = ScriptedModel::start([]);
+            proxy.offer(&["through-the-proxy"]);
+            let mut test = rerun("http://news.test/v1/models");
+            test.envs(["HTTP_PROXY", "http_proxy"].map(|name| (name, proxy.url())));
+            return assert!(
+                test.envs([("NO_PROXY", ""), ("no_proxy", "")]).status().unwrap().success()
+            );
+        };
+        let url = address.parse().unwrap();
+        assert!(Http::is_proxied(&url));
+        let response = Http::new(false).get_from(&url, &[]).unwrap().send().await.unwrap();
+        assert!(response.text().await.unwrap().contains("through-the-proxy"));
     }
 }

@@ -1,9 +1,9 @@
-//! A second wall. QuickJS has no way to files or the network, and this holds if it has a bug.
+//! A second wall for a sealed child. Its code has no use for files or the network, and this holds if it has a bug.
 
 use std::error::Error;
 
 /// Call it before starting any thread: each inherits what its parent has left.
-pub(super) fn drop_rights() -> Result<(), Box<dyn Error>> {
+pub fn drop_rights() -> Result<(), Box<dyn Error>> {
     #[cfg(target_os = "linux")]
     {
         use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, Scope};
