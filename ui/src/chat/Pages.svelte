@@ -30,6 +30,7 @@
   const extent = $derived(`${conversation.firstShown} ${conversation.shown.length} ${conversation.length}`);
   let settling = Promise.resolve();
   let isSettled = true;
+  let searches = 0;
 
   // Messages come and go around the reader, who should see nothing move.
   $effect.pre(() => {
@@ -52,9 +53,16 @@
     await settling;
   }
 
+  /** Until `work` has brought its message into view, the scroll position says nothing of what the reader wants. */
+  export async function holdDuring(work: () => Promise<void>) {
+    searches++;
+    await work().finally(() => searches--);
+    fill();
+  }
+
   /** Asks for the messages that belong in view, if they are not drawn. */
   export function fill() {
-    if (!scroller || !layout || !isSettled || conversation.problem) return;
+    if (!scroller || !layout || !isSettled || searches > 0 || conversation.problem) return;
     const { top, bottom, height, edge } = scroller.view();
     const [first, drawn] = [conversation.firstShown, layout.drawn()];
     // A streaming reply comes here at every frame.

@@ -33,7 +33,11 @@
 
   const { conversation, provider, onmodel, onresume, ondirect, onanswered, onforked }: Props = $props();
   let scroller = $state<Scroller>();
-  let pages = $state<{ fill: () => void; settled: () => Promise<void> }>();
+  let pages = $state<{
+    fill: () => void;
+    settled: () => Promise<void>;
+    holdDuring: (work: () => Promise<void>) => Promise<void>;
+  }>();
   let list = $state<HTMLElement>();
   const editing = $derived(edits.get(conversation.id));
   let found = $state.raw<{ message: number | null; query: string }>();
@@ -55,13 +59,14 @@
     const wanted = { message, query };
     found = wanted;
     if (message === null) return;
-    attempt(async () => {
+    const show = async () => {
       await reachMatch(message);
       await pages?.settled();
       const element = row(message);
       if (!element || found !== wanted) return;
       scroller?.bringIntoView(matchRanges(element, query).find((range) => range.getClientRects().length) ?? element);
-    });
+    };
+    attempt(() => pages?.holdDuring(show) ?? show());
   }
 
   /** After several switches, the way back is still to the branch that the reader had chosen. */
