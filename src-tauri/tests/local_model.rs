@@ -100,7 +100,7 @@ fn a_download_survives_drops_stalls_and_a_server_that_ignores_ranges() {
     files.suffer([Drops].into_iter().chain([Status(503); 5]));
     home.run(&["models", "pull"]).fails_with("HTTP 503");
     assert!(
-        !model.exists() && home.run(&["models", "list"]).success().contains("paused at 195.3 KiB")
+        !model.exists() && home.run(&["models", "list"]).success().contains("paused at 200 kB")
     );
     home.write("models/small.gguf.part", vec![7; SIZE / 2]);
     files.take_starts();

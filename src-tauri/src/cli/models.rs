@@ -6,7 +6,7 @@ use clap::Subcommand;
 use errand_agent::Progress;
 use errand_app::{App, LocalModelView};
 use errand_platform::Paths;
-use errand_platform::text::size;
+use errand_platform::text::decimal_size;
 use errand_problem::Result;
 
 use crate::output::{self, Output, note};
@@ -52,7 +52,7 @@ impl Models {
                         ];
                         [
                             model.id.clone(),
-                            size(model.bytes),
+                            decimal_size(model.bytes),
                             state,
                             licence,
                             if is_best { "recommended" } else { "" }.to_owned(),
@@ -83,7 +83,7 @@ fn state(model: &LocalModelView) -> String {
     match (model.is_ready, model.partial_bytes) {
         (true, _) => "on disk".to_owned(),
         (false, 0) => "not on disk".to_owned(),
-        (false, bytes) => format!("paused at {}", size(bytes)),
+        (false, bytes) => format!("paused at {}", decimal_size(bytes)),
     }
 }
 
@@ -111,12 +111,16 @@ async fn pull(app: &App, id: Option<String>) -> Result<Option<String>> {
                 .as_ref()
                 .map(|licence| format!(" Its licence is {licence}."))
                 .unwrap_or_default();
-            note(&format!("Downloading {} for {}.{licence}", size(download.total), model.name));
+            note(&format!(
+                "Downloading {} for {}.{licence}",
+                decimal_size(download.total),
+                model.name
+            ));
         }
         output::progress(&Progress::new(
-            (download.done >> 20) as f64,
-            Some((download.total >> 20) as f64),
-            Some("MiB".to_owned()),
+            (download.done / 1_000_000) as f64,
+            Some((download.total / 1_000_000) as f64),
+            Some("MB".to_owned()),
         ));
     }
 }

@@ -18,7 +18,8 @@ const FILE: Items = &[
 ];
 const SETTINGS: Items = &[("settings", "Settings", Some("CmdOrCtrl+,"))];
 /// Not the system's own item, which would end the program before the page has saved.
-const LEAVE: Items = &[(QUIT, "Quit", Some("CmdOrCtrl+Q"))];
+/// On Windows a menu's keys don't work while the web view has the keyboard, and the page has none for this.
+const LEAVE: Items = &[(QUIT, "Quit", if cfg!(windows) { None } else { Some("CmdOrCtrl+Q") })];
 const EDIT: Items = &[
     ("search", "Search all chats", Some("CmdOrCtrl+K")),
     ("find", "Find in this chat", Some("CmdOrCtrl+F")),

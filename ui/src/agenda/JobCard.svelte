@@ -4,6 +4,7 @@
   import { request } from '../api/client';
   import CardFrame from '../cards/CardFrame.svelte';
   import SaveBar from '../cards/SaveBar.svelte';
+  import { withLocalClock } from '../cards/wall-clock';
   import Button from '../shared/controls/Button.svelte';
   import Badge from '../shared/feedback/Badge.svelte';
   import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
@@ -57,7 +58,7 @@
 
 {#snippet edit()}<Button small variant="quiet" icon={Pencil} onclick={() => open('edit')}>Edit</Button>{/snippet}
 
-<CardFrame kind={name} {icon} {title} subtitle={live ? timing(live) : job.when} note={live?.pause_reason}>
+<CardFrame kind={name} {icon} {title} subtitle={live ? timing(live) : withLocalClock(job.when)} note={live?.pause_reason}>
   {#snippet aside()}
     {#if live}<JobState job={live} />{:else if upcoming.value}<Badge>{ending}</Badge>{/if}
   {/snippet}

@@ -1,4 +1,5 @@
 import type { JobKind, JobView } from '../api/bindings';
+import { withLocalClock } from '../cards/wall-clock';
 import { Bell, Repeat, Workflow, type Icon } from '../shared/icons';
 
 export const KINDS: Record<JobKind, { name: string; icon: Icon }> = {
@@ -19,15 +20,16 @@ export function dayAndTime(time: number | string): string {
   const date = new Date(time);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
   const day = date.toLocaleDateString('en-GB', { weekday: 'short', day: 'numeric', month: 'short', year });
-  return `${day.replace(',', '')} at ${date.toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit' })}`;
+  return `${day.replace(',', '')} at ${withLocalClock(date.toTimeString().slice(0, 5))}`;
 }
 
 /** Its schedule, and its next time where the schedule doesn't say that. */
 export function timing({ when, at, repeat }: JobView): string {
-  if (at === null) return when;
-  if (repeat !== 'never') return `${when} · next ${dayAndTime(at)}`;
+  const schedule = withLocalClock(when);
+  if (at === null) return schedule;
+  if (repeat !== 'never') return `${schedule} · next ${dayAndTime(at)}`;
   const isSnoozed = !when.endsWith(at.slice(11, 16)) || !when.includes(` ${Number(at.slice(8, 10))} `);
-  return isSnoozed ? `Snoozed until ${dayAndTime(at)}` : when;
+  return isSnoozed ? `Snoozed until ${dayAndTime(at)}` : schedule;
 }
 
 /** Its next time as the form shows it, and as `at` takes it. */

@@ -1,4 +1,5 @@
 import type { ApprovalRequest } from '../api/bindings';
+import { withLocalClock } from '../cards/wall-clock';
 
 export const CREATE_ROUTINE = 'create_routine';
 
@@ -7,5 +8,5 @@ export function proposedRoutine(request: ApprovalRequest): { prompt: string; whe
   const { name, server, preview } = request;
   if (name !== CREATE_ROUTINE || server !== null || !preview) return undefined;
   // The preview holds the prompt as it would be kept, each line marked as added.
-  return { prompt: preview.diff.replace(/^\+/gm, ''), when: preview.subject };
+  return { prompt: preview.diff.replace(/^\+/gm, ''), when: withLocalClock(preview.subject) };
 }

@@ -1,4 +1,5 @@
 import type { JsonValue, Schedule, Script, ScriptKind } from '../api/bindings';
+import { withLocalClock } from '../cards/wall-clock';
 import { Radio, Workflow, Wrench, type Icon } from '../shared/icons';
 
 export const KINDS: Record<ScriptKind, { title: string; icon: Icon }> = {
@@ -24,7 +25,7 @@ export function capitalised(text: string): string {
 }
 
 export function scheduleWords({ every, at }: Schedule): string {
-  return `Every ${every === 'day' ? every : capitalised(every)} at ${at}`;
+  return `Every ${every === 'day' ? every : capitalised(every)} at ${withLocalClock(at)}`;
 }
 
 export function dateAndTime(timestamp: number): string {

@@ -12,7 +12,7 @@ test('a reminder’s card spells out its time, and edits, saves, cancels and set
   const machine = new Machine();
   const app = await directWindow(machine);
   const card = await app.ask('Remind me on Friday at 9 to call the dentist.', 'Reminder: call the dentist');
-  await card.shows(/Friday \d+ \w+ \d{4} at 09:00/);
+  await card.shows(/Friday \d+ \w+ \d{4} at 9:00\sAM/);
 
   const entry = join(machine.home, '.config/autostart');
   expect(existsSync(entry)).toBe(false);
@@ -26,7 +26,7 @@ test('a reminder’s card spells out its time, and edits, saves, cancels and set
   await app.field('When').fill('Monday 8:15');
   await app.dialog.text('Weekly').click();
   await app.dialog.button('Save').click();
-  await card.shows(/Every Monday at 08:15 · next Mon/);
+  await card.shows(/Every Monday at 8:15\sAM · next Mon/);
 
   const file = join(machine.home, 'dentist.ics');
   await card.button('Add to calendar').click();

@@ -20,7 +20,7 @@ test('a routine is reviewed once, runs as an unread chat, and waits for what it 
   const routine = { name: 'create_routine', arguments: { prompt: PROMPT, schedule: 'every weekday at 7:30' } };
   await model.script({ calls: [routine] }, { text: 'It is set.' });
   await app.send('Every weekday at 7:30, give me the weather and what is new in my Inbox folder.');
-  await app.approval.shows(/Keep this routine\?[^]*Every weekday at 07:30[^]*Inbox folder[^]*read-only tools/);
+  await app.approval.shows(/Keep this routine\?[^]*Every weekday at 7:30\sAM[^]*Inbox folder[^]*read-only tools/);
   expect(await app.approval.button('Always').texts()).toEqual([]);
   await app.approval.button('Choose tools').becomesEnabled();
   await app.approval.button('Choose tools').click();
@@ -28,7 +28,7 @@ test('a routine is reviewed once, runs as an unread chat, and waits for what it 
   await app.approval.role('checkbox', 'Append to file').click();
   await app.approval.button('Keep routine').click();
   await app.answerNatively('agree');
-  await app.card('Routine').shows('Every weekday at 07:30 · next');
+  await app.card('Routine').shows(/Every weekday at 7:30\sAM · next/);
   const [kept] = await listed(machine, 'routines');
   expect(kept?.unasked).toEqual(expect.arrayContaining(['list_files', 'append_to_file']));
   expect(kept?.unasked).not.toContain('calculator');
@@ -97,7 +97,7 @@ test('“Repeat this…” keeps a request, and a tool that changes things is co
   await model.script({ calls: [createFile('tidy', 'Done')] }, { text: 'Tidied again.' });
   await app.sidebar.button('Upcoming').click();
   const row = app.role('group', 'Routine: Tidy my notes');
-  await row.shows('Every Monday at 09:00');
+  await row.shows(/Every Monday at 9:00\sAM/);
   await row.button('Run now').click();
   await row.shows('Tidied again.');
   expect(existsSync(join(machine.workspace, 'tidy.md'))).toBe(true);
@@ -107,7 +107,7 @@ test('“Repeat this…” keeps a request, and a tool that changes things is co
   await app.dialog.button('Choose tools').click();
   await app.dialog.role('checkbox', 'Create file').click();
   await app.field('Schedule').fill('daily at 18:00\n');
-  await row.shows('Every day at 18:00');
+  await row.shows(/Every day at 6:00\sPM/);
   await app.closeSettings();
   await app.sidebar.role('img', 'Unread').appears();
 });
@@ -128,7 +128,7 @@ test('Upcoming says why a routine was paused, and runs and pauses a flow too', a
   }
   await routine.shows(/Paused[^]*in a row[^]*2 earlier runs/);
   await routine.button('Resume').click();
-  await routine.shows('Every day at 08:00 · next');
+  await routine.shows(/Every day at 8:00\sAM · next/);
 
   const report = app.role('group', 'Flow: daily_report');
   await report.button('Run now').click();

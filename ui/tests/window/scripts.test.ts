@@ -157,7 +157,7 @@ test('a scheduled flow runs unattended on two days, and leaves two dated files',
   let app = await App.open(machine, { TZ: 'Etc/GMT+12' });
   await model.script(calling('create_flow', dailyReport(at)), { text: 'Scheduled.' });
   await app.send('Write a report each day');
-  await app.role('region', 'Review').shows(`Every day at ${at}`);
+  await app.role('region', 'Review').shows(`Every day at ${Number(at.slice(0, 2)) % 12 || 12}${at.slice(2)}`);
   await app.role('switch', 'Let it use these tools without asking').click();
   await app.button('Accept').click();
   await app.answered('Scheduled.');

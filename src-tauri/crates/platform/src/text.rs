@@ -28,12 +28,20 @@ pub fn page(text: &str, offset: usize, length: usize) -> Result<(&str, Option<us
     Ok(byte(rest, length).map_or((rest, None), |end| (&rest[..end], Some(offset + length))))
 }
 
-/// "812 bytes", "1.5 MiB".
+/// "812 bytes", "1.5 MiB": for a limit, and what is held against one.
 pub fn size(bytes: u64) -> String {
-    let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
-    match units.into_iter().find(|(shift, _)| bytes >> shift > 0) {
-        Some((shift, unit)) => {
-            format!("{} {unit}", (bytes as f64 * 10.0 / f64::from(1 << shift)).round() / 10.0)
+    in_units(bytes, [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")])
+}
+
+/// "1.6 MB": for a download or free space, as the window shows them.
+pub fn decimal_size(bytes: u64) -> String {
+    in_units(bytes, [(1_000_000_000, "GB"), (1_000_000, "MB"), (1_000, "kB")])
+}
+
+fn in_units(bytes: u64, units: [(u64, &str); 3]) -> String {
+    match units.into_iter().find(|(one, _)| bytes >= *one) {
+        Some((one, unit)) => {
+            format!("{} {unit}", (bytes as f64 * 10.0 / one as f64).round() / 10.0)
         }
         None => counted(bytes, "byte"),
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use croner::Cron;
 use errand_platform::{pattern, when};
 use errand_problem::{Problem, Result};
-use jiff::civil::{Date, DateTime, Weekday};
+use jiff::civil::{Date, DateTime, Time, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 /// A time that was right when the model wrote it is not refused for the seconds since.
 const GRACE: SignedDuration = SignedDuration::from_secs(20);
 const MAX_CHARS: usize = 200;
+const DAY_NAMES: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 const DAY: &str =
     r"\b(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rs?|rsdays?|urdays?)?\b";
 
@@ -229,7 +231,7 @@ impl Schedule {
     /// As `every` reads it back.
     pub(super) fn words(&self) -> String {
         match &self.repeat {
-            Repeat::Cron(pattern) => pattern.clone(),
+            Repeat::Cron(pattern) => plain_words(pattern).unwrap_or_else(|| pattern.clone()),
             _ => self.to_string(),
         }
     }
@@ -266,13 +268,32 @@ impl fmt::Display for Schedule {
             Repeat::Monthly => &format!("Every month on the %-d{ending}"),
             Repeat::Yearly => "Every year on %-d %B",
             Repeat::Cron(pattern) => {
-                let words = pattern
-                    .parse::<Cron>()
-                    .map_or_else(|_| pattern.clone(), |cron| cron.describe());
-                return f.write_str(words.trim_end_matches('.'));
+                let words =
+                    plain_words(pattern).or_else(|| Some(pattern.parse::<Cron>().ok()?.describe()));
+                return f.write_str(words.as_ref().unwrap_or(pattern).trim_end_matches('.'));
             }
         };
         write!(f, "{} at {}", first.strftime(days), first.strftime("%R"))
+    }
+}
+
+/// For the cron patterns that `Schedule::every` makes from words.
+fn plain_words(cron: &str) -> Option<String> {
+    let on_days = |minute: &str, hour: &str, days: &str| {
+        let time = Time::new(hour.parse().ok()?, minute.parse().ok()?, 0, 0).ok()?;
+        let name =
+            |day: &str| DAY_NAMES.into_iter().find(|name| name[..3].eq_ignore_ascii_case(day));
+        let names: Vec<_> = days.split(',').map(name).collect::<Option<_>>()?;
+        let (last, others) = names.split_last().filter(|(_, others)| !others.is_empty())?;
+        Some(format!("Every {} and {last} at {}", others.join(", "), time.strftime("%R")))
+    };
+    match Vec::from_iter(cron.split_whitespace())[..] {
+        ["0", "*", "*", "*", "*"] => Some("Every hour".to_owned()),
+        ["0", step @ ("*/2" | "*/3" | "*/4" | "*/6" | "*/8" | "*/12"), "*", "*", "*"] => {
+            Some(format!("Every {} hours", &step[2..]))
+        }
+        [minute, hour, "*", "*", days] => on_days(minute, hour, days),
+        _ => None,
     }
 }
 
@@ -324,6 +345,20 @@ mod tests {
             "tomorrow at 9",
         ] {
             assert!(Schedule::every(text, &april()).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_schedule_that_was_given_in_words_is_shown_in_words() {
+        for (text, expected) in [
+            ("Mondays and Thursdays at 5pm", "Every Monday and Thursday at 17:00"),
+            ("mon, wed and fri at 7:05", "Every Monday, Wednesday and Friday at 07:05"),
+            ("hourly", "Every hour"),
+            ("every 6 hours", "Every 6 hours"),
+        ] {
+            let schedule = Schedule::every(text, &april()).unwrap();
+            assert_eq!([schedule.to_string(), schedule.words()], [expected; 2]);
+            assert_eq!(Schedule::every(expected, &april()).unwrap(), schedule);
         }
     }
 

@@ -18,15 +18,11 @@ async fn read<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Option<String> {
             text += &more;
         }
     };
-    let answer = stream::read(
-        "Acme",
-        response.into(),
-        Assembler::new(vec![&tool]),
-        Duration::MAX,
-        &mut emit,
-    )
-    .await
-    .ok()?;
+    let reading =
+        crate::wire::Reading { service: "Acme", silence: Duration::MAX, ..Default::default() };
+    let answer = stream::read(&reading, response.into(), Assembler::new(vec![&tool]), &mut emit)
+        .await
+        .ok()?;
     Some(format!("{text} {:?}", answer.completion.calls))
 }
 

@@ -171,15 +171,15 @@ async fn any_chunking_of_a_stream_gives_the_same_message() {
                 Chunk::Text(more) => text += &more,
                 _ => text.clear(),
             };
-            let answer = stream::read(
-                "Acme",
-                response.into(),
-                Assembler::new(vec![&tool]),
-                Duration::MAX,
-                &mut emit,
-            )
-            .await
-            .unwrap();
+            let reading = crate::wire::Reading {
+                service: "Acme",
+                silence: Duration::MAX,
+                ..Default::default()
+            };
+            let answer =
+                stream::read(&reading, response.into(), Assembler::new(vec![&tool]), &mut emit)
+                    .await
+                    .unwrap();
             let calls = Vec::from_iter(
                 answer
                     .completion

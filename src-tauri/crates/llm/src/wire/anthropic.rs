@@ -68,14 +68,7 @@ impl Wire for Anthropic {
         reading: Reading<'_>,
         mut emit: &mut (dyn FnMut(Chunk) + Send),
     ) -> Result<Answer, Failure> {
-        stream::read(
-            reading.service,
-            response,
-            events::Events::new(reading.model),
-            reading.silence,
-            &mut emit,
-        )
-        .await
+        stream::read(&reading, response, events::Events::new(reading.model), &mut emit).await
     }
 
     fn thinking_field(&self, _plan: &Plan) -> Option<&'static str> {

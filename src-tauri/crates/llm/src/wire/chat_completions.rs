@@ -56,11 +56,11 @@ impl Wire for ChatCompletions {
     async fn read(
         &self,
         response: Response,
-        Reading { service, silence, tools, continues, .. }: Reading<'_>,
+        reading: Reading<'_>,
         mut emit: &mut (dyn FnMut(Chunk) + Send),
     ) -> Result<Answer, Failure> {
-        let assembler = Assembler::new(tools).continuing(continues);
-        stream::read(service, response, assembler, silence, &mut emit).await
+        let assembler = Assembler::new(reading.tools.clone()).continuing(reading.continues);
+        stream::read(&reading, response, assembler, &mut emit).await
     }
 
     fn diagnose<'a>(&self, plan: &Plan<'a>, sent: &Value, refusal: &Refusal) -> Option<Repair<'a>> {

@@ -1,7 +1,5 @@
 //! Reads a streamed response to its end.
 
-use std::time::Duration;
-
 use errand_agent::Chunk;
 use errand_platform::{MAX_EVENT_BYTES, bounded_events, json, read_body};
 use errand_problem::{Code, Problem};
@@ -14,7 +12,7 @@ use sse_stream::SseByteStream;
 
 use crate::failure::Failure;
 use crate::transport::unless_silent;
-use crate::wire::Answer;
+use crate::wire::{Answer, Reading};
 
 /// For the text, reasoning and calls of one answer together: some four million tokens.
 const MAX_ANSWER_BYTES: usize = 16 << 20;
@@ -69,10 +67,9 @@ pub(super) fn unreadable(service: &str) -> Problem {
 }
 
 pub(crate) async fn read<A: Assemble>(
-    service: &str,
+    &Reading { service, silence, .. }: &Reading<'_>,
     response: Response,
     mut assembler: A,
-    silence: Duration,
     emit: &mut impl FnMut(Chunk),
 ) -> Result<Answer, Failure> {
     let mut push = |assembler: &mut A, event: Value| {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use errand_platform::files::read_config;
 use errand_platform::pattern;
-use errand_platform::text::size;
+use errand_platform::text::decimal_size;
 use errand_problem::{Code, Problem, Result};
 use serde::Deserialize;
 use url::Url;
@@ -83,7 +83,7 @@ impl Catalog {
         };
         Problem::new(
             Code::ModelUnavailable,
-            format!("{what}, and this computer has {}.", size(total_memory())),
+            format!("{what}, and this computer has {}.", decimal_size(total_memory())),
             fix,
         )
     }
@@ -92,7 +92,10 @@ impl Catalog {
         if needed <= total_memory() {
             Ok(())
         } else {
-            Err(self.too_little_memory(format!("{name} needs {} of memory", size(needed)), bytes))
+            Err(self.too_little_memory(
+                format!("{name} needs {} of memory", decimal_size(needed)),
+                bytes,
+            ))
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use errand_platform::archive::{Archive, Limits};
 use errand_platform::download::Download;
-use errand_platform::text::size;
+use errand_platform::text::decimal_size;
 use errand_platform::{blocking, files};
 use errand_problem::{Code, Problem, Result};
 use parking_lot::Mutex;
@@ -142,9 +142,9 @@ impl LocalModel {
             let message = format!(
                 "{} needs {} on the disk of {}, and {} is free.",
                 model.name,
-                size(needed + SPARE_BYTES),
+                decimal_size(needed + SPARE_BYTES),
                 self.folder().display(),
-                size(free)
+                decimal_size(free)
             );
             return Err(Problem::new(
                 Code::Storage,

@@ -7,7 +7,7 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Permissions};
 use errand_agent::PlanAction;
 use errand_platform::files::free_space;
-use errand_platform::text::size;
+use errand_platform::text::decimal_size;
 use errand_problem::{Code, Problem, Result};
 
 use super::{Content, Intent, Plan, Row};
@@ -158,8 +158,8 @@ impl Plan<'_> {
                     Code::Storage,
                     format!(
                         "Nothing was changed: this needs {} on the disk of {folder}, and {} is free.",
-                        size(*needed),
-                        size(free)
+                        decimal_size(*needed),
+                        decimal_size(free)
                     ),
                     "Free some space there, or do less at once.",
                 ));
