@@ -28,6 +28,12 @@
   let cancelledHere = $state(false);
   let dialog = $state.raw<{ to: 'edit' | 'remove'; job: JobView; isGone: boolean }>();
 
+  /** The list that other cards have read may be older than this job. */
+  let isListRead = $state(false);
+  $effect(() => {
+    if (upcoming.value && !upcoming.loading) isListRead = true;
+  });
+
   const live = $derived(findLive(latest ?? stored, upcoming.value ?? []));
   const job = $derived(live ?? latest ?? stored);
 
@@ -58,9 +64,15 @@
 
 {#snippet edit()}<Button small variant="quiet" icon={Pencil} onclick={() => open('edit')}>Edit</Button>{/snippet}
 
-<CardFrame kind={name} {icon} {title} subtitle={live ? timing(live) : withLocalClock(job.when)} note={live?.pause_reason}>
+<CardFrame
+  kind={name}
+  {icon}
+  {title}
+  subtitle={live ? timing(live) : withLocalClock(job.when)}
+  note={live?.pause_reason}
+>
   {#snippet aside()}
-    {#if live}<JobState job={live} />{:else if upcoming.value}<Badge>{ending}</Badge>{/if}
+    {#if live}<JobState job={live} />{:else if isListRead}<Badge>{ending}</Badge>{/if}
   {/snippet}
   {#if live?.kind === 'reminder'}
     <SaveBar label="Add to calendar" save={() => request('save_reminder', { id: job.id })}>
@@ -76,7 +88,7 @@
         Show in Upcoming
       </Button>
     </div>
-  {:else if upcoming.value}
+  {:else if isListRead}
     <div class="actions cluster">
       <Button small variant="quiet" icon={RotateCw} onclick={() => open('edit')}>Set again</Button>
     </div>

@@ -193,7 +193,7 @@
   }
 
   .call :global(.well.desk) {
-    max-height: 40vh;
+    max-height: clamp(120px, 100vh - 360px, 40vh);
   }
 
   .outcome {

@@ -23,7 +23,7 @@
   const sources = $derived([source ?? []].flat());
 </script>
 
-<section class="card-surface" aria-label="{kind}: {title}">
+<section data-size-container class="card-surface" aria-label="{kind}: {title}">
   <header>
     <span class="icon-tile"><Glyph size={17} /></span>
     <div class="words">

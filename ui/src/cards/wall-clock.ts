@@ -18,7 +18,9 @@ export const longDate = formatter({ weekday: 'long', day: 'numeric', month: 'lon
 
 /** Rust spells a time as 17:00, where the reader may be used to 5:00 PM. */
 export function withLocalClock(text: string): string {
-  return text.replace(/\b([01]\d|2[0-3]):[0-5]\d\b(?!:)/g, (time) => clockTime(`2000-01-01T${time}`));
+  return text.replace(/\b([01]\d|2[0-3]):[0-5]\d\b(?!:)/g, (time) =>
+    clockTime(`2000-01-01T${time}`).replace(' ', '\u00a0'),
+  );
 }
 
 /** `UTC+9` or `UTC−3:30`, from a time in RFC 3339. */

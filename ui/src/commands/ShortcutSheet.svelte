@@ -1,14 +1,14 @@
 <script lang="ts">
   import Button from '../shared/controls/Button.svelte';
   import Modal from '../shared/dialogs/Modal.svelte';
-  import { MODIFIER } from '../shared/input/platform';
+  import { IS_WINDOWS, MODIFIER } from '../shared/input/platform';
   import { getCommands } from './commands.svelte';
 
   const { onclose }: { onclose: () => void } = $props();
 
   const shortcuts = [
     ...getCommands().all.flatMap(({ label, key }) => (key ? { label, keys: MODIFIER + key } : [])),
-    { label: 'Quit', keys: `${MODIFIER}Q` },
+    ...(IS_WINDOWS ? [] : [{ label: 'Quit', keys: `${MODIFIER}Q` }]),
     { label: 'Send the message', keys: 'Enter' },
     { label: 'Break the line', keys: 'Shift+Enter' },
     { label: 'Commands and prompts', keys: '/' },

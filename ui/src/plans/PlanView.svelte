@@ -117,7 +117,8 @@
   }
 
   .plan > .lines.well {
-    max-height: 42vh;
+    /* In a low window, an approval's buttons must still show under it. */
+    max-height: clamp(120px, 100vh - 380px, 42vh);
     scroll-padding-top: 32px;
     background: none;
     font: var(--text-sm) / 1.4 var(--font);

@@ -4,6 +4,7 @@
   import ChatSettingsCard from '../models/ChatSettingsCard.svelte';
   import Choices from '../shared/controls/Choices.svelte';
   import CopyButton from '../shared/controls/CopyButton.svelte';
+  import Disclosure from '../shared/controls/Disclosure.svelte';
   import NumberInput from '../shared/controls/NumberInput.svelte';
   import Switch from '../shared/controls/Switch.svelte';
   import { Task } from '../shared/loading/task.svelte';
@@ -55,16 +56,10 @@
         onchange={(offline: boolean) => task.run(() => request('set_offline', { offline }))}
       />
     </Row>
-    <Row title="Tool rounds" detail="After this many, a reply asks whether to go on.">
-      <NumberInput
-        label="Tool rounds"
-        min={1}
-        max={10_000}
-        value={status.max_rounds}
-        onchange={(rounds: number) => task.run(() => request('set_max_rounds', { rounds }))}
-      />
-    </Row>
   </Card>
+
+  <h2>Folders</h2>
+  <GrantedFolders />
 
   <h2>Chats</h2>
   <ChatSettingsCard />
@@ -72,12 +67,24 @@
   <h2>In the background</h2>
   <BackgroundCard />
 
-  <h2>Folders</h2>
-  <GrantedFolders />
-  <UndoLimitsCard />
-  <Card>
-    {#each folders as { title, path } (title)}
-      <Row {title} detail={path}><CopyButton text={path} label="Copy path" /></Row>
-    {/each}
-  </Card>
+  <Disclosure>
+    {#snippet summary()}Limits, and where things are kept{/snippet}
+    <Card>
+      <Row title="Tool rounds" detail="After this many, a reply asks whether to go on.">
+        <NumberInput
+          label="Tool rounds"
+          min={1}
+          max={10_000}
+          value={status.max_rounds}
+          onchange={(rounds: number) => task.run(() => request('set_max_rounds', { rounds }))}
+        />
+      </Row>
+    </Card>
+    <UndoLimitsCard />
+    <Card>
+      {#each folders as { title, path } (title)}
+        <Row {title} detail={path}><CopyButton text={path} label="Copy path" /></Row>
+      {/each}
+    </Card>
+  </Disclosure>
 </Page>

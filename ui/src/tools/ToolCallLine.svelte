@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { proposedRoutine } from '../agenda/review';
   import type { CallState, Progress, ToolCall } from '../api/bindings';
   import { cardOf } from '../cards/outcome';
   import { failedStep } from '../library/run/record';
@@ -52,7 +53,7 @@
       <ToolIcon size={15} />
       <span class="title truncate">{title}</span>
       {#if call.server !== null}<Badge>{call.server}</Badge>{/if}
-      <span class="truncate">{call.preview?.subject ?? lineSubject(call)}</span>
+      <span class="truncate">{proposedRoutine(call)?.when ?? call.preview?.subject ?? lineSubject(call)}</span>
       <span class={['state', stage]}>
         {#if state.icon}<state.icon size={14} />{:else}<Spinner />{/if}
         <span class={{ 'visually-hidden': stage === 'done' }}>{step ? `Failed at ${step}` : state.label}</span>

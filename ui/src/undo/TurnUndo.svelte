@@ -107,6 +107,6 @@
   }
 
   .cluster {
-    gap: 4px;
+    gap: 4px 8px;
   }
 </style>

@@ -16,8 +16,8 @@ const SETTLE_MS = 8_000;
 const SETTLE_AFTER_WORK_MS = 30_000;
 const [FEW_TURNS, MANY_TURNS] = [50, 500];
 const MOST_MIB = 300;
-/** Where the sidebar has one of the ten chats. */
-const CHAT_ROW = ['100', '300'];
+/** Where the sidebar has its first chat. Further down, a heading may come to be. */
+const CHAT_ROW = ['100', '205'];
 
 /** Errand as on any day after the first: with a model, and ten chats. */
 async function everyday() {

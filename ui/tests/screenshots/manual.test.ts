@@ -1,45 +1,81 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'vitest';
+import { LEASE, writeBankExport } from '../harness/documents';
 import { seedChats } from '../harness/history';
 import { Machine } from '../harness/machine';
-import { ScriptedModel } from '../harness/model';
+import { ScriptedModel, type Call } from '../harness/model';
+import { fillDownloads, organize } from '../harness/plans';
+import { ERRANDS, serveTown } from '../harness/trips';
+import { Key } from '../harness/webdriver';
 import { studio } from './studio';
 
 const CHATS = [
-  ['Getting around Lisbon', 'Is the tram worth it?', 'Take tram 28 before nine, while there are still seats.', 0],
   ['Bread recipe', 'How long should the dough rest?', 'Overnight in the fridge, then an hour on the table.', 1],
-  ['Cafés in Belém', 'Which café is near the tram stop?', 'The one by the monastery. Tram 15 stops at its door.', 2],
-  ['Rename photos by date', 'Can Python do it?', 'Yes: read the time of each file, and put it in its name.', 4],
+  ['The boiler', 'Repair or replace?', 'Replace it in May.', 4],
   ['Day trip to Sintra', 'Train or tram?', 'The train takes 40 minutes. A tram goes on to the beach.', 12],
-  ['Tax dates', 'When is the return due?', 'At the end of June.', 20],
 ] as const;
 
-const plan = (nights: number) =>
-  `# Lisbon, ${nights} nights\n\n- Flights: €378\n- Hotel: €${nights * 124}\n- Food and trams: €350\n`;
+const SPENDING = `SELECT substr(Date, 1, 7) AS Month, Category, SUM(Amount) AS Total
+FROM data WHERE Category != 'Rent' GROUP BY 1, 2`;
 
-test('the pictures in the manual', async () => {
+test('the pictures in the README', async () => {
   const machine = new Machine();
   const model = await ScriptedModel.serve(machine);
+  await serveTown(machine);
   await seedChats(
     machine,
     CHATS.map(([title, question, answer, daysAgo]) => ({ title, daysAgo, messages: [question, answer] })),
   );
-  writeFileSync(join(machine.workspace, 'lisbon.md'), plan(4));
+  writeBankExport(machine);
+  fillDownloads(machine, 2_000);
+  await machine.errand([
+    'tools',
+    'call',
+    'create_file',
+    JSON.stringify({ path: 'lease.pdf', content: LEASE }),
+    '--yes',
+  ]);
   const { app, shoot } = await studio(machine, 'light');
-  await model.script(
-    { calls: [{ name: 'read_file', arguments: { path: 'lisbon.md' } }] },
-    { calls: [{ name: 'calculator', arguments: { expression: '378 + 5*124 + 350' } }] },
-    { calls: [{ name: 'edit_file', arguments: { path: 'lisbon.md', content: plan(5) } }] },
-    { text: 'With a fifth night the trip comes to **€1,348**, or **€674** each. I updated `lisbon.md`.' },
+
+  async function begin(request: string, call: Call, answer: string) {
+    await app.driver.press(Key.control, 'n');
+    await app.conversation.disappears();
+    await model.script({ calls: [call] }, { text: answer });
+    await app.send(request);
+  }
+
+  await begin(
+    'When does my lease end, and what notice must I give?',
+    { name: 'search_files', arguments: { query: 'lease ends notice' } },
+    'It ends on **30 April 2027**. You must give three months of notice, in writing ([lease.pdf, page 2](lease.pdf#page=2)).',
   );
-  await app.send('Add a fifth night to my Lisbon budget');
-  await app.approval.appears();
-  await shoot('manual-approval');
-  await app.approval.button('Allow once').click();
-  await app.answered('I updated');
-  await shoot('manual-chat');
-  await app.search('tram');
-  await app.dialog.shows('Sintra');
-  await shoot('manual-search');
+  await app.answered('in writing (');
+  await shoot('manual-lease', app.conversation.role('article', 'You'));
+
+  const chart = { kind: 'bar', title: 'Food and travel by month', path: 'bank.csv', sql: SPENDING };
+  await begin(
+    'Chart my bank export, without the rent',
+    { name: 'show_chart', arguments: chart },
+    'Food rose each month.',
+  );
+  await app.answered('Food rose');
+  await app.card('Chart').css('canvas').appears();
+  await shoot('manual-chart', app.conversation.role('article', 'You'));
+
+  await begin(
+    'Sort Downloads by type and year',
+    organize({ action: 'sort', path: 'Downloads', by: 'type, year' }),
+    'Sorted.',
+  );
+  await app.approval.button(/^Allow/).becomesEnabled();
+  await shoot('manual-plan', app.conversation.role('article', 'You'));
+  await app.approval.button(/^Allow/).click();
+  await app.answered('Sorted.');
+
+  await begin(
+    "I need a pharmacy, the post office and a supermarket. I'm leaving at five, on foot.",
+    { name: 'plan_trip', arguments: { ...ERRANDS, start: 'home' } },
+    'All three are open when you get there.',
+  );
+  await app.answered('All three');
+  await shoot('manual-trip', app.conversation.role('article', 'You'));
 });

@@ -57,6 +57,7 @@ describe.each(['light', 'dark'] as const)('%s', (theme) => {
     await changes.button('Finish').appears();
     await shoot('undo-interrupted', changes);
     await app.openSettings('General');
+    await app.button(/^Limits/).click();
     await shoot('undo-settings', app.role('region', 'Undo'));
   });
 

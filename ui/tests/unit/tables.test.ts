@@ -3,7 +3,14 @@ import { fireEvent, render, screen } from '@testing-library/svelte';
 import { afterEach, expect, test, vi } from 'vitest';
 import type { Cell, ChartKind, TableCard as Table } from '../../src/api/bindings';
 import { isEmpty, plotOf, shares } from '../../src/cards/charts/plot';
-import { isNumericColumn, sortRows, toTabSeparated, type Sorting } from '../../src/cards/tables/cells';
+import {
+  alignedText,
+  columnDecimals,
+  isNumericColumn,
+  sortRows,
+  toTabSeparated,
+  type Sorting,
+} from '../../src/cards/tables/cells';
 import TableCard from '../../src/cards/tables/TableCard.svelte';
 import { suggestedName } from '../../src/cards/tables/words';
 
@@ -125,4 +132,17 @@ test('a chart keeps its gaps, names itself, and lays long labels sideways', () =
     true,
     true,
   ]);
+});
+
+test('amounts line up at their points, and nothing else is padded', () => {
+  const shown = (...cells: (number | string | null)[]) => {
+    const decimals = columnDecimals(
+      cells.map((cell) => [cell]),
+      0,
+    );
+    return cells.map((cell) => alignedText(cell, decimals));
+  };
+  expect(shown(20751.1, -19465, 0.25, 1e21, null, '7')).toEqual(['20751.10', '-19465.00', '0.25', '1e+21', '', '7']);
+  expect(shown(2026, 2027)).toEqual(['2026', '2027']);
+  expect(shown(1 / 3, 2)).toEqual([String(1 / 3), '2']);
 });

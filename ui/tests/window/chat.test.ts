@@ -105,6 +105,7 @@ test('the window follows a chat that the command line is writing, and takes it u
 test('the model is chosen by keyboard, and a turn at its round limit goes on when asked', async () => {
   const { model, app } = await readyWindow();
   await app.openSettings('General');
+  await app.button(/^Limits/).click();
   await app.field('Tool rounds').fill('1\n');
   await app.closeSettings();
   await app.button(/^Model:/).click();

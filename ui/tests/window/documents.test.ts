@@ -30,11 +30,11 @@ test('a query gives a table that names its source, and is sorted, copied and sav
   const cells = () => table.role('cell').texts();
   await table.shows(/From 18 rows of\s+bank\.csv/);
   await table.role('group', 'Query').shows(TOTALS);
-  expect(await cells()).toEqual(['Food', '1328.25', 'Rent', '5700', 'Travel', '210']);
+  expect(await cells()).toEqual(['Food', '1328.25', 'Rent', '5700.00', 'Travel', '210.00']);
 
   await table.button('Total').click();
   await table.css('[aria-sort=ascending]').shows('Total');
-  expect(await cells()).toEqual(['Travel', '210', 'Food', '1328.25', 'Rent', '5700']);
+  expect(await cells()).toEqual(['Travel', '210.00', 'Food', '1328.25', 'Rent', '5700.00']);
 
   await table.button('Copy').click();
   await table.button('Copied').appears();

@@ -105,6 +105,7 @@ test('a deletion past the cap warns first, and offers no standing rule', async (
   const { machine, model, app } = await readyWindow();
   truncateSync(writeInWorkspace(machine, 'film.mp4'), 3_000_000);
   await app.openSettings('General');
+  await app.button(/^Limits/).click();
   await app.field('Space for Undo, in MiB').fill('1\n');
   await app.closeSettings();
   await model.script({ calls: [organize({ action: 'delete', path: 'film.mp4' })] }, { text: 'Kept.' });

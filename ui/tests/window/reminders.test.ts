@@ -8,6 +8,24 @@ import { Machine } from '../harness/machine';
 import { ScriptedModel } from '../harness/model';
 import { directWindow } from '../harness/scene';
 
+test('a second reminder is never shown as done, and the chat stays at its end', async () => {
+  const app = await directWindow(new Machine());
+  await app.resize(720, 520);
+  await app.ask('Remind me on Friday at 9 to call the dentist.', 'Reminder: call the dentist');
+  await app.conversation.evaluate(`window.seen = '';
+    new MutationObserver(() => (seen += elements[0].textContent)).observe(elements[0], { childList: true, subtree: true })`);
+  const card = await app.ask('Remind me on Friday at 10 to call the vet.', 'Reminder: call the vet');
+  await card.button('Add to calendar').appears();
+  expect(await app.driver.execute('return seen')).not.toContain('Done or cancelled');
+
+  await app.driver.execute(
+    `[...document.querySelectorAll('button')].findLast((it) => it.innerText === 'Cancel').click()`,
+  );
+  await card.button('Set again').appears();
+  const toEnd = 'const [view] = elements; return view.scrollHeight - view.scrollTop - view.clientHeight';
+  await expect.poll(() => app.conversation.evaluate(toEnd)).toBeLessThan(5);
+});
+
 test('a reminder’s card spells out its time, and edits, saves, cancels and sets it again', async () => {
   const machine = new Machine();
   const app = await directWindow(machine);

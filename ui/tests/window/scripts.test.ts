@@ -109,6 +109,7 @@ return { ...sum, expression: 'forged' };`;
 
   await app.openSettings('Scripts');
   await app.role('radio', /^Run throwaway code unasked/).click();
+  await app.button(/^Limits/).click();
   await app.field('Tool calls').fill('0\n');
   await app.button('Add a model').click();
   await app.field('Search or type a model').fill('Other/Model');

@@ -102,10 +102,12 @@ test("settings, a tool's arguments and the answer to a server outlast a look els
   await app.field('Expression').fill('6*7');
   await app.driver.press(Key.escape);
   await app.openSettings('General');
+  await app.button(/^Limits/).click();
   await app.field('Tool rounds').fill('7');
   await app.driver.press(Key.control, 'n');
 
   await app.openSettings('General');
+  await app.button(/^Limits/).click();
   await app.field('Tool rounds').shows(/^7$/);
   await app.openSettings('Services');
   await app.field('Home location').shows('Lisb');

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Cell } from '../../api/bindings';
   import { ArrowDown, ArrowUp } from '../../shared/icons';
-  import { cellText, isNumericColumn, nextSorting, type Sorting } from './cells';
+  import { alignedText, cellText, columnDecimals, isNumericColumn, nextSorting, type Sorting } from './cells';
 
   /** Rows are drawn this many at a time, as the reader nears the end of those before. */
   const BATCH = 60;
@@ -17,6 +17,7 @@
   let drawn = $state(BATCH);
   let scroller: HTMLElement;
   const numeric = $derived(columns.map((_, column) => isNumericColumn(rows, column)));
+  const decimals = $derived(columns.map((_, column) => columnDecimals(rows, column)));
 
   function sortBy(column: number) {
     sorting = nextSorting(sorting, column);
@@ -51,7 +52,7 @@
         <tr aria-rowindex={index + 2}>
           {#each row as cell, column (column)}
             <td class={{ numeric: numeric[column] || typeof cell === 'number', short: cellText(cell).length <= 24 }}>
-              {cellText(cell)}
+              {alignedText(cell, decimals[column] ?? 0)}
             </td>
           {/each}
         </tr>

@@ -8,6 +8,7 @@ export interface Sorting {
 
 /** A number that came as text: from SQL's `printf`, or because it has more digits than JavaScript holds. */
 const DECIMAL = /^-?\d+(?:\.\d+)?$/;
+const MOST_ALIGNED_DECIMALS = 3;
 const FORMULA = /^\s*[=+\-@]/;
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -18,6 +19,22 @@ const isNumber = (cell: string | number) => typeof cell === 'number' || DECIMAL.
 /** Every digit, and no separators: the number may be a year or an account. */
 export function cellText(cell: Cell | undefined): string {
   return String(cell ?? '');
+}
+
+/** The most decimals in a column, if they are as few as those of money. Otherwise none. */
+export function columnDecimals(rows: Cell[][], column: number): number {
+  const decimals = (cell: Cell | undefined) =>
+    (typeof cell === 'number' && /\.(\d+)$/.exec(String(cell))?.[1]?.length) || 0;
+  const most = rows.reduce((most, row) => Math.max(most, decimals(row[column])), 0);
+  return most <= MOST_ALIGNED_DECIMALS ? most : 0;
+}
+
+/** With zeros added, so that the points of a column line up. No digit is lost. */
+export function alignedText(cell: Cell | undefined, decimals: number): string {
+  const text = cellText(cell);
+  if (typeof cell !== 'number' || decimals === 0 || !DECIMAL.test(text)) return text;
+  const [whole = '', fraction = ''] = text.split('.');
+  return `${whole}.${fraction.padEnd(decimals, '0')}`;
 }
 
 export function isNumericColumn(rows: Cell[][], column: number): boolean {

@@ -6,6 +6,7 @@
   import Row from '../../settings/Row.svelte';
   import Button from '../../shared/controls/Button.svelte';
   import Choices from '../../shared/controls/Choices.svelte';
+  import Disclosure from '../../shared/controls/Disclosure.svelte';
   import { LibraryBig } from '../../shared/icons';
   import { oneAtATime } from '../../shared/loading/in-turn';
   import Loaded from '../../shared/loading/Loaded.svelte';
@@ -80,20 +81,22 @@
         <ModelExceptions {models} {trust} onchange={setException} />
       </Card>
 
-      <h2>Limits of one run</h2>
-      <Card>
-        {#each LIMITS as { key, title, detail, min, max } (key)}
-          <Row {title} {detail}>
-            <NumberInput
-              label={title}
-              {min}
-              {max}
-              value={limits[key]}
-              onchange={(value: number) => setLimit(key, value)}
-            />
-          </Row>
-        {/each}
-      </Card>
+      <Disclosure>
+        {#snippet summary()}Limits of one run{/snippet}
+        <Card>
+          {#each LIMITS as { key, title, detail, min, max } (key)}
+            <Row {title} {detail}>
+              <NumberInput
+                label={title}
+                {min}
+                {max}
+                value={limits[key]}
+                onchange={(value: number) => setLimit(key, value)}
+              />
+            </Row>
+          {/each}
+        </Card>
+      </Disclosure>
     {/snippet}
   </Loaded>
 </Page>

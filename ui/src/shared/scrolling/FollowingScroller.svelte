@@ -123,6 +123,19 @@
     observer.observe(element);
     return () => observer.disconnect();
   }
+
+  /** When a size container's content is replaced, WebKit scrolls up as if the old had left before the new came. */
+  function undoSlips(element: HTMLElement) {
+    const isSlip = ({ target, removedNodes }: MutationRecord) =>
+      removedNodes.length > 0 && target instanceof Element && target.closest('[data-size-container]') !== null;
+    const observer = new MutationObserver((changes) => {
+      if (!following || !changes.some(isSlip)) return;
+      follow();
+      stopAtStart();
+    });
+    observer.observe(element, { childList: true, subtree: true });
+    return () => observer.disconnect();
+  }
 </script>
 
 <div class="frame">
@@ -138,7 +151,7 @@
     onclickcapture={holdForUnfolding}
     {@attach keepUp}
   >
-    <div {@attach keepUp}>{@render children()}</div>
+    <div {@attach keepUp} {@attach undoSlips}>{@render children()}</div>
   </div>
   {#if !following && !atEnd}
     <div class="jump"><IconButton icon={ArrowDown} label="Jump to the end" onclick={onjump} /></div>
@@ -163,6 +176,7 @@
     position: absolute;
     bottom: 10px;
     left: 50%;
+    z-index: 2;
     display: flex;
     overflow: hidden;
     border: 1px solid var(--line-strong);
