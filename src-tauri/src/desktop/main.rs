@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod allocator;
 mod attention;
 mod commands;
 mod graphics;
@@ -51,6 +52,7 @@ struct Flags {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
+    allocator::share_one_heap();
     graphics::prepare(flags.safe_graphics);
     match run(flags) {
         Ok(()) => ExitCode::SUCCESS,

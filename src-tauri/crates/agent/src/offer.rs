@@ -4,7 +4,7 @@
 mod search;
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::message::{Message, Role};
 use crate::spec::{ToolGroup, ToolSpec};
@@ -25,7 +25,9 @@ pub(crate) struct Offer {
 
 /// A tool that is offered only once the chat needs it.
 struct Deferred {
-    spec: ToolSpec,
+    tool: Arc<dyn Tool>,
+    /// Most requests need only the name, so the copy for the model is made on demand.
+    shown: OnceLock<ToolSpec>,
     /// None for a server's.
     group: Option<ToolGroup>,
 }
@@ -44,15 +46,17 @@ impl Offer {
             instructions.iter().map(|(server, text)| guidance(server, text)).collect();
         let (mut specs, mut served, mut deferred) = (Vec::new(), Vec::new(), Vec::new());
         for tool in &tools {
-            match (tool.spec_for_model(), tool.group()) {
-                (spec, _) if spec.server.is_some() => served.push(spec),
-                (spec, None) => specs.push(spec),
-                (spec, group) => deferred.push(Deferred { spec, group }),
+            match tool.group() {
+                _ if tool.spec().server.is_some() => served.push(Deferred::new(tool, None)),
+                None => specs.push(tool.spec_for_model()),
+                group => deferred.push(Deferred::new(tool, group)),
             }
         }
         let allowance = context.map_or(u64::MAX, |context| context / CONTEXT_SHARE);
-        if served.iter().map(tool_tokens).sum::<u64>() + tokens(&guidance) > allowance {
-            deferred.extend(served.drain(..).map(|spec| Deferred { spec, group: None }));
+        if served.iter().map(|tool| tool_tokens(tool.spec())).sum::<u64>() + tokens(&guidance)
+            > allowance
+        {
+            deferred.append(&mut served);
             guidance.clear();
         }
         let loaded = loaded(&deferred, allowance, chat);
@@ -61,12 +65,24 @@ impl Offer {
             specs.push(search.spec().clone());
             tools.push(Arc::new(search));
         }
-        specs.extend(served.into_iter().chain(loaded));
+        specs.extend(served.iter().map(|tool| tool.spec().clone()).chain(loaded));
         Self { tools, specs, guidance }
     }
 }
 
 impl Deferred {
+    fn new(tool: &Arc<dyn Tool>, group: Option<ToolGroup>) -> Self {
+        Self { tool: tool.clone(), shown: OnceLock::new(), group }
+    }
+
+    fn name(&self) -> &str {
+        &self.tool.spec().name
+    }
+
+    fn spec(&self) -> &ToolSpec {
+        self.shown.get_or_init(|| self.tool.spec_for_model())
+    }
+
     /// It, and the others of its group.
     fn with_group<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a Self> {
         let all = if self.group.is_some() { all } else { std::slice::from_ref(self) };
@@ -89,7 +105,7 @@ fn loaded<'a>(
         let text = text.to_lowercase();
         let is_cued = |group: ToolGroup| group.cues.iter().any(|cue| text.contains(cue));
         let tools = deferred.iter().filter(|tool| tool.group.is_some_and(is_cued));
-        Vec::from_iter(tools.map(|tool| tool.spec.name.as_str()))
+        Vec::from_iter(tools.map(Deferred::name))
     };
     let mut mentions = Vec::new();
     for message in chat {
@@ -104,11 +120,11 @@ fn loaded<'a>(
     }
     let mentioned: Vec<&Deferred> = mentions
         .into_iter()
-        .filter_map(|name| deferred.iter().find(|tool| tool.spec.name == name))
+        .filter_map(|name| deferred.iter().find(|tool| tool.name() == name))
         .flat_map(|tool| tool.with_group(deferred))
         .collect();
     let (mut kept, mut size) = (HashSet::new(), 0);
-    for Deferred { spec, group } in mentioned.iter().rev() {
+    for (spec, group) in mentioned.iter().rev().map(|tool| (tool.spec(), tool.group)) {
         if group.is_none() && !kept.contains(&spec.name) {
             let is_latest = size == 0;
             size += tool_tokens(spec);
@@ -118,6 +134,6 @@ fn loaded<'a>(
         }
         kept.insert(&spec.name);
     }
-    let specs = mentioned.iter().map(|tool| &tool.spec);
+    let specs = mentioned.iter().map(|tool| tool.spec());
     specs.filter(|spec| kept.remove(&spec.name)).cloned().collect()
 }

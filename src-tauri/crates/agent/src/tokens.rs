@@ -1,7 +1,5 @@
 //! Estimating the size of a text in tokens.
 
-use serde_json::json;
-
 use crate::spec::ToolSpec;
 
 /// A guess on the high side, since no tokenizer fits every model.
@@ -24,5 +22,6 @@ pub(crate) fn head(text: &str, most_tokens: u64) -> &str {
 }
 
 pub(crate) fn tool_tokens(spec: &ToolSpec) -> u64 {
-    tokens(&json!([spec.name, spec.description, spec.input_schema]).to_string()) + 20
+    let sent = (&spec.name, &spec.description, &spec.input_schema);
+    tokens(&serde_json::to_string(&sent).unwrap_or_default()) + 20
 }

@@ -222,7 +222,13 @@ impl Direct {
             None if patterns::has(asked, REPEATING) => {
                 return "To repeat a request, choose **Repeat this…** under its reply, or write it out: \"Every Monday at 9, weather in Oslo\".".to_owned();
             }
-            None if asked.to_lowercase().contains("help") => "Direct mode needs no model.",
+            None if patterns::has(
+                asked,
+                "help|what can you do|what do you do|^(?:hi|hello|hey)",
+            ) =>
+            {
+                "Direct mode needs no model."
+            }
             None => "I didn't understand that: this is direct mode, with no model.",
         };
         let examples: String =

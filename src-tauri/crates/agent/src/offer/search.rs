@@ -35,9 +35,9 @@ impl Search {
 
     pub(super) fn new(deferred: Vec<Deferred>, instructions: Vec<(String, String)>) -> Self {
         let (mut groups, mut counts) = (BTreeMap::new(), BTreeMap::new());
-        for Deferred { spec, group } in &deferred {
+        for Deferred { tool, group, .. } in &deferred {
             groups.extend(group.map(|group| (group.name, group.summary)));
-            if let Some(server) = &spec.server {
+            if let Some(server) = &tool.spec().server {
                 *counts.entry(server).or_insert(0) += 1;
             }
         }
@@ -68,7 +68,7 @@ impl Search {
         let named: Vec<&Deferred> = self
             .deferred
             .iter()
-            .filter(|tool| query.split([' ', ',']).any(|word| word == tool.spec.name))
+            .filter(|tool| query.split([' ', ',']).any(|word| word == tool.name()))
             .collect();
         if !named.is_empty() {
             return named;
@@ -76,8 +76,10 @@ impl Search {
         let texts: Vec<[String; 2]> = self
             .deferred
             .iter()
-            .map(|Deferred { spec, group }| {
-                let (group, summary) = group
+            .map(|tool| {
+                let spec = tool.spec();
+                let (group, summary) = tool
+                    .group
                     .map(|ToolGroup { name, summary, .. }| (name, summary))
                     .unwrap_or_default();
                 [
@@ -124,7 +126,7 @@ impl Tool for Search {
             .find(query)
             .into_iter()
             .flat_map(|tool| tool.with_group(&self.deferred))
-            .map(|tool| &tool.spec)
+            .map(Deferred::spec)
             .filter(|spec| names.insert(&spec.name))
             .collect();
         if found.is_empty() {

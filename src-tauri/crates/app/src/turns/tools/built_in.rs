@@ -53,10 +53,12 @@ impl ToolSource for Toolbox {
     fn outage(&self) -> Option<Problem> {
         let toolbox = self.0.servers.toolbox();
         let cause = match toolbox.state() {
-            _ if !toolbox.known_tools().is_empty() => return None,
             ServerState::Starting => "They are taking too long.".to_owned(),
             state => state.problem()?.message.clone(),
         };
+        if !toolbox.known_tools().is_empty() {
+            return None;
+        }
         Some(Problem::new(
             Code::Server,
             format!("The built-in tools could not be started. {cause}"),
