@@ -3,7 +3,6 @@ import { LEASE, writeBankExport } from '../harness/documents';
 import { seedChats } from '../harness/history';
 import { Machine } from '../harness/machine';
 import { ScriptedModel, type Call } from '../harness/model';
-import { fillDownloads, organize } from '../harness/plans';
 import { ERRANDS, serveTown } from '../harness/trips';
 import { Key } from '../harness/webdriver';
 import { studio } from './studio';
@@ -26,7 +25,6 @@ test('the pictures in the README', async () => {
     CHATS.map(([title, question, answer, daysAgo]) => ({ title, daysAgo, messages: [question, answer] })),
   );
   writeBankExport(machine);
-  fillDownloads(machine, 2_000);
   await machine.errand([
     'tools',
     'call',
@@ -60,16 +58,6 @@ test('the pictures in the README', async () => {
   await app.answered('Food rose');
   await app.card('Chart').css('canvas').appears();
   await shoot('manual-chart', app.conversation.role('article', 'You'));
-
-  await begin(
-    'Sort Downloads by type and year',
-    organize({ action: 'sort', path: 'Downloads', by: 'type, year' }),
-    'Sorted.',
-  );
-  await app.approval.button(/^Allow/).becomesEnabled();
-  await shoot('manual-plan', app.conversation.role('article', 'You'));
-  await app.approval.button(/^Allow/).click();
-  await app.answered('Sorted.');
 
   await begin(
     "I need a pharmacy, the post office and a supermarket. I'm leaving at five, on foot.",
