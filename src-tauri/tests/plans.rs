@@ -354,3 +354,9 @@ fn undo_finds_its_chat_and_finish_repeats_nothing_that_was_undone() {
     home.run(&["undo", "--finish"]).fails_with("no plan to finish");
     assert_eq!(home.read("workspace/old.txt"), "keep");
 }
+
+#[test]
+fn sorting_a_bare_downloads_that_the_workspace_lacks_says_how_to_name_the_real_one() {
+    let outcome = Home::new().run(&["ask", "Sort downloads by type and year."]);
+    assert!(outcome.stderr.contains("write ~/Downloads."), "{}", outcome.stderr);
+}

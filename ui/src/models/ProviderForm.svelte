@@ -41,6 +41,21 @@
   }
 </script>
 
+<form class="stack" onsubmit={saveUrl}>
+  <Field
+    label="Base URL"
+    bind:value={url.text}
+    placeholder={provider.default_base_url}
+    disabled={provider.base_url_variable !== null}
+    hint={provider.base_url_variable
+      ? `Set by ${provider.base_url_variable}.`
+      : `With or without /v1.${provider.default_base_url && ' Leave it empty for the default.'}`}
+  >
+    <Button type="submit" busy={moving.busy} disabled={url.text === savedUrl}>Save URL</Button>
+  </Field>
+  <TaskProblem task={moving} />
+</form>
+
 <div class="stack">
   <KeyForm {keys} name={provider.key} label="API key" onsaved={checkKey} />
   {#if provider.key_source !== 'environment'}<KeychainNotice {keys} />{/if}
@@ -59,18 +74,3 @@
   <TaskProblem task={checking} />
   {#if check}<div {@attach inView}><KeyVerdict {check} {isKeyless} /></div>{/if}
 </div>
-
-<form class="stack" onsubmit={saveUrl}>
-  <Field
-    label="Base URL"
-    bind:value={url.text}
-    placeholder={provider.default_base_url}
-    disabled={provider.base_url_variable !== null}
-    hint={provider.base_url_variable
-      ? `Set by ${provider.base_url_variable}.`
-      : `With or without /v1.${provider.default_base_url && ' Leave it empty for the default.'}`}
-  >
-    <Button type="submit" busy={moving.busy} disabled={url.text === savedUrl}>Save URL</Button>
-  </Field>
-  <TaskProblem task={moving} />
-</form>

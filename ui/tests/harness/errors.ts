@@ -22,8 +22,9 @@ const TAKE = `const taken = { uncaught: uncaught.splice(0), notices: [...errorNo
 const HARMLESS = [
   // It only means that a size is reported a frame later, as when the sidebar's list measures new rows.
   '"ResizeObserver loop completed with undelivered notifications."',
-  // Tauri's plugin asks this in every page, and ours is given no right to notifications.
+  // Tauri's plugin asks this in every page, and ours is given no right to notifications. A release build words it anew.
   '"notification.is_permission_granted not allowed.',
+  '"Command plugin:notification|is_permission_granted not allowed',
 ];
 
 /** What goes wrong in a page: uncaught errors, unhandled rejections and error notices. */

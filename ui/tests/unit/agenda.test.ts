@@ -26,7 +26,8 @@ test('a card follows its job through an edit and through being set again, but ta
 });
 
 test('a time is said once, unless a snooze has moved it', () => {
-  expect(timing(DENTIST)).toMatch(/^Friday 5 March 2027 at (9:00\sAM|0?9[:.]00)$/);
+  const nine = new Date(2027, 2, 5, 9).toLocaleTimeString(undefined, { hour: 'numeric', minute: '2-digit' });
+  expect(timing(DENTIST).split(/\s/)).toEqual(`Friday 5 March 2027 at ${nine}`.split(/\s/));
   expect(timing({ ...DENTIST, at: '2027-03-06T09:00:00+01:00' })).toMatch(/^Snoozed until/);
 });
 

@@ -16,6 +16,9 @@ use crate::folders::view::{Kind, Weight};
 use crate::tools::files::rewrite::Rewrite;
 
 const MAX_NAME_BYTES: usize = 255;
+/// People name these with no path, which means a folder in the workspace.
+const HOME_FOLDERS: [&str; 6] =
+    ["Desktop", "Documents", "Downloads", "Music", "Pictures", "Videos"];
 
 impl Plan<'_> {
     /// The row for what an intent acts on, which must be there.
@@ -193,6 +196,11 @@ impl Plan<'_> {
                 "Call again with the path {:?}, if that is meant.",
                 self.resolver.name(&meant)
             ),
+            None if let Some(own) =
+                HOME_FOLDERS.iter().find(|own| own.eq_ignore_ascii_case(&name)) =>
+            {
+                format!("For the one in the home folder, write ~/{own}.")
+            }
             None => "Call list_files, and copy the names exactly.".to_owned(),
         };
         Problem::new(
