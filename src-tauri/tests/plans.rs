@@ -357,6 +357,7 @@ fn undo_finds_its_chat_and_finish_repeats_nothing_that_was_undone() {
 
 #[test]
 fn sorting_a_bare_downloads_that_the_workspace_lacks_says_how_to_name_the_real_one() {
-    let outcome = Home::new().run(&["ask", "Sort downloads by type and year."]);
-    assert!(outcome.stderr.contains("write ~/Downloads."), "{}", outcome.stderr);
+    Home::default()
+        .run(&["ask", "Sort downloads by type and year."])
+        .fails_with("write ~/Downloads.");
 }
