@@ -8,6 +8,7 @@ const GBK: &[u8] = b"\xc3\xf7\xcc\xec\xb5\xc4\xbb\xe1\xd2\xe9\xcf\xc2\xce\xe7\xc
 const SHIFT_JIS: &[u8] = b"\x96\xbe\x93\xfa\x82\xcc\x89\xef\x8b\x63\x82\xcd\x8c\xdf\x8c\xe3\x8e\x4f\x8e\x9e\x82\xa9\x82\xe7\x82\xc5\x82\xb7\x81\x42";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "other systems take no language from LANG")]
 fn both_ways_in_give_the_same_text_and_name_the_guess() {
     for (locale, bytes, text, encoding) in [
         ("en_GB.UTF-8", POUNDS, "Tea,£3.50", "windows-1252"),

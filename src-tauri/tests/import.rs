@@ -1,6 +1,6 @@
 //! `errand servers import`
 
-use errand_testkit::{Home, Run};
+use errand_testkit::{HAS_KEYCHAIN, Home, Run};
 use serde_json::{Value, json};
 
 fn import(home: &Home, text: impl AsRef<[u8]>) -> Run {
@@ -82,13 +82,21 @@ fn it_reports_each_entry_overwrites_nothing_and_copies_no_secret() {
     let outcomes: Vec<&str> =
         run.stdout.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!((run.code, outcomes), (Some(1), vec!["skipped", "failed", "added"]));
+    assert!(!run.stdout.contains("a-copied-token"), "{run:?}");
+    assert_eq!(run.stdout.contains("Set NEW_API_TOKEN"), !HAS_KEYCHAIN, "{run:?}");
+    let saved = servers(&home);
+    let token = saved["new"]["env"]["API_TOKEN"].as_str().unwrap();
     assert!(
-        run.stdout.contains("Set NEW_API_TOKEN") && !run.stdout.contains("a-copied-token"),
-        "{run:?}"
+        if HAS_KEYCHAIN {
+            token.starts_with("${keychain:new/")
+        } else {
+            token == "${NEW_API_TOKEN}"
+        },
+        "{token}"
     );
     assert_eq!(
-        servers(&home),
-        json!({ "old": { "command": "mine" }, "new": { "command": "run", "env": { "API_TOKEN": "${NEW_API_TOKEN}" } } })
+        saved,
+        json!({ "old": { "command": "mine" }, "new": { "command": "run", "env": { "API_TOKEN": token } } })
     );
 }
 
@@ -107,7 +115,12 @@ fn a_password_beside_a_variable_is_not_copied() {
     let home = Home::default().with("HOST", "localhost:1");
     let report = import(&home, r#"{ "s": { "url": "http://me:a-copied-word@${HOST}/mcp" } }"#);
     assert!(!format!("{report:?}").contains("a-copied-word"), "{report:?}");
-    assert_eq!(servers(&home)["s"]["url"], "http://me:${S_URL}@${HOST}/mcp");
+    let url = &servers(&home)["s"]["url"];
+    if HAS_KEYCHAIN {
+        assert!(url.as_str().unwrap().starts_with("http://me:${keychain:s/url/"), "{url}");
+    } else {
+        assert_eq!(url, "http://me:${S_URL}@${HOST}/mcp");
+    }
 }
 
 #[test]

@@ -33,7 +33,10 @@ fn serve_everything(transport: &str, port: u16) -> Running {
     let mut command = Command::new("node");
     command
         .args(["--import", ON_LOOPBACK])
-        .arg(everything())
+        // On Windows, what is in `.bin` is a shell script.
+        .arg(
+            everything().with_file_name("../@modelcontextprotocol/server-everything/dist/index.js"),
+        )
         .arg(transport)
         .env("PORT", port.to_string());
     let server = Running(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());

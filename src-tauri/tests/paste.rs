@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use errand_app::{ImportOutcome, Keep, ServerChoice, ServerSource};
 use errand_problem::Code;
-use errand_testkit::{Home, program};
+use errand_testkit::{HAS_KEYCHAIN, Home, program};
 use serde_json::json;
 
 use crate::driver::Driver;
@@ -130,7 +130,9 @@ async fn gaps_are_filled_confirmed_whole_and_secrets_kept_out_of_the_file() {
         .collect();
     let add = |keep| app.add_servers(source.clone(), vec![choice.clone()], keep);
 
-    assert_eq!(add(Keep::Keychain).await.unwrap_err().code, Code::Keychain);
+    if !HAS_KEYCHAIN {
+        assert_eq!(add(Keep::Keychain).await.unwrap_err().code, Code::Keychain);
+    }
     desktop.declines.store(true, Ordering::Relaxed);
     assert_eq!(
         (add(Keep::UntilQuit).await.unwrap_err().code, home.read("mcp.json")),

@@ -117,6 +117,7 @@ fn a_town_is_found_however_its_region_is_written() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "other systems take no language from LANG")]
 fn names_come_in_the_users_language() {
     let web = FakeWeb::default();
     let speaking = |locale| web.serving(Home::default()).with("LANG", locale);

@@ -1,7 +1,7 @@
 //! Changes that are held back, so that they share one approval.
 
 use errand_agent::{CallState, Decision};
-use errand_testkit::{Home, Reply, ScriptedModel};
+use errand_testkit::{Home, Reply, ScriptedModel, native};
 use serde_json::json;
 
 use crate::driver::{Driver, new_file, plan, states, workspace};
@@ -45,6 +45,7 @@ async fn a_script_sees_its_own_changes_and_they_are_approved_and_undone_once() {
     assert_eq!(
         Vec::from_iter(rows.iter().map(ToString::to_string)),
         ["create new/n.csv", "move a.txt → new/a.txt", "edit new/a.txt", "delete b.txt"]
+            .map(native)
     );
     assert!(rows[2].diff.as_ref().unwrap().contains("-one\n+uno"));
     driver.answer(chat.clone(), question, &[Decision::Once]).await;
@@ -53,7 +54,10 @@ async fn a_script_sees_its_own_changes_and_they_are_approved_and_undone_once() {
     let after = "new/a.txt=uno new/n.csv=x\n1\n2";
     assert_eq!(workspace(&home), after);
     let told = model.heard("tool").concat();
-    assert!(told.starts_with("new:null,new/a.txt:3,new/n.csv:5 uno new/a.txt 3 gone"), "{told}");
+    assert!(
+        told.starts_with(&native("new:null,new/a.txt:3,new/n.csv:5 uno new/a.txt 3 gone")),
+        "{told}"
+    );
     assert_eq!(driver.app.files().undo_reply(chat.clone(), reply.id).await.unwrap().left, []);
     assert_eq!(workspace(&home), before);
     assert_eq!(driver.app.files().redo_reply(chat, reply.id).await.unwrap().left, []);

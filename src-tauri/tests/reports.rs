@@ -1,6 +1,6 @@
 //! The log and `errand doctor`, which people paste into bug reports.
 
-use errand_testkit::{Home, RemoteServer, Reply, ScriptedModel, Trouble};
+use errand_testkit::{Home, RemoteServer, Reply, ScriptedModel, Trouble, native};
 use serde_json::json;
 
 #[test]
@@ -32,10 +32,11 @@ fn the_doctor_names_each_fault_and_nothing_private() {
     home.run(&["ask", "--direct", "time in Quokka"]);
     let healthy_settings = home.run(&["doctor"]);
     home.write("settings.toml", "[providers]\nnvidia = \"misplaced-token\"");
-    let report = format!("{healthy_settings:?} {:?}", home.run(&["doctor"]));
+    let report =
+        [healthy_settings, home.run(&["doctor"])].map(|run| run.stdout + &run.stderr).concat();
     for shown in [
         "errand servers logs",
-        "~/bin/missing",
+        &native("~/bin/missing"),
         "Server c",
         "HTTP 403",
         "The settings have an error",

@@ -70,8 +70,10 @@ async fn a_server_that_hangs_when_restarted_is_waited_for_once() {
     until("it was restarted", async || home.journal("process").len() == 2).await;
 
     tokio::time::pause();
-    // One jump would count as a suspend.
-    tokio::time::sleep(Duration::from_secs(60)).await;
+    // One jump would count as a suspend. A sleep would never end on Windows, where a pipe is read on a thread.
+    for _ in 0..600 {
+        tokio::time::advance(Duration::from_millis(100)).await;
+    }
     tokio::time::resume();
     let state = async || app.list_servers().await.unwrap().remove(0).state;
     until("it was given up", async || matches!(state().await, ServerState::Failed { .. })).await;

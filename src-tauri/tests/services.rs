@@ -1,6 +1,6 @@
 //! Each web service, against a fake that checks the request.
 
-use errand_testkit::{FakeWeb, Fault, Home};
+use errand_testkit::{FakeWeb, Fault, HAS_KEYCHAIN, Home};
 use serde_json::{Value, json};
 
 use crate::driver::Driver;
@@ -298,7 +298,7 @@ async fn settings_and_doctor_show_and_try_the_services_in_use() {
     };
     assert_eq!((report.code, named("failed")), (Some(1), vec![&json!("WeatherAPI.com")]));
     assert_eq!(
-        named("ok")[5..],
+        named("ok")[5 + usize::from(HAS_KEYCHAIN)..],
         [
             "Tavily",
             "Wikipedia",

@@ -6,7 +6,7 @@ use errand_agent::{InputAnswer, InputKind};
 use errand_app::{App, ServerState};
 use errand_platform::Http;
 use errand_problem::{Code, Problem, Result};
-use errand_testkit::{Home, RemoteServer};
+use errand_testkit::{HAS_KEYCHAIN, Home, RemoteServer};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -49,7 +49,8 @@ async fn signing_in_refreshing_and_signing_out_work_over_both_transports() {
         assert_eq!(listed[0].state.problem().unwrap().code, Code::SignIn, "{path}");
         assert!(desktop.opened.lock().unwrap().is_empty());
 
-        assert_eq!(sign_in(&app, &desktop).await.unwrap().unwrap().code, Code::Keychain);
+        let warning = sign_in(&app, &desktop).await.unwrap().map(|problem| problem.code);
+        assert_eq!(warning, (!HAS_KEYCHAIN).then_some(Code::Keychain));
         assert!(
             matches!(&app.list_servers().await.unwrap()[0], view if view.is_signed_in && matches!(view.state, ServerState::Ready { .. }))
         );

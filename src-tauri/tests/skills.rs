@@ -1,6 +1,6 @@
 //! Agent Skills.
 
-use errand_testkit::{Home, Reply, ScriptedModel};
+use errand_testkit::{Home, Reply, ScriptedModel, native};
 use serde_json::json;
 
 use crate::driver::{offered, utf16, zipped};
@@ -46,9 +46,13 @@ fn the_model_sees_descriptions_and_loads_a_skill_which_skips_no_approval() {
         "{system}"
     );
     assert!(
-        ["need Python, which Errand can't run", "The invoices steps.", "references/vat.md"]
-            .iter()
-            .all(|words| results[0].contains(words)),
+        [
+            "need Python, which Errand can't run",
+            "The invoices steps.",
+            &native("references/vat.md")
+        ]
+        .iter()
+        .all(|words| results[0].contains(words)),
         "{results:?}"
     );
     assert!(results[1] == "19%" && results[2].contains("has no file"), "{results:?}");

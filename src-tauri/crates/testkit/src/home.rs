@@ -1,4 +1,4 @@
-//! A scratch home, and the `errand` program run inside it with no keychain and no way off this machine.
+//! A scratch home, and the `errand` program run inside it with none of the user's keys and no way off this machine.
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_EXTENSION;
@@ -36,6 +36,8 @@ impl Default for Home {
             ("ERRAND_HOME", inside("errand")),
             ("ERRAND_OFFLINE", "1".to_owned()),
             ("HOME", inside("user")),
+            // Or the units would follow the system's region.
+            ("LANG", "C".to_owned()),
             ("PATH", std::env::var("PATH").unwrap()),
             ("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", inside("no-bus"))),
         ];

@@ -19,6 +19,7 @@ pub use model::{Provider, Reply, ScriptedModel};
 pub use remote::{RemoteServer, SignIns, Trouble};
 pub use soak::{rerun, rerun_input, seeded, soak_setting};
 pub use system::{
-    children_of, ending_signals, is_alive, native, python_program, send_signal, set_mode, symlink,
+    HAS_KEYCHAIN, children_of, ending_signals, is_alive, native, python_program, send_signal,
+    set_mode, symlink,
 };
 pub use web::{FakeWeb, Fault};

@@ -5,6 +5,9 @@ use std::{fs, io};
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
+/// A scratch home has none on Linux. Other systems always have one, where it gets entries of its own.
+pub const HAS_KEYCHAIN: bool = !cfg!(target_os = "linux");
+
 fn processes() -> System {
     let (mut system, facts) =
         (System::new().unwrap(), ProcessRefreshKind::nothing().without_tasks());
