@@ -165,7 +165,10 @@ fn no_edit_that_was_reported_as_done_is_lost_to_another_program() {
                 "--workspace",
                 &workspace,
             ]);
-            assert!(run.code == Some(0) || run.stderr.contains("left alone"), "{run:?}");
+            // Windows may also refuse to replace a file while another program reads it.
+            let is_refused = run.stderr.contains("left alone")
+                || cfg!(windows) && run.stderr.contains("the program that has it open");
+            assert!(run.code == Some(0) || is_refused, "{run:?}");
             run.code == Some(0)
         };
         Vec::from_iter((0..10).map(|number| format!("edit {writer}.{number}")).filter(is_done))
