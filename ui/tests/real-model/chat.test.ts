@@ -6,19 +6,22 @@ import { App } from '../harness/app';
 import { Machine } from '../harness/machine';
 import { FakeWeb } from '../harness/web';
 
-/** Given anything vaguer, a model this small goes looking for it with its tools. */
 const QUESTIONS = ['What is the capital of France?', 'And what is the capital of Italy?'] as const;
+
+/** A model this small calls a tool for almost anything. This bans the token that starts a call. */
+const ONLY_TEXT = '{ logit_bias = { "<tool_call>" = false } }';
 
 /** A small model on a busy processor. */
 const REPLY_PATIENCE_MS = 180_000;
 
-function machineWithModel(): Machine {
+function machineWithModel(extra = '{}'): Machine {
   const { ERRAND_TEST_MODEL_URL: url, ERRAND_TEST_MODEL: model } = process.env;
   if (!url || !model) throw new Error('No llama-server is named. Use scripts/test --real-model.');
   const machine = new Machine();
   Object.assign(machine.env, { NVIDIA_API_BASE: url, LLM_MODEL: model });
   // A model this small can ramble until its context is full.
-  writeFileSync(join(machine.errandHome, 'settings.toml'), `providers.nvidia.models."${model}".output_limit = 400`);
+  const settings = `providers.nvidia.models."${model}" = { output_limit = 400, extra = ${extra} }`;
+  writeFileSync(join(machine.errandHome, 'settings.toml'), settings);
   return machine;
 }
 
@@ -36,7 +39,7 @@ async function ask(machine: Machine, ...args: string[]): Promise<{ chat: string;
 }
 
 test('two streamed turns through `errand ask`', async () => {
-  const machine = machineWithModel();
+  const machine = machineWithModel(ONLY_TEXT);
   const first = await ask(machine, QUESTIONS[0]);
   const second = await ask(machine, QUESTIONS[1], '--chat', first.chat);
 
@@ -46,7 +49,7 @@ test('two streamed turns through `errand ask`', async () => {
 });
 
 test('two streamed turns through the window', async () => {
-  const app = await App.open(machineWithModel());
+  const app = await App.open(machineWithModel(ONLY_TEXT));
   await app.driver.execute(
     `window.drawn = new Set();
     const note = () => drawn.add(document.querySelector('article[aria-busy=true]')?.innerText.trim() ?? '');
