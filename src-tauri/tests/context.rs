@@ -126,6 +126,19 @@ async fn the_model_reads_on_to_the_end_of_what_was_clipped_and_the_start_of_each
 }
 
 #[tokio::test]
+async fn reading_on_from_a_negative_offset_is_refused() {
+    let model = ScriptedModel::start([
+        Reply::call("read_more", json!({ "id": "any", "offset": -1 })),
+        Reply::text("Done."),
+    ]);
+    let (_home, mut driver) = with_context(&model, 16_000).await;
+    driver.send("Read on").await;
+    driver.reply().await;
+    let heard = model.heard("tool");
+    assert!(heard[0].contains("The offset is negative."), "{heard:?}");
+}
+
+#[tokio::test]
 async fn older_turns_are_summarised_or_with_the_setting_left_out() {
     for recent_messages in [None, Some(3)] {
         let model = ScriptedModel::start(vec![Reply::text(&"word ".repeat(1_500)); 8]);

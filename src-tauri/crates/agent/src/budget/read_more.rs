@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::view::Caps;
 use crate::clipped::{READ_MORE, id_and_offset, part_id, pointer};
@@ -23,7 +23,7 @@ pub(crate) struct ReadMore {
 
 impl ReadMore {
     pub(crate) fn descriptor() -> ToolDescriptor {
-        let schema = json!({ "type": "object", "properties": { "id": { "type": "string" }, "offset": { "type": "integer", "minimum": 0 } }, "required": ["id"] });
+        let schema = json!({ "type": "object", "properties": { "id": { "type": "string" }, "offset": { "type": "integer" } }, "required": ["id"] });
         let spec = ToolSpec::new(READ_MORE, "Read on in a clipped result or attachment.", schema);
         ToolDescriptor::new(spec, ToolEffect::Reads, "book-open")
             .labelled("Read more of a long result")
@@ -60,6 +60,10 @@ impl Tool for ReadMore {
     }
 
     async fn call(&self, arguments: Arguments, context: &CallContext) -> ToolResult {
+        // The schema leaves this out, since every request carries it.
+        if arguments.get("offset").and_then(Value::as_i64).is_some_and(i64::is_negative) {
+            return ToolResult::error("The offset is negative. Use 0 for the start of the text.");
+        }
         let (id, offset) = id_and_offset(&arguments);
         let Some(text) = context.reply.with_message(|reply| self.text(reply, id)) else {
             return ToolResult::error(format!(
