@@ -8,13 +8,13 @@ use errand_app::{Confirmation, Host, Theme};
 use errand_platform::{blocking, text::clip};
 use errand_problem::{Code, Problem, Result};
 use tauri::{AppHandle, Manager};
-use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::{
     DialogExt, MessageDialogButtons, MessageDialogKind, MessageDialogResult,
 };
 use tauri_plugin_notification::NotificationExt;
 use tokio::sync::oneshot;
 
+use crate::login::Login;
 use crate::{menu, report, shortcut, windows};
 
 const NOTIFICATION_CHARS: usize = 400;
@@ -160,12 +160,11 @@ impl Host for NativeHost {
     }
 
     fn starts_at_login(&self) -> Result<bool> {
-        self.shell()?.autolaunch().is_enabled().map_err(login_failure)
+        self.shell()?.state::<Login>().is_on()
     }
 
     fn set_start_at_login(&self, on: bool) -> Result<()> {
-        let login = self.shell()?.autolaunch();
-        if on { login.enable() } else { login.disable() }.map_err(login_failure)
+        self.shell()?.state::<Login>().set(on)
     }
 
     fn open_document(&self, path: &Path) -> Result<()> {
@@ -192,13 +191,5 @@ fn unopened(what: &str, error: &tauri_plugin_opener::Error) -> Problem {
         Code::Config,
         format!("Could not open {what}: {error}."),
         "Set a default program for it in the system's settings.",
-    )
-}
-
-fn login_failure(error: tauri_plugin_autostart::Error) -> Problem {
-    Problem::new(
-        Code::Config,
-        format!("Could not use the system's list of programs that start at login: {error}."),
-        "Add or remove `errand-desktop --background` there by hand.",
     )
 }

@@ -8,6 +8,7 @@ mod commands;
 mod graphics;
 mod host;
 mod instance;
+mod login;
 mod maps;
 mod menu;
 mod restart;
@@ -88,7 +89,6 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
     let size_file = app.config().data_folder().join("window.json").display().to_string();
 
     let shell = tauri::Builder::default()
-        .plugin(tauri_plugin_autostart::Builder::new().arg("--background").build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .plugin(
@@ -105,6 +105,7 @@ fn run(flags: Flags) -> Result<(), Box<dyn Error>> {
         .manage(commands::Leaving::default())
         .manage(windows::Windows::default())
         .manage(restart::Restart::new())
+        .manage(login::Login::new()?)
         .register_asynchronous_uri_scheme_protocol(maps::SCHEME, maps::respond)
         .register_uri_scheme_protocol(views::SCHEME, views::respond)
         .invoke_handler(tauri::generate_handler![

@@ -6,8 +6,8 @@ use jiff::tz::TimeZone;
 use tauri::menu::{Menu, MenuBuilder};
 use tauri::tray::TrayIconBuilder;
 use tauri::{AppHandle, Manager};
-use tauri_plugin_autostart::ManagerExt;
 
+use crate::login::Login;
 use crate::{menu, report};
 
 const ID: &str = "errand";
@@ -15,7 +15,7 @@ const ITEM_CHARS: usize = 40;
 
 /// Something is scheduled, or the user wants Errand running from login on.
 pub(crate) async fn has_reason_to_stay(shell: &AppHandle) -> bool {
-    next_item(shell).await.is_some() || shell.autolaunch().is_enabled().unwrap_or(false)
+    next_item(shell).await.is_some() || shell.state::<Login>().is_on().unwrap_or(false)
 }
 
 /// On a desktop with no tray nothing shows, and launching Errand again brings the window back.

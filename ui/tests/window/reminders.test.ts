@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { existsSync, linkSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { App } from '../harness/app';
 import { Desktop } from '../harness/desktop';
 import { listed, unreadChats } from '../harness/jobs';
-import { Machine } from '../harness/machine';
+import { Machine, program } from '../harness/machine';
 import { ScriptedModel } from '../harness/model';
 import { directWindow } from '../harness/scene';
 
@@ -132,4 +132,23 @@ test('starting at login is offered at the first reminder, and is a switch in Set
   await app.openSettings('General');
   await app.role('switch', 'Start at login').click();
   await expect.poll(() => existsSync(entry)).toBe(false);
+});
+
+test('the entry that starts Errand at login quotes its folder', async () => {
+  const folder = realpathSync(mkdtempSync(join(dirname(program('errand')), 'my $5 "apps" ')));
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    rmSync(folder, { recursive: true });
+  });
+  for (const name of ['errand', 'errand-desktop'] as const) linkSync(program(name), join(folder, name));
+  const machine = new Machine();
+  vi.stubEnv('ERRAND_BIN_DIR', folder);
+  const app = await directWindow(machine);
+  await app.openSettings('General');
+  await app.role('switch', 'Start at login').click();
+
+  const entry = join(machine.home, '.config/autostart/Errand.desktop');
+  await expect
+    .poll(() => existsSync(entry) && readFileSync(entry, 'utf8'))
+    .toMatch(/^Exec="\/.*\/my \\\\\$5 \\\\"apps\\\\" \w+\/errand-desktop" --background$/m);
 });
