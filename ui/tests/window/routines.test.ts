@@ -42,6 +42,8 @@ test('a routine is reviewed once, runs as an unread chat, and waits for what it 
   await app.card('Routine').button('Show in Upcoming').click();
   const row = app.role('group', `Routine: ${PROMPT}`);
   await row.button('Run now').becomesEnabled();
+  // The first reply notifies too, if it ends before the dialog has given the focus back.
+  await desktop.dismissNotifications();
   await app.leave();
   await row.button('Run now').click();
   await desktop.notified('Errand is waiting for you.');
