@@ -1,6 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -86,10 +86,16 @@ export class Machine {
   }
 
   filesContaining(secret: string): string[] {
-    return readdirSync(this.home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((path) => (['utf8', 'utf16le'] as const).some((form) => readFileSync(path).includes(secret, 0, form)));
+    try {
+      return readdirSync(this.home, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map((entry) => join(entry.parentPath, entry.name))
+        .filter((path) => (['utf8', 'utf16le'] as const).some((form) => readFileSync(path).includes(secret, 0, form)));
+    } catch (error) {
+      // A running app renamed a file. Passing over it would miss what it holds under its new name.
+      if (hasCode(error, 'ENOENT') && existsSync(this.home)) return this.filesContaining(secret);
+      throw error;
+    }
   }
 
   /** What the services have started, however deep and even if orphaned: all of it inherits this machine's home. */

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -149,19 +149,27 @@ impl Home {
 
     /// The files under either home folder that hold these bytes.
     pub fn files_containing(&self, text: &str) -> Vec<PathBuf> {
-        fn files(path: PathBuf) -> Vec<PathBuf> {
+        fn search(path: PathBuf, text: &[u8]) -> io::Result<Vec<PathBuf>> {
+            let mut found = Vec::new();
             if path.is_symlink() {
-                Vec::new()
-            } else if path.is_dir() {
-                path.read_dir().unwrap().flat_map(|entry| files(entry.unwrap().path())).collect()
-            } else {
-                vec![path]
+                return Ok(found);
+            }
+            if path.is_dir() {
+                for entry in path.read_dir()? {
+                    found.extend(search(entry?.path(), text)?);
+                }
+            } else if fs::read(&path)?.windows(text.len()).any(|window| window == text) {
+                found.push(path);
+            }
+            Ok(found)
+        }
+        loop {
+            match search(self.root.path().to_owned(), text.as_bytes()) {
+                // A running app renamed a file. Passing over it would miss what it holds under its new name.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                found => return found.unwrap(),
             }
         }
-        let holds = |file: &PathBuf| {
-            fs::read(file).unwrap().windows(text.len()).any(|window| window == text.as_bytes())
-        };
-        files(self.root.path().to_owned()).into_iter().filter(holds).collect()
     }
 }
 
