@@ -52,9 +52,9 @@ impl Table {
             let numbers = Pages::from_iter(rows.iter().take(20).map(|row| *row as u32 + 1));
             let (count, more) =
                 (counted(rows.len(), "row"), if rows.len() > 20 { ", …" } else { "" });
-            notes.extend(
-                (!rows.is_empty()).then(|| format!("Left out {count} {what}: {numbers}{more}.")),
-            );
+            let noun = if rows.len() == 1 { "row" } else { "rows" };
+            let note = format!("Left out {count} {what} ({noun} {numbers}{more}).");
+            notes.extend((!rows.is_empty()).then_some(note));
         };
         leave_out("above the table", &rows[..start]);
         rows.drain(..start + usize::from(header.is_some()));

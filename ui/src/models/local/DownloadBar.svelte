@@ -34,6 +34,10 @@
     font-weight: 500;
   }
 
+  .hint {
+    white-space: nowrap;
+  }
+
   .button {
     grid-area: 1 / 3 / span 2;
     align-self: center;

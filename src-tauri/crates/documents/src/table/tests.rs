@@ -39,8 +39,8 @@ fn what_is_guessed_or_left_out_is_named() {
     assert_eq!(lines(&rows), ["1234 5 01234", "2  10115", "2 7 10115"]);
     let notes = rows.notes.join("\n");
     for words in [
-        "Left out 1 row above the table: 1.",
-        "Left out 1 row with a total: 6.",
+        "Left out 1 row above the table (row 1).",
+        "Left out 1 row with a total (row 6).",
         "\"Paid\" is ambiguous: 03/04/2026",
         "\"Size\" is ambiguous: 1,234 was read with a decimal point",
         "\"Cost\" has 1 value with no number, such as \"n/a\" in row 4",
