@@ -53,6 +53,8 @@ struct Flags {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
+    #[cfg(unix)]
+    restart::reap_earlier_children();
     allocator::share_one_heap();
     graphics::prepare(flags.safe_graphics);
     match run(flags) {

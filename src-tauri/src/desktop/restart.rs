@@ -42,6 +42,14 @@ impl Restart {
     }
 }
 
+/// A restart keeps the process, and with it the web view's ended children, which nothing else waits for.
+/// Call it before any child is started. One that has yet to end is collected by the next restart.
+#[cfg(unix)]
+pub(crate) fn reap_earlier_children() {
+    use rustix::process::{WaitOptions, wait};
+    while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+}
+
 pub(crate) fn would_help(shell: &AppHandle) -> bool {
     let is_there = shell
         .state::<Restart>()

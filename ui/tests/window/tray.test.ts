@@ -1,8 +1,9 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
 import { Desktop } from '../harness/desktop';
-import { Machine, program } from '../harness/machine';
+import { firstLine, Machine, program } from '../harness/machine';
 import { ScriptedModel } from '../harness/model';
 
 test('with something scheduled, closing frees the web view and says so once, and a launch brings it back', async () => {
@@ -19,6 +20,19 @@ test('with something scheduled, closing frees the web view and says so once, and
   await desktop.close('^Errand$');
   await expect.poll(() => desktop.webViews()).toBe(0);
   expect(desktop.timesNotified('Errand is still running')).toBe(1);
+});
+
+test('a start in the tray collects the ended children that a restart has left it', async () => {
+  const machine = new Machine();
+  const desktop = await Desktop.start(machine);
+  const restart = `import os, sys
+child = os.fork() or os._exit(0)
+os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+print(child, flush=True)
+os.execv(sys.argv[1], sys.argv[1:])`;
+  const child = await firstLine(machine.start('python3', ['-c', restart, program('errand-desktop'), '--background']));
+  await desktop.trayMenu();
+  expect(existsSync(`/proc/${child}`)).toBe(false);
 });
 
 test('the tray names the next item, opens both windows, and quits', async () => {
