@@ -99,7 +99,7 @@
     {#if showsChats || chatsWithViews().length > 0}
       <div class="chat" style:display={showsChats ? undefined : 'none'}>
         <Banners {chats} offer={status.history_to_import} folder={newChatFolder?.name} />
-        <ChatView {chats} {status} {onrefresh} />
+        <ChatView {chats} {status} {onrefresh} escapeStops />
       </div>
     {/if}
   </div>

@@ -1,5 +1,6 @@
 import './uncaught';
 import './first-status';
+import './shift-tab';
 import './styles/tokens.css';
 import './styles/base.css';
 import './styles/popups.css';

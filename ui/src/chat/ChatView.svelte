@@ -26,19 +26,24 @@
     chats: Chats;
     status: AppStatus;
     onrefresh: () => void;
+    escapeStops?: boolean;
     /** In place of the header's button. */
     actions?: Snippet;
     /** In place of a new chat's ideas. */
     empty?: Snippet;
   }
 
-  const { chats, status, onrefresh, actions, empty }: Props = $props();
+  const { chats, status, onrefresh, escapeStops = false, actions, empty }: Props = $props();
   const task = new Task();
   let dismissedWarning = $state('');
   /** With Markdown and the cards it is a third of the page's code, which a launch should not wait for. */
   const transcriptCode = new Resource(() => import('./Transcript.svelte'));
   let composer = $state<{ focus: () => void }>();
-  let transcript = $state<{ follow: () => void; showMatch: (message: number | null, query: string) => void }>();
+  let transcript = $state<{
+    follow: () => void;
+    turnPage: (direction: 1 | -1) => void;
+    showMatch: (message: number | null, query: string) => void;
+  }>();
   let findBar = $state<{ focus: () => void }>();
   let finding = $state(false);
   let isBehind = $state(false);
@@ -67,6 +72,12 @@
     if (!reveal.findRequested) return;
     reveal.findRequested = false;
     untrack(find);
+  });
+
+  $effect(() => {
+    if (!reveal.composerRequested) return;
+    reveal.composerRequested = false;
+    void tick().then(focus);
   });
 
   $effect(() => {
@@ -209,6 +220,8 @@
       sending={task.busy}
       onsend={() => task.run(() => chats.send())}
       onstop={() => act('stop')}
+      {escapeStops}
+      onpage={(direction: 1 | -1) => transcript?.turnPage(direction)}
     >
       {#if model.provider}<ModelPicker
           provider={model.provider}

@@ -63,6 +63,10 @@
     scroller?.follow();
   }
 
+  export function turnPage(direction: 1 | -1) {
+    scroller?.turnPage(direction);
+  }
+
   /** Highlights the query, and goes to the message if there is one, wherever in the chat it is. */
   export function showMatch(message: number | null, query: string) {
     const wanted = { message, query };

@@ -5,6 +5,7 @@ class Reveal {
   /** The same, in a chat that has yet to be opened. With no message it opens at its end. Taken by the shell. */
   visit = $state.raw<{ chat: string; message: number | null; query: string } | null>(null);
   findRequested = $state(false);
+  composerRequested = $state(false);
 }
 
 export const reveal = new Reveal();

@@ -12,7 +12,8 @@
     { label: 'Send the message', keys: 'Enter' },
     { label: 'Break the line', keys: 'Shift+Enter' },
     { label: 'Commands and prompts', keys: '/' },
-    { label: 'Close a dialog or menu', keys: 'Esc' },
+    { label: 'Scroll the chat', keys: 'PgUp, PgDn' },
+    { label: 'Close a dialog, or stop', keys: 'Esc' },
   ];
 </script>
 

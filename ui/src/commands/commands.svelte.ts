@@ -1,7 +1,7 @@
 import { createContext } from 'svelte';
 import { request } from '../api/client';
 import type { Chats } from '../chat/chats.svelte';
-import { openFind, revealMessage } from '../chat/reveal.svelte';
+import { openFind, reveal, revealMessage } from '../chat/reveal.svelte';
 import { visitChat } from '../chat/visit';
 import { importing } from '../history/importing.svelte';
 import { PAGES } from '../settings/pages';
@@ -13,6 +13,7 @@ import {
   FileSearch,
   Keyboard,
   LibraryBig,
+  MessageSquare,
   Monitor,
   Search,
   Settings,
@@ -55,6 +56,7 @@ export class Commands {
     { id: 'new_chat', label: 'New chat', icon: SquarePen, key: 'N', run: () => this.#startNew() },
     { id: 'search', label: 'Search all chats', icon: Search, key: 'K', run: () => (this.dialog = 'search') },
     { id: 'find', label: 'Find in this chat', icon: FileSearch, key: 'F', run: () => this.#find() },
+    { id: 'compose', label: 'Go to the message box', icon: MessageSquare, key: 'L', run: goToComposer },
     { id: 'library', label: 'Library', icon: LibraryBig, run: () => navigation.openLibrary() },
     { id: 'upcoming', label: 'Upcoming', icon: CalendarClock, run: () => navigation.openUpcoming() },
     { id: 'settings', label: 'Settings', icon: Settings, key: ',', run: () => navigation.openSettings() },
@@ -149,6 +151,11 @@ export class Commands {
     this.#zoom = next(this.#zoom);
     return request('set_zoom', { zoom: this.#zoom });
   }
+}
+
+function goToComposer() {
+  navigation.closeSettings();
+  reveal.composerRequested = true;
 }
 
 async function backUp() {

@@ -27,6 +27,8 @@
     sending: boolean;
     onsend: () => void;
     onstop: () => void;
+    escapeStops: boolean;
+    onpage: (direction: 1 | -1) => void;
     /** The model picker. */
     children: Snippet;
   }

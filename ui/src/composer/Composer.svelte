@@ -27,6 +27,9 @@
     sending: boolean;
     onsend: () => void;
     onstop: () => void;
+    escapeStops?: boolean;
+    /** Page Up or Page Down, while the draft has nothing to scroll. */
+    onpage?: (direction: 1 | -1) => void;
     /** A list is wanted, and should be read afresh. */
     onlist?: (kind: Trigger['kind']) => void;
     onprompt?: (prompt: ServerPrompt) => void;
@@ -47,6 +50,8 @@
     sending,
     onsend,
     onstop,
+    escapeStops,
+    onpage,
     onlist,
     onprompt,
     onresource,
@@ -119,12 +124,25 @@
     return true;
   }
 
+  /** Tells whether the key was one for the chat above. */
+  function steerChat({ key, repeat, shiftKey }: KeyboardEvent): boolean {
+    const isPageKey = (key === 'PageUp' || key === 'PageDown') && !shiftKey;
+    const draftFits = input && input.scrollHeight <= input.clientHeight;
+    // An Escape that is still held was meant for what it has just closed.
+    if (key === 'Escape' && escapeStops && running && !repeat) onstop();
+    else if (isPageKey && onpage && draftFits) onpage(key === 'PageUp' ? -1 : 1);
+    else return false;
+    return true;
+  }
+
   function onkeydown(event: KeyboardEvent) {
     if (isListing && !isComposing(event) && steerList(event)) {
       event.preventDefault();
     } else if (isSendKey(event)) {
       event.preventDefault();
       send();
+    } else if (!isComposing(event) && steerChat(event)) {
+      event.preventDefault();
     }
   }
 

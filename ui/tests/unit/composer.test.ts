@@ -30,6 +30,24 @@ test("the Enter that ends a composition doesn't send, in either browser's order,
   expect(onsend).toHaveBeenCalledOnce();
 });
 
+test('Escape stops only where that is asked for, and not while it closes a list, ends a composition or is held', async () => {
+  Element.prototype.scrollIntoView = vi.fn();
+  const onstop = vi.fn();
+  const commands = [{ name: 'help', usage: '', description: 'Help' }];
+  const props = { draft: '/he', commands, running: true, sending: false, onsend: vi.fn(), onstop, escapeStops: true };
+  const { rerender } = render(Composer, props);
+  const escape = (init?: object) => fireEvent.keyDown(screen.getByRole('textbox'), { key: 'Escape', ...init });
+  await escape();
+  await escape({ repeat: true });
+  await escape({ isComposing: true });
+  await rerender({ escapeStops: false });
+  await escape();
+  expect(onstop).not.toHaveBeenCalled();
+  await rerender({ escapeStops: true });
+  await escape();
+  expect(onstop).toHaveBeenCalledOnce();
+});
+
 test.each([{ draft: ' \n' }, { sending: true }])('nothing is sent with %o', async (state) => {
   const { onsend, enter } = setUp(state);
   await enter();

@@ -6,6 +6,8 @@
 
   /** Scroll positions are fractional, and a reader this near the end means to be at it. */
   const SLACK_PX = 4;
+  /** What stays in view of the page before. */
+  const OVERLAP_PX = 48;
 
   interface Props {
     label: string;
@@ -39,6 +41,11 @@
     const [view, { top, bottom }] = [viewport.getBoundingClientRect(), target.getBoundingClientRect()];
     if (top < view.top || bottom > view.bottom) viewport.scrollTop += top - view.top - view.height / 3;
     following = false;
+    readPosition();
+  }
+
+  export function turnPage(direction: 1 | -1) {
+    viewport.scrollTop += direction * (viewport.clientHeight - OVERLAP_PX);
     readPosition();
   }
 

@@ -11,6 +11,7 @@ export interface Scroller {
   follow: () => void;
   stopFollowing: () => void;
   bringIntoView: (target: Element | Range) => void;
+  turnPage: (direction: 1 | -1) => void;
   keepPlace: (shift: number) => void;
   view: () => View;
 }
