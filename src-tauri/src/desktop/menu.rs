@@ -23,6 +23,7 @@ const LEAVE: Items = &[(QUIT, "Quit", if cfg!(windows) { None } else { Some("Cmd
 const EDIT: Items = &[
     ("search", "Search all chats", Some("CmdOrCtrl+K")),
     ("find", "Find in this chat", Some("CmdOrCtrl+F")),
+    ("compose", "Go to the message box", Some("CmdOrCtrl+L")),
 ];
 const VIEW: Items = &[
     ("library", "Library", None),

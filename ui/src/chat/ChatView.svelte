@@ -26,6 +26,7 @@
     chats: Chats;
     status: AppStatus;
     onrefresh: () => void;
+    /** Never while a question is open, since Stop would throw away what is typed in its form. */
     escapeStops?: boolean;
     /** In place of the header's button. */
     actions?: Snippet;
@@ -220,7 +221,7 @@
       sending={task.busy}
       onsend={() => task.run(() => chats.send())}
       onstop={() => act('stop')}
-      {escapeStops}
+      escapeStops={escapeStops && !conversation?.questions.length}
       onpage={(direction: 1 | -1) => transcript?.turnPage(direction)}
     >
       {#if model.provider}<ModelPicker

@@ -13,7 +13,8 @@
     { label: 'Break the line', keys: 'Shift+Enter' },
     { label: 'Commands and prompts', keys: '/' },
     { label: 'Scroll the chat', keys: 'PgUp, PgDn' },
-    { label: 'Close a dialog, or stop', keys: 'Esc' },
+    { label: 'Stop the reply', keys: 'Esc' },
+    { label: 'Close a dialog or menu', keys: 'Esc' },
   ];
 </script>
 

@@ -1,5 +1,6 @@
 // With the desktop's own key presses, which the engine names differently from the driver's.
 import { test } from 'vitest';
+import { createFile } from '../harness/model';
 import { readyWindow } from '../harness/scene';
 
 test('from the message box, the page keys scroll the chat and Escape stops the reply', async () => {
@@ -16,6 +17,17 @@ test('from the message box, the page keys scroll the chat and Escape stops the r
   await app.pressNatively('Escape');
   await app.replies.shows(/Line 79\.\s+You stopped this reply/);
   await app.composer.hasFocus();
+});
+
+test('Escape leaves an open question alone', async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ calls: [createFile('note', 'Milk')] }, { text: 'It is noted.' });
+  await app.send('Note milk');
+  await app.approval.button('Allow once').becomesEnabled();
+  await app.composer.hasFocus();
+  await app.pressNatively('Escape', 'Escape');
+  await app.approval.button('Allow once').click();
+  await app.answered('It is noted.');
 });
 
 test('Ctrl+L leads to the message box, and Shift+Tab goes round in a dialog', async () => {

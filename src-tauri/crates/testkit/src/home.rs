@@ -166,7 +166,8 @@ impl Home {
         loop {
             match search(self.root.path().to_owned(), text.as_bytes()) {
                 // A running app renamed a file. Passing over it would miss what it holds under its new name.
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error)
+                    if error.kind() == io::ErrorKind::NotFound && self.root.path().exists() => {}
                 found => return found.unwrap(),
             }
         }

@@ -68,7 +68,8 @@ fn title_in(answer: &str) -> Option<String> {
     let line = line.trim_start_matches("Title:").trim_matches(['"', '“', '”', '*', '`', '.', ' ']);
     let title = title_from(&errand_platform::redact(line));
     let is_short = line.split_whitespace().count() <= MOST_WORDS && !title.ends_with('…');
-    let is_turn = line.starts_with("User:") || line.starts_with("Assistant:");
+    let is_turn =
+        line.starts_with("User:") || line.starts_with("Assistant:") || line.ends_with(':');
     (is_short && !is_turn && !title.is_empty()).then_some(title)
 }
 
@@ -81,6 +82,7 @@ mod tests {
         assert_eq!(title_in("**Title: Rain in Bergen**\nMore").as_deref(), Some("Rain in Bergen"));
         assert_eq!(title_in("I am sorry, but I could not get it for you."), None);
         assert_eq!(title_in(&"明日のベルゲンは雨です。".repeat(6)), None);
+        assert_eq!(title_in("Sure! Here is a title:\nRain"), None);
         assert_eq!(title_in("User: Can you help me?"), None);
         assert_eq!(title_in(" \n"), None);
     }
