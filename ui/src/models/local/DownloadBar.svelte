@@ -14,37 +14,39 @@
 </script>
 
 <div class="download" role="group" aria-label="Download">
-  <p class="title" role="status">{title}</p>
-  <span class="hint">{fileSize(done)} of {fileSize(total)}</span>
-  <progress value={done} max={total} aria-label="Downloaded"></progress>
-  <div class="button">{@render children()}</div>
+  <div class="state">
+    <p class="title" role="status">{title}</p>
+    <span class="hint">{fileSize(done)} of {fileSize(total)}</span>
+    <progress value={done} max={total} aria-label="Downloaded"></progress>
+  </div>
+  {@render children()}
 </div>
 
 <style>
   .download {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) auto auto;
-    align-items: baseline;
-    gap: 6px 14px;
+    display: flex;
+    align-items: center;
+    gap: 14px;
     font-variant-numeric: tabular-nums;
   }
 
+  /* In a grid, WebKit keeps the figure's column at its first width. */
+  .state {
+    display: flex;
+    flex: 1;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 6px 14px;
+    min-width: 0;
+  }
+
   .title {
+    flex: 1;
     overflow-wrap: anywhere;
     font-weight: 500;
   }
 
-  .hint {
-    white-space: nowrap;
-  }
-
-  .button {
-    grid-area: 1 / 3 / span 2;
-    align-self: center;
-  }
-
   progress {
-    grid-column: 1 / 3;
     width: 100%;
     height: 5px;
     overflow: hidden;
