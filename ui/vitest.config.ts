@@ -1,6 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { svelteTesting } from '@testing-library/svelte/vite';
 import { defineConfig } from 'vitest/config';
+import { recap } from './tests/harness/recap.ts';
 
 /** A suite that runs the built programs. Its limits only end a hang, so they leave room for a busy machine. */
 function endToEnd(name: string, testTimeout: number) {
@@ -11,6 +12,7 @@ function endToEnd(name: string, testTimeout: number) {
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    reporters: ['default', recap],
     projects: [
       {
         plugins: [svelte(), svelteTesting()],

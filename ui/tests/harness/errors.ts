@@ -53,7 +53,9 @@ export class PageErrors {
   }
 
   async check(): Promise<void> {
-    expect(await this.take(), 'Errors in the page. Declare a notice that is meant with app.expectError').toEqual([]);
+    const errors = await this.take();
+    const advice = 'Declare a notice that is meant with app.expectError';
+    expect(errors, ['Errors in the page:', ...errors, advice].join('\n')).toEqual([]);
   }
 
   /** The last look, while the page can still answer. */
