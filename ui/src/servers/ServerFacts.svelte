@@ -3,12 +3,12 @@
   import { request } from '../api/client';
   import Loaded from '../shared/loading/Loaded.svelte';
   import PlainText from '../shared/text/PlainText.svelte';
-  import { keepFresh, Resource } from '../shared/loading/resource.svelte';
+  import { Detail, keepFresh } from '../shared/loading/resource.svelte';
 
   const KINDS = { http: 'Streamable HTTP', sse: 'HTTP with SSE' };
 
   const { server }: { server: ServerView } = $props();
-  const details = keepFresh(new Resource(() => request('server_details', { name: server.name })), 'servers_changed');
+  const details = keepFresh(new Detail(() => request('server_details', { name: server.name })), 'servers_changed');
   const remote = $derived(server.transport?.type === 'remote' ? server.transport : null);
 
   /** Shows where an argument with blanks begins and ends. */

@@ -6,7 +6,7 @@
   import CopyButton from '../shared/controls/CopyButton.svelte';
   import FollowingScroller from '../shared/scrolling/FollowingScroller.svelte';
   import Loaded from '../shared/loading/Loaded.svelte';
-  import { Resource } from '../shared/loading/resource.svelte';
+  import { Detail } from '../shared/loading/resource.svelte';
 
   /** No event announces a new line. */
   const REFRESH_MS = 1000;
@@ -17,7 +17,7 @@
   ];
 
   const { name }: { name: string } = $props();
-  const log = new Resource(() => request('server_log', { name }));
+  const log = new Detail(() => request('server_log', { name }));
   const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
   let only = $state<LogSource | null>(null);
 

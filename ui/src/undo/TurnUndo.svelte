@@ -9,7 +9,7 @@
   import ProblemNotice from '../shared/feedback/ProblemNotice.svelte';
   import TaskProblem from '../shared/feedback/TaskProblem.svelte';
   import { Redo, Undo, type Icon } from '../shared/icons';
-  import { Resource } from '../shared/loading/resource.svelte';
+  import { Detail } from '../shared/loading/resource.svelte';
   import { Task } from '../shared/loading/task.svelte';
   import { count } from '../shared/text/format';
   import LeftAlone from './LeftAlone.svelte';
@@ -27,7 +27,7 @@
   }
 
   const { chat, message, calls, isBusy }: Props = $props();
-  const changes = watchUndo(new Resource(() => request('turn_changes', { chat, message })));
+  const changes = watchUndo(new Detail(() => request('turn_changes', { chat, message })));
   const task = new Task();
   let pressed = $state<Command>();
   let left = $state.raw<Problem[]>([]);

@@ -12,6 +12,15 @@ const NATIVE_KEYS = { agree: ['Return'], cancel: ['Escape'], 'stray Return': ['R
 
 const WINDOWS = { main: { title: '^Errand$', flags: [] }, quick: { title: '^Quick ask$', flags: ['--quick'] } };
 
+const ANSWER_LATE = `const [commands] = arguments;
+  const ask = fetch;
+  window.fetch = async (url, options) => {
+    const answer = await ask(url, options);
+    const isLate = commands.some((command) => String(options?.body).includes('"command":"' + command + '"'));
+    if (isLate) await new Promise((wake) => setTimeout(wake, 1500));
+    return answer;
+  };`;
+
 /** The real window, as a locator of everything in it. Any error in its page fails the test. */
 export class App extends Locator {
   readonly composer = this.field('Message');
@@ -58,6 +67,11 @@ export class App extends Locator {
   /** Declares error notices that the test brings about, by a part of their text. Each must then show. */
   expectError(...notices: (string | RegExp)[]): void {
     notices.forEach((notice) => this.errors.expect(notice));
+  }
+
+  /** Holds back the answers to these commands, as a busy computer may. */
+  async answerLate(...commands: string[]): Promise<void> {
+    await this.driver.execute(ANSWER_LATE, commands);
   }
 
   async send(text: string): Promise<void> {

@@ -91,3 +91,18 @@ test('a script is made from a template, edited, changed on disk, restored, expor
   await app.role('switch', 'Use second').click();
   await app.role('group', 'second').shows('Off');
 });
+
+test('a script is deleted from its own page, and no error shows', async () => {
+  const machine = new Machine();
+  const script = homeFile(machine, 'entities.json', JSON.stringify(ENTITIES));
+  await machine.errand(['scripts', 'add', script, '--accept-scripts']);
+  const app = await directWindow(machine);
+  await openLibrary(app);
+  await app.button(/^entities/).click();
+  await app.role('group', 'Version 1').shows('In use');
+  await app.answerLate('remove_script', 'list_scripts');
+  await app.choose('Delete', 'entities');
+  await app.dialog.button('Delete').click();
+  await app.role('main').shows('Nothing here yet');
+  await app.errors.check();
+});

@@ -66,6 +66,22 @@ test('a broken server shows why, blocks no chat, and can be mended, restarted, s
   await app.role('alert').shows('line 2');
 });
 
+test('a server is removed with its details and its log open, and no error shows', async () => {
+  const { app } = await readyWindow({ notes: awkwardServer() });
+  const card = app.role('region', 'notes');
+  await app.openSettings('Servers');
+  await card.text('Ready').appears();
+  await card.button('Log').click();
+  await card.role('log').shows('tools/list');
+  await card.button('Details').click();
+  await card.shows('Protocol');
+  await app.answerLate('list_servers');
+  await app.choose('Remove', 'notes');
+  await app.dialog.button('Remove').click();
+  await app.text('No servers yet').appears();
+  await app.errors.check();
+});
+
 test.each(['quit', 'kill'] as const)('no child process is left after a %s in mid-call', async (ending) => {
   const { machine, model, app } = await readyWindow({ stubborn: awkwardServer('--stubborn') });
   await model.script(

@@ -7,14 +7,14 @@
   import { Check, CircleAlert } from '../../shared/icons';
   import Loaded from '../../shared/loading/Loaded.svelte';
   import PlainText from '../../shared/text/PlainText.svelte';
-  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
+  import { Detail, keepFresh } from '../../shared/loading/resource.svelte';
   import RunRecordView from '../run/RunRecordView.svelte';
   import { dateAndTime } from '../words';
 
   const FIRST_RUNS = 8;
 
   const { name }: { name: string } = $props();
-  const runs = keepFresh(new Resource(() => request('script_runs', { name })), 'scripts_changed');
+  const runs = keepFresh(new Detail(() => request('script_runs', { name })), 'scripts_changed');
   let whole = $state(false);
 </script>
 

@@ -6,14 +6,14 @@
   import Disclosure from '../../shared/controls/Disclosure.svelte';
   import { Undo } from '../../shared/icons';
   import Loaded from '../../shared/loading/Loaded.svelte';
-  import { keepFresh, Resource } from '../../shared/loading/resource.svelte';
+  import { Detail, keepFresh } from '../../shared/loading/resource.svelte';
   import { attempt } from '../../shared/feedback/toast.svelte';
   import { drafts } from '../editor/drafts.svelte';
   import ScriptBody from '../review/ScriptBody.svelte';
   import { dateAndTime } from '../words';
 
   const { view }: { view: ScriptView } = $props();
-  const versions = keepFresh(new Resource(() => request('script_versions', { name: view.name })), 'scripts_changed');
+  const versions = keepFresh(new Detail(() => request('script_versions', { name: view.name })), 'scripts_changed');
 </script>
 
 <section aria-label="Versions">

@@ -25,10 +25,21 @@ export class Resource<T> {
       this.problem = null;
     } catch (error) {
       if (generation !== this.#generation) return;
-      this.problem = toProblem(error);
+      this.fail(toProblem(error));
     }
     this.loading = false;
   };
+
+  protected fail(problem: Problem): void {
+    this.problem = problem;
+  }
+}
+
+/** More about an item of a list. It may hear of the item's removal just before the list does, which is no error. */
+export class Detail<T> extends Resource<T> {
+  protected override fail(problem: Problem): void {
+    if (problem.code !== 'not_found' || this.value === undefined) super.fail(problem);
+  }
 }
 
 /** Loads a resource now, and again at each of these events for as long as the calling component lives. */
