@@ -36,6 +36,8 @@
 
   const { chats, status, onrefresh, escapeStops = false, actions, empty }: Props = $props();
   const task = new Task();
+  /** Apart from `task`, since Stop can show before a send has been answered, and Continue before Stop has. */
+  const stopping = new Task();
   let dismissedWarning = $state('');
   /** With Markdown and the cards it is a third of the page's code, which a launch should not wait for. */
   const transcriptCode = new Resource(() => import('./Transcript.svelte'));
@@ -113,13 +115,19 @@
     composer?.focus();
   }
 
-  function act(command: 'resume' | 'resume_direct' | 'stop') {
+  function resume(command: 'resume' | 'resume_direct') {
     if (!conversation || task.busy) return;
     const chat = conversation.id;
     void task.run(() => request(command, { chat }));
+    backToTyping();
+  }
+
+  function stop() {
+    if (!conversation) return;
+    const chat = conversation.id;
+    void stopping.run(() => request('stop', { chat }));
     // Stop adds nothing to read, so the reader keeps their place.
-    if (command === 'stop') composer?.focus();
-    else backToTyping();
+    focus();
   }
 
   function useIdea(text: string) {
@@ -130,7 +138,7 @@
   onMount(() => {
     backToTyping();
     return chats.onVisit(() => {
-      task.problem = null;
+      task.problem = stopping.problem = null;
       stopFinding();
       backToTyping();
     });
@@ -174,8 +182,8 @@
           conversation={chat}
           provider={model.provider}
           onmodel={model.replace}
-          onresume={() => act('resume')}
-          ondirect={() => act('resume_direct')}
+          onresume={() => resume('resume')}
+          ondirect={() => resume('resume_direct')}
           onanswered={backToTyping}
           onforked={(fork: string) => chats.open(fork)}
         />
@@ -200,6 +208,7 @@
       />
     {/if}
     <TaskProblem {task} />
+    <TaskProblem task={stopping} />
     {#each opened as conversation (conversation)}
       <Deferred>
         {#snippet children({ DueReminders, QueuedMessages, TripTray, Unanswered }: DeferredCode)}
@@ -218,9 +227,9 @@
         : 'Plain requests work with no model. Type / for commands'}
       usage={conversation?.messages.findLast(({ usage }) => usage)?.usage}
       running={conversation?.runningHere ?? false}
-      sending={task.busy}
+      sending={task.busy || stopping.busy}
       onsend={() => task.run(() => chats.send())}
-      onstop={() => act('stop')}
+      onstop={stop}
       escapeStops={escapeStops && !conversation?.questions.length}
       onpage={(direction: 1 | -1) => transcript?.turnPage(direction)}
     >

@@ -45,6 +45,23 @@ test('Stop keeps what was written, and a failure is an error with Retry', async 
   expect(await model.heard('assistant')).toEqual(['Counting: one']);
 });
 
+test('Stop and Continue work as soon as they show, before the last request is answered', async () => {
+  const { model, app } = await readyWindow();
+  await model.script({ text: 'One', after_release: ' two' }, { text: ' three' }, { text: 'Red', after_release: '.' });
+  await app.answerLate('stop');
+  await app.send('Count');
+  await app.conversation.shows('One');
+  await app.button('Stop').click();
+  await app.button('Continue').click();
+  await app.answered('three');
+
+  await app.answerLate('send_draft');
+  await app.send('Colours');
+  await app.conversation.shows('Red');
+  await app.button('Stop').click();
+  await app.conversation.shows(/Red\s+You stopped this reply/);
+});
+
 test('two chats run at once, each with its own reply and draft, and can be renamed and deleted', async () => {
   const { machine, model, app } = await readyWindow();
   await model.script(
@@ -98,7 +115,7 @@ test('the window follows a chat that the command line is writing, and takes it u
   await app.replies.shows('From the terminal');
   await app.role('alert').button('Retry').click();
   await app.answered('From the window');
-  expect(await app.composer.texts()).toEqual(['']);
+  await app.composer.shows(/^$/);
   await app.chat('Who is there').shows('4 messages');
 });
 

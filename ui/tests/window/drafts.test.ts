@@ -148,5 +148,5 @@ test('a draft stays in the window while the history refuses every write, and can
   await app.button('Save again').disappears();
   await app.role('alert').button('Retry').click();
   await app.answered('Stored');
-  expect(await app.composer.texts()).toEqual(['']);
+  await app.composer.shows(/^$/);
 });
