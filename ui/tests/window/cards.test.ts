@@ -100,6 +100,24 @@ test('with no key, each lookup has its card, which is the same after a restart w
   expect(await reopened.dialog.button(/^Marker/).texts()).toHaveLength(5);
 });
 
+test('a map can be closed in the middle of a zoom', async () => {
+  const machine = new Machine();
+  await FakeWeb.serve(machine);
+  const app = await directWindow(machine);
+  await showsAllTiles(await app.ask('coffee near Kreuzberg', 'Places'));
+  await app.button('Enlarge map').click();
+  await app.dialog.css('.leaflet-control-scale').appears();
+  await app.dialog.evaluate(`const [dialog] = elements;
+    const press = (name) => TestingLibraryDom.queryByRole(dialog, 'button', { name })?.click();
+    const isZooming = () => dialog.querySelector('.leaflet-zoom-anim');
+    new MutationObserver(() => isZooming() && press('Close map')).observe(dialog, { subtree: true, attributes: true });
+    press('Zoom in');`);
+  await app.dialog.disappears();
+  // Leaflet ends a zoom on a timer of 250 ms, and timers fire in order.
+  await app.driver.execute('return new Promise((done) => setTimeout(done, 300))');
+  await app.errors.check();
+});
+
 test('markup stays text, a map with no tiles recovers, and the Services page decides home and units', async () => {
   const machine = new Machine();
   const web = await FakeWeb.serve(machine);

@@ -30,6 +30,7 @@ export class LeafletMap {
   /** What a route's map keeps in view through a change of size, until it is moved. */
   #framed: L.LatLngBounds | undefined;
   #hasLand = false;
+  #isZooming = false;
   #removed = false;
 
   constructor(element: HTMLElement, { points, route, wheelZooms, oncoverage }: Options) {
@@ -59,6 +60,7 @@ export class LeafletMap {
       this.#framed = framed;
     });
     this.#map.on('movestart', () => (this.#framed = undefined));
+    this.#map.on('zoomstart zoomend', ({ type }) => (this.#isZooming = type === 'zoomstart'));
     this.#resizing.observe(element);
   }
 
@@ -115,7 +117,10 @@ export class LeafletMap {
   remove(): void {
     this.#removed = true;
     this.#resizing.disconnect();
-    this.#map.remove();
+    this.#tiles.remove();
+    // Leaflet ends a zoom on a timer, which fails if the map is gone.
+    if (this.#isZooming) this.#map.once('zoomend', () => this.#map.remove());
+    else this.#map.remove();
   }
 }
 
