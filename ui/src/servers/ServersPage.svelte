@@ -75,14 +75,17 @@
     {/snippet}
   </Loaded>
 
-  <Card label="Built-in tools">
-    <div class="built-in">
-      <Disclosure>
-        {#snippet summary()}<Wrench size={15} />Built-in tools{/snippet}
-        <BuiltInTools {ontry} />
-      </Disclosure>
-    </div>
-  </Card>
+  <!-- Drawn sooner, it would be pushed from under the pointer by the servers. -->
+  {#if servers.value ?? servers.problem}
+    <Card label="Built-in tools">
+      <div class="built-in">
+        <Disclosure>
+          {#snippet summary()}<Wrench size={15} />Built-in tools{/snippet}
+          <BuiltInTools {ontry} />
+        </Disclosure>
+      </div>
+    </Card>
+  {/if}
 </Page>
 
 {#if navigation.offer}
