@@ -11,10 +11,10 @@ import { directWindow } from '../harness/scene';
 test('a second reminder is never shown as done, and the chat stays at its end', async () => {
   const app = await directWindow(new Machine());
   await app.resize(720, 520);
-  await app.ask('Remind me on Friday at 9 to call the dentist.', 'Reminder: call the dentist');
+  await app.ask('Remind me on Friday at 9am to call the dentist.', 'Reminder: call the dentist');
   await app.conversation.evaluate(`window.seen = '';
     new MutationObserver(() => (seen += elements[0].textContent)).observe(elements[0], { childList: true, subtree: true })`);
-  const card = await app.ask('Remind me on Friday at 10 to call the vet.', 'Reminder: call the vet');
+  const card = await app.ask('Remind me on Friday at 10am to call the vet.', 'Reminder: call the vet');
   await card.button('Add to calendar').appears();
   expect(await app.driver.execute('return seen')).not.toContain('Done or cancelled');
 
@@ -29,7 +29,7 @@ test('a second reminder is never shown as done, and the chat stays at its end', 
 test('a reminder’s card spells out its time, and edits, saves, cancels and sets it again', async () => {
   const machine = new Machine();
   const app = await directWindow(machine);
-  const card = await app.ask('Remind me on Friday at 9 to call the dentist.', 'Reminder: call the dentist');
+  const card = await app.ask('Remind me on Friday at 9am to call the dentist.', 'Reminder: call the dentist');
   await card.shows(/Friday \d+ \w+ \d{4} at 9:00\sAM/);
 
   const entry = join(machine.home, '.config/autostart');
@@ -41,7 +41,7 @@ test('a reminder’s card spells out its time, and edits, saves, cancels and set
   await card.button('Edit').click();
   await app.field('When').fill('2020-01-01 09:00\n');
   await app.dialog.shows('is in the past');
-  await app.field('When').fill('Monday 8:15');
+  await app.field('When').fill('Monday 8:15am');
   await app.dialog.text('Weekly').click();
   await app.dialog.button('Save').click();
   await card.shows(/Every Monday at 8:15\sAM · next Mon/);
