@@ -9,7 +9,7 @@ use errand_testkit::{Home, Reply, ScriptedModel, eventually};
 use rusqlite::Connection;
 use serde_json::json;
 
-use crate::driver::{Driver, states};
+use crate::driver::{Driver, states, until};
 
 fn lock_history(home: &Home) -> Connection {
     let db = Connection::open(home.path("history.db")).unwrap();
@@ -52,6 +52,27 @@ async fn a_reply_streams_on_while_the_history_is_locked_and_is_saved_even_after_
         );
         assert_eq!(home.json(&["history", "search", "after"]).as_array().unwrap().len(), 1);
     }
+}
+
+#[tokio::test]
+async fn a_script_that_is_being_deleted_is_not_listed_as_one_whose_file_is_gone() {
+    let home = Home::default();
+    let driver = Driver::new(&home);
+    let step = json!({ "id": "one", "type": "transform", "code": "return 1" });
+    driver.keep(json!({ "name": "count", "steps": [step] }), false).await;
+    let file = driver.app.list_scripts().await.unwrap().remove(0).path;
+    let lock = lock_history(&home);
+    let list_halfway = async {
+        until("the file is deleted", async || !file.exists()).await;
+        let unlock = async {
+            tokio::time::sleep(Duration::from_millis(300)).await;
+            drop(lock);
+        };
+        tokio::join!(driver.app.list_scripts(), unlock).0
+    };
+    let (removed, listed) = tokio::join!(driver.app.remove_script("count".into()), list_halfway);
+    removed.unwrap();
+    assert_eq!(listed.unwrap(), []);
 }
 
 #[tokio::test]

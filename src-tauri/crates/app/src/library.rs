@@ -8,12 +8,14 @@ mod saved;
 mod skills;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use errand_platform::{blocking, files, redact};
 use errand_problem::{Problem, Result};
 use errand_sandbox::{Sandbox, Script, ScriptKind, Template};
 use errand_store::LogKind;
 use serde::Serialize;
+use tokio::sync::RwLock;
 use tokio_util::task::TaskTracker;
 use ts_rs::TS;
 
@@ -56,6 +58,8 @@ pub struct Library {
     history: History,
     /// The writes that record stopped runs.
     recordings: TaskTracker,
+    /// A script goes in two steps, and between them its file would be reported as lost.
+    removal: Arc<RwLock<()>>,
     skills: skills::Cache,
 }
 
@@ -65,6 +69,7 @@ impl Library {
             config: config.clone(),
             history: history.clone(),
             recordings: TaskTracker::new(),
+            removal: Arc::default(),
             skills: Default::default(),
         }
     }
@@ -98,6 +103,7 @@ impl Library {
     /// Deletes its file, its versions, its values and its history.
     pub async fn remove_script(&self, name: String) -> Result<()> {
         let SavedScript { name, path, .. } = self.saved_script(&name).await?;
+        let _removing = self.removal.write().await;
         if path.symlink_metadata().is_ok() {
             std::fs::remove_file(&path)
                 .map_err(|error| Problem::io(format_args!("delete {}", path.display()), &error))?;

@@ -71,6 +71,7 @@ impl SavedScript {
 impl Library {
     /// No database is made just to look for them.
     pub(crate) async fn saved_scripts(&self) -> Result<Vec<SavedScript>> {
+        let _reading = self.removal.read().await;
         let paths = self.script_files()?;
         if paths.is_empty() && !self.history.database().is_ok_and(|path| path.exists()) {
             return Ok(Vec::new());
