@@ -34,6 +34,7 @@ test("drafts outlive a restart until they are sent, and an IME's Enter doesn't s
   await second.composer.shows(/^another idea$/);
   await second.driver.press(Key.enter);
   await second.answered('Noted');
+  await second.chat('another idea').appears();
   await second.chat('First').click();
   await second.composer.shows(/^half a thought$/);
   await second.text('guests.csv').appears();
