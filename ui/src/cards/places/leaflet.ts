@@ -117,6 +117,7 @@ export class LeafletMap {
   remove(): void {
     this.#removed = true;
     this.#resizing.disconnect();
+    // Or a zoom that is still under way would fetch tiles for nobody.
     this.#tiles.remove();
     // Leaflet ends a zoom on a timer, which fails if the map is gone.
     if (this.#isZooming) this.#map.once('zoomend', () => this.#map.remove());

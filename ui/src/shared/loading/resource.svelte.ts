@@ -35,7 +35,10 @@ export class Resource<T> {
   }
 }
 
-/** More about an item of a list. It may hear of the item's removal just before the list does, which is no error. */
+/**
+ * More about something that can be removed, such as a server or a chat. A reload may learn of the removal just before
+ * the screen drops the whole, so it then keeps the old value and shows no error.
+ */
 export class Detail<T> extends Resource<T> {
   protected override fail(problem: Problem): void {
     if (problem.code !== 'not_found' || this.value === undefined) super.fail(problem);
