@@ -53,6 +53,9 @@
   };
 
   const { message, chat, actions, progress, onresume, ondirect, provider, onmodel, delay, onrepeat }: Props = $props();
+  const isBusy = $derived(!onrepeat);
+  /** An error shows a moment before its turn lets go of the chat, and until then a retry would be refused. */
+  const waysOn = $derived(isBusy ? {} : { onresume, ondirect });
   const direct = $derived(message.model === DIRECT_MODE);
   const running = $derived(message.status === 'running');
   const earlyEnd = $derived(EARLY_ENDS[message.status]);
@@ -103,12 +106,12 @@
     {:else if part.type === 'unknown'}
       <div class="block"><UnknownPart data={part.data} /></div>
     {:else}
-      <div class="block"><ReplyProblem problem={part} {provider} {onmodel} {onresume} {ondirect} /></div>
+      <div class="block"><ReplyProblem problem={part} {provider} {onmodel} {...waysOn} /></div>
     {/if}
   {/each}
 
   {#if chat !== undefined && changing.length > 0}
-    <TurnUndo {chat} message={message.id} calls={changing} isBusy={!onrepeat} />
+    <TurnUndo {chat} message={message.id} calls={changing} {isBusy} />
   {/if}
 
   {#if earlyEnd}

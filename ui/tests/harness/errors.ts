@@ -3,7 +3,13 @@ import type { WebDriver } from './webdriver';
 
 /** Notes each error notice, however briefly it shows. It looks only at what changed, so as not to slow the page. */
 const WATCH = `window.errorNotices = new Set();
-  const note = (alert) => alert && errorNotices.add(alert.textContent.replace(/\\s+/g, ' ').trim());
+  const note = (alert) => {
+    if (!alert) return;
+    // Its buttons may come later, and it is still one notice.
+    const words = alert.cloneNode(true);
+    words.querySelectorAll('button').forEach((button) => button.remove());
+    errorNotices.add(words.textContent.replace(/\\s+/g, ' ').trim());
+  };
   const search = (node) => node.querySelectorAll?.('[role=alert]').forEach(note);
   const climb = (node) => note((node instanceof Element ? node : node.parentElement)?.closest('[role=alert]'));
   new MutationObserver((changes) => {

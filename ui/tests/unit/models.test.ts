@@ -61,6 +61,16 @@ test('a reply shows its notices and that it is summarising, and hides empty reas
   expect(screen.getByRole('article').textContent).toMatch(/^\s*This model has no tools\.\s*Summarising older/);
 });
 
+test('a failed reply offers no way on until its chat is free', async () => {
+  const message = { status: 'running', parts: [{ type: 'problem', ...problem }], model: 'm', usage: null } as Message;
+  const { rerender } = render(Reply, { message, onresume: vi.fn(), ondirect: vi.fn() });
+  const waysOn = () => screen.queryAllByRole('button', { name: /Retry|Use direct mode/ });
+  expect(screen.getByRole('alert').textContent).toContain('Slow down.');
+  expect(waysOn()).toHaveLength(0);
+  await rerender({ onrepeat: vi.fn() });
+  expect(waysOn()).toHaveLength(2);
+});
+
 test('a countdown rounds up, and never goes below zero', () => {
   const retry = { number: 2, limit: 10, at: 100_000, problem };
   expect([0, 96_500, 100_001].map((now) => countdown(retry, now))).toEqual([
