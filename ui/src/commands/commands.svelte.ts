@@ -5,6 +5,7 @@ import { openFind, reveal, revealMessage } from '../chat/reveal.svelte';
 import { visitChat } from '../chat/visit';
 import { importing } from '../history/importing.svelte';
 import { PAGES } from '../settings/pages';
+import { oneAtATime } from '../shared/loading/in-turn';
 import {
   CalendarClock,
   Compass,
@@ -51,6 +52,8 @@ export class Commands {
   readonly #chats: Chats;
   readonly #isReady: () => boolean;
   #zoom: number;
+  /** Two quick steps could otherwise be saved in the wrong order. */
+  readonly #inTurn = oneAtATime();
 
   readonly all: Command[] = [
     { id: 'new_chat', label: 'New chat', icon: SquarePen, key: 'N', run: () => this.#startNew() },
@@ -149,7 +152,7 @@ export class Commands {
 
   #zoomTo(next: (zoom: number) => number) {
     this.#zoom = next(this.#zoom);
-    return request('set_zoom', { zoom: this.#zoom });
+    return this.#inTurn(() => request('set_zoom', { zoom: this.#zoom }));
   }
 }
 

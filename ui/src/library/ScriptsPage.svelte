@@ -8,6 +8,7 @@
   import EmptyState from '../shared/feedback/EmptyState.svelte';
   import IconButton from '../shared/controls/IconButton.svelte';
   import { ArrowDown, ArrowUp, LibraryBig, Plus, Upload } from '../shared/icons';
+  import { oneAtATime } from '../shared/loading/in-turn';
   import Loaded from '../shared/loading/Loaded.svelte';
   import { navigation } from '../shared/state/navigation.svelte';
   import type { Resource } from '../shared/loading/resource.svelte';
@@ -29,6 +30,7 @@
 
   const { scripts }: { scripts: Resource<ScriptView[]> } = $props();
   const task = new Task();
+  const inTurn = oneAtATime();
   let chooser: HTMLInputElement;
   let mover: HTMLElement | undefined;
   let announcement = $state('');
@@ -45,12 +47,12 @@
   }
 
   function move(handlers: ScriptView[], name: string, to: number, button: HTMLElement) {
-    if (task.busy || !handlers[to]) return;
+    if (!handlers[to]) return;
     const names = handlers.map((handler) => handler.name).filter((other) => other !== name);
     names.splice(to, 0, name);
     mover = button;
     void task.run(async () => {
-      await request('order_handlers', { names });
+      await inTurn(() => request('order_handlers', { names }));
       announcement = `${name} is now ${to + 1} of ${names.length}.`;
     });
   }

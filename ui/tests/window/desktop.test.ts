@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { App } from '../harness/app';
 import { startBus } from '../harness/keychain';
@@ -37,6 +39,7 @@ test('menus and shortcuts work, a second launch opens nothing, and size and zoom
   const windows = await machine.output('xdotool', ['search', '--onlyvisible', '--name', '^Errand$']);
   expect(windows.trim().split('\n')).toHaveLength(1);
 
+  await expect.poll(() => readFileSync(join(machine.errandHome, 'state.json'), 'utf8')).toContain('1.25');
   await app.quit();
   await expect.poll(width(await App.open(machine))).toBe(800);
 });

@@ -83,6 +83,7 @@ test('a script is made from a template, edited, changed on disk, restored, expor
   }
 
   const handlers = app.role('region', 'Handlers');
+  await app.answerLate('order_handlers');
   await app.button('Move first down').click();
   await handlers.shows(/second.*first/s);
   await app.driver.press(Key.shift, Key.tab);
