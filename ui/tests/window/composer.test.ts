@@ -120,6 +120,8 @@ test('tools, servers and instructions are set for one chat, before and after its
   await model.script({ text: 'One.' }, { text: 'Two.' }, { text: 'Three.' });
 
   await app.button('Tools').click();
+  // The panel grows upwards with its lists, and a click that missed it would close it.
+  for (const source of ['Built in', 'rich', 'big']) await app.dialog.role('group', source).shows(/[1-9]\d* tools/);
   await search.fill('tide tables');
   await app.dialog.role('switch', /217/).appears();
   await app.role('switch', 'Use big in this chat').click();
